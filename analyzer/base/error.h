@@ -1,0 +1,8 @@
+/* Library code returns errors; only the command line prints them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Sets `error` to a message that names the place and the mend. Returns false. */
+bool error_set(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);

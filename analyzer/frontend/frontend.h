@@ -1,0 +1,34 @@
+/* C to model. The input is what the user's own compiler prints for `-E -dD`, so headers, macros
+ * and #if branches are exactly those of the plain build. */
+#pragma once
+
+#include "model/sites.h"
+#include "model/unit.h"
+
+typedef struct {
+    /* The project root, absolute and with links resolved. */
+    const char *root;
+    /* The folder in which the compiler ran. */
+    const char *directory;
+    /* The file that holds the compiled source: a copy, where that came from standard input. */
+    const char *source;
+    /* The lists end with NULL, and may be NULL. */
+    /* The compiler's options. Those that change the language or the types are used. */
+    const char *const *flags;
+    /* Assertion macros besides `assert`. */
+    const char *const *assertions;
+    /* Functions that never return and are not declared so. */
+    const char *const *noreturn;
+    /* 0 for the default. */
+    uint32_t path_limit;
+} FrontendOptions;
+
+/* Loads libclang, which takes long enough to be worth doing while the preprocessor runs.
+ * Optional, and safe on any thread. */
+bool frontend_load(GError **error);
+
+/* Returns the unit in `text`, which ends with a 0 at `length`. Code that cannot be understood is
+ * listed as unmeasured. Fails if libclang is missing or a limit is passed. The caller frees the
+ * unit and, if `sites` is not NULL, `*sites`. Safe on any thread. */
+Unit *frontend_read(const char *text, size_t length, const FrontendOptions *options, Sites **sites,
+                    GError **error);

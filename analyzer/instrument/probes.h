@@ -1,0 +1,30 @@
+/* Preprocessed text to text with probes. Lines keep their numbers. */
+#pragma once
+
+#include "model/sites.h"
+#include "model/unit.h"
+
+typedef enum {
+    /* The fastest on one thread. */
+    PROBE_STORE,
+    /* Stores only while the byte is 0, so that threads do not fight over the cache line. */
+    PROBE_STORE_ONCE,
+    /* The same with relaxed atomics, for ThreadSanitizer. */
+    PROBE_ATOMIC,
+} ProbeStyle;
+
+typedef struct {
+    ProbeStyle style;
+    /* A C expression for the unit's `slot_count` hits, which can be indexed to give a
+     * `volatile unsigned char`. */
+    const char *hits;
+    /* Declares `hits`. It goes before all code, after the first line marker. */
+    const char *prologue;
+    /* Goes after all code. */
+    const char *epilogue;
+} ProbeOptions;
+
+/* Returns `text` with probes and without its #define and #undef lines, ready to be compiled as
+ * preprocessed C with warnings off. The caller frees it. */
+GString *probes_insert(const char *text, size_t length, const Unit *unit, const Sites *sites,
+                       const ProbeOptions *options);

@@ -1,0 +1,53 @@
+/* The shape of a predicate: a tree of logical operators over clauses and constants. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Stored in notes: add at the end only. */
+typedef enum {
+    FORMULA_CLAUSE,
+    FORMULA_FALSE,
+    FORMULA_TRUE,
+    FORMULA_NOT,
+    /* These skip their right operand when the formula is `short_circuit`. */
+    FORMULA_AND,
+    FORMULA_OR,
+    FORMULA_IMPLIES,
+    /* These always evaluate both operands: & | ^ != == <-> */
+    FORMULA_STRICT_AND,
+    FORMULA_STRICT_OR,
+    FORMULA_XOR,
+    FORMULA_NOT_EQUAL,
+    FORMULA_EQUAL,
+    FORMULA_IFF,
+} FormulaKind;
+
+typedef struct {
+    FormulaKind kind;
+    /* Node indexes. A clause keeps its number in `left`, and `!` its operand. */
+    uint32_t left;
+    uint32_t right;
+} FormulaNode;
+
+typedef struct {
+    /* Operands come before their operator, so the root is last. */
+    FormulaNode *nodes;
+    uint32_t node_count;
+    uint32_t clause_count;
+    /* The C reading, in which each clause occurs once and they are numbered from the left.
+     * Otherwise the textbook's: every clause has a value, and may occur often. */
+    bool short_circuit;
+} Formula;
+
+Formula *formula_new(bool short_circuit);
+void formula_free(Formula *formula);
+
+/* Appends a node and returns its index. Unused operands are 0. */
+uint32_t formula_add(Formula *formula, FormulaKind kind, uint32_t left, uint32_t right);
+
+static inline uint32_t formula_root(const Formula *formula)
+{
+    return formula->node_count - 1;
+}

@@ -1,0 +1,26 @@
+#include "model/sites.h"
+
+static void site_clear(void *site)
+{
+    g_free(((PredicateSite *)site)->nodes);
+}
+
+Sites *sites_new(void)
+{
+    Sites *sites = g_new0(Sites, 1);
+    sites->predicates = g_array_new(FALSE, TRUE, sizeof(PredicateSite));
+    g_array_set_clear_func(sites->predicates, site_clear);
+    sites->definitions = g_array_new(FALSE, FALSE, sizeof(Range));
+    sites->predefined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return sites;
+}
+
+void sites_free(Sites *sites)
+{
+    if (!sites)
+        return;
+    g_array_unref(sites->predicates);
+    g_array_unref(sites->definitions);
+    g_hash_table_unref(sites->predefined);
+    g_free(sites);
+}

@@ -1,0 +1,52 @@
+/* Where a unit's predicates lie in its preprocessed text. Needed to instrument, never stored. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Byte offsets; `end` is just past the last byte. */
+typedef struct {
+    uint32_t start;
+    uint32_t end;
+} Range;
+
+/* The widest expression that has the truth value of one formula node, or its opposite. */
+typedef struct {
+    Range range;
+    bool inverted;
+    /* A constant that depends on the target's type sizes. */
+    bool depends_on_target;
+} NodeSite;
+
+typedef struct {
+    Range test;
+    /* The `if` statement or the `?:` expression that it decides; else the same as `test`. */
+    Range owner;
+    /* The function's braces. Empty for a predicate among the parameters. */
+    Range body;
+    /* One for each formula node. */
+    NodeSite *nodes;
+    /* GNU `x ?: y` with a lone clause, whose value is the result. */
+    bool keeps_value;
+    bool has_compound_literal;
+    /* The function holds OpenMP or OpenACC regions, whose threads would share its variables. */
+    bool in_parallel_function;
+    /* It calls setjmp or the like, and so may be resumed in the middle. */
+    bool returns_twice;
+} PredicateSite;
+
+typedef struct {
+    GArray *predicates; /* PredicateSite, in the order of the unit's predicates */
+    /* Range: the #define and #undef lines, which the compiler must not see again. */
+    GArray *definitions;
+    /* What the compiler's predefined macros tell. */
+    bool is_gnu;
+    bool is_clang;
+    bool is_hosted;
+    /* The names of the predefined macros, as a set. */
+    GHashTable *predefined;
+} Sites;
+
+Sites *sites_new(void);
+void sites_free(Sites *sites);

@@ -1,0 +1,48 @@
+#include "model/unit.h"
+
+void predicate_clear(Predicate *predicate)
+{
+    formula_free(predicate->formula);
+    g_free(predicate->clauses);
+    g_free(predicate->constants);
+    g_free(predicate->macros);
+}
+
+Unit *unit_new(void)
+{
+    Unit *unit = g_new0(Unit, 1);
+    unit->compiler = "";
+    unit->flags = "";
+    unit->files = g_array_new(FALSE, TRUE, sizeof(SourceFile));
+    unit->macros = g_array_new(FALSE, TRUE, sizeof(MacroDefinition));
+    unit->functions = g_array_new(FALSE, TRUE, sizeof(Function));
+    unit->predicates = g_array_new(FALSE, TRUE, sizeof(Predicate));
+    g_array_set_clear_func(unit->predicates, (GDestroyNotify)predicate_clear);
+    unit->unmeasured = g_array_new(FALSE, TRUE, sizeof(Unmeasured));
+    unit->strings = g_string_chunk_new(4096);
+    return unit;
+}
+
+void unit_free(Unit *unit)
+{
+    if (!unit)
+        return;
+    g_array_unref(unit->files);
+    g_array_unref(unit->macros);
+    g_array_unref(unit->functions);
+    g_array_unref(unit->predicates);
+    g_array_unref(unit->unmeasured);
+    g_string_chunk_free(unit->strings);
+    g_free(unit);
+}
+
+const char *unit_keep(Unit *unit, const char *text)
+{
+    return text ? g_string_chunk_insert(unit->strings, text) : NULL;
+}
+
+const char *predicate_kind_name(PredicateKind kind)
+{
+    static const char *const names[] = {"if", "while", "do", "for", "?:", "expression"};
+    return names[kind];
+}

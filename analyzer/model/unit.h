@@ -1,0 +1,128 @@
+/* One compilation of one C file, as plain data. All text is valid UTF-8, apart from paths. */
+#pragma once
+
+#include "logic/formula.h"
+
+/* Both count from 1. A column counts characters: a tab is one, a byte-order mark none. */
+typedef struct {
+    uint32_t line;
+    uint32_t column;
+} Position;
+
+/* `end` is just past the last character. What comes from a macro's body spans the macro use. */
+typedef struct {
+    Position start;
+    Position end;
+} Span;
+
+/* A file that the unit read, other than a system header. */
+typedef struct {
+    /* Links resolved; relative to the project root, or absolute if outside it. */
+    const char *path;
+    /* XXH3-64 of its bytes. */
+    uint64_t hash;
+    uint32_t switch_count;
+} SourceFile;
+
+/* A macro of the project that some predicate uses. */
+typedef struct {
+    const char *name;
+    /* Index into `files`, or NO_FILE for a definition on the command line. */
+    uint32_t file;
+    uint32_t first_line;
+    uint32_t last_line;
+} MacroDefinition;
+
+#define NO_FILE UINT32_MAX
+
+/* A clause, or a constant. */
+typedef struct {
+    const char *text;
+    /* The macro whose body holds it, or NULL. */
+    const char *macro;
+    Span span;
+} Leaf;
+
+/* Stored in notes: add at the end only. */
+typedef enum {
+    PREDICATE_IF,
+    PREDICATE_WHILE,
+    PREDICATE_DO,
+    PREDICATE_FOR,
+    PREDICATE_CONDITIONAL,
+    PREDICATE_EXPRESSION,
+} PredicateKind;
+
+/* One copy of a predicate. Copies, in this unit or another, are one predicate if their file,
+ * `span.start`, `order` and formula are equal. */
+typedef struct {
+    uint32_t file;
+    Span span;
+    /* Tells apart the predicates that start at one position. */
+    uint32_t order;
+    PredicateKind kind;
+    const char *function;
+    const char *text;
+    /* The macro whose body holds its keyword or its top operator, or NULL. */
+    const char *macro;
+    Formula *formula;
+    /* `formula->clause_count` of them. */
+    Leaf *clauses;
+    Leaf *constants;
+    uint32_t constant_count;
+    /* Indexes into the unit's `macros`: all that took part in its text. */
+    uint32_t *macros;
+    uint32_t macro_count;
+    /* Its bytes among the unit's hits; model/slots.h reads them. */
+    uint32_t first_slot;
+    uint32_t slot_count;
+    /* It has too many paths, so it records marks and not vectors. */
+    bool wide;
+} Predicate;
+
+/* A function that is defined in one of the unit's files. */
+typedef struct {
+    const char *name;
+    uint32_t file;
+    uint32_t first_line;
+    uint32_t last_line;
+} Function;
+
+/* Code that may hold predicates and has no probes. */
+typedef struct {
+    uint32_t file;
+    uint32_t line;
+    /* NULL for a whole file, or for code outside any function. */
+    const char *function;
+    const char *reason;
+} Unmeasured;
+
+typedef struct {
+    /* Names the code and its slots. It is equal for checkouts at different paths, and differs
+     * after any edit that changes what is compiled. */
+    uint64_t id;
+    /* Such as "gcc 12.2.0". */
+    const char *compiler;
+    /* The compiler's options, quoted for a shell. */
+    const char *flags;
+    GArray *files;      /* SourceFile; the first is the one that was compiled */
+    GArray *macros;     /* MacroDefinition */
+    GArray *functions;  /* Function */
+    GArray *predicates; /* Predicate */
+    GArray *unmeasured; /* Unmeasured */
+    uint32_t slot_count;
+    GStringChunk *strings;
+} Unit;
+
+Unit *unit_new(void);
+/* Also frees each predicate's formula and arrays. */
+void unit_free(Unit *unit);
+
+/* Returns a copy of `text` that lives as long as the unit, or NULL for NULL. */
+const char *unit_keep(Unit *unit, const char *text);
+
+/* "if", "while", "do", "for", "?:" or "expression". */
+const char *predicate_kind_name(PredicateKind kind);
+
+/* Frees what the predicate owns. */
+void predicate_clear(Predicate *predicate);

@@ -1,0 +1,17 @@
+# Finds libclang 19 or newer. logicov loads it on demand, so only its path is built in.
+set(llvm_prefixes ${LLVM_ROOT})
+foreach(version RANGE 19 30)
+  list(APPEND llvm_prefixes /usr/lib/llvm-${version})
+endforeach()
+find_path(LIBCLANG_INCLUDE_DIR clang-c/Index.h HINTS ${llvm_prefixes} PATH_SUFFIXES include)
+find_library(LIBCLANG_LIBRARY clang HINTS ${LIBCLANG_INCLUDE_DIR}/.. PATH_SUFFIXES lib lib64)
+if(LIBCLANG_INCLUDE_DIR)
+  file(STRINGS ${LIBCLANG_INCLUDE_DIR}/clang-c/Index.h recent REGEX "clang_Cursor_getBinaryOpcode\\(")
+endif()
+if(NOT LIBCLANG_LIBRARY OR NOT recent)
+  unset(LIBCLANG_INCLUDE_DIR CACHE)
+  unset(LIBCLANG_LIBRARY CACHE)
+  message(FATAL_ERROR "logicov needs libclang 19 or newer. Install libclang-19-dev, "
+                      "or pass -DLLVM_ROOT=PREFIX.")
+endif()
+get_filename_component(LIBCLANG_RUNTIME ${LIBCLANG_LIBRARY} REALPATH)

@@ -1,0 +1,16 @@
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC
+  LOGICOV_PROGRAM="$<TARGET_FILE:logicov>" LOGICOV_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(test_support PUBLIC analyzer PkgConfig::CHECK)
+
+# tests/AREA/NAME_test.c is the test AREA_NAME.
+file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*_test.c)
+foreach(source ${tests})
+  string(REGEX REPLACE "(.*)/(.*)_test.c" "\\1_\\2" name ${source})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE test_support)
+  add_dependencies(${name} logicov)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
