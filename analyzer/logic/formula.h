@@ -51,3 +51,28 @@ static inline uint32_t formula_root(const Formula *formula)
 {
     return formula->node_count - 1;
 }
+
+/* The largest formula that the engine takes. None of it recurses over the tree, so depth is free. */
+enum { FORMULA_MAX_CLAUSES = 4096 };
+
+Formula *formula_copy(const Formula *formula);
+
+/* Returns the formula in letters, as in "a && (b || !c)". The caller frees it. */
+char *formula_text(const Formula *formula);
+
+/* Writes a clause's name (a to z, then aa, ab and so on) into `buffer` and returns it. */
+enum { CLAUSE_LETTER_SIZE = 8 };
+const char *clause_letter(uint32_t clause, char buffer[CLAUSE_LETTER_SIZE]);
+
+/* Compare shapes. They suit GHashTable, and the hash is the same on every machine. */
+gboolean formula_equal(gconstpointer one, gconstpointer other);
+guint formula_hash(gconstpointer formula);
+
+/* How many vectors the formula has: its evaluation paths, or 2^n in the textbook reading.
+ * Saturates at UINT64_MAX. */
+uint64_t formula_path_count(const Formula *formula);
+
+static inline bool formula_kind_is_binary(FormulaKind kind)
+{
+    return kind > FORMULA_NOT;
+}

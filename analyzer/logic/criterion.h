@@ -1,0 +1,29 @@
+/* The coverage criteria. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    CRITERION_PC,
+    CRITERION_CC,
+    CRITERION_COC,
+    CRITERION_GACC,
+    CRITERION_CACC,
+    CRITERION_RACC,
+    CRITERION_COUNT,
+} Criterion;
+
+typedef struct {
+    const char *name;  /* "cacc", in options and JSON */
+    const char *label; /* "CACC", in tables */
+    const char *title; /* "correlated active clause coverage" */
+    /* It has two requirements for each clause. */
+    bool per_clause;
+    /* Marks alone cannot score it. */
+    bool needs_vectors;
+} CriterionInfo;
+
+extern const CriterionInfo criteria[CRITERION_COUNT];
+
+/* Looks a name up, in any case. Returns false if there is no such criterion. */
+bool criterion_from_name(const char *name, Criterion *criterion);

@@ -1,0 +1,49 @@
+/* How much of each criterion a predicate's runs met. Everything here is thread-safe. */
+#pragma once
+
+#include "logic/criterion.h"
+#include "logic/formula.h"
+#include "logic/marks.h"
+#include "logic/vector_set.h"
+
+/* What is known of one predicate. All zero means that nothing ran and anything is possible. */
+typedef struct {
+    /* The vectors seen, or NULL. */
+    const VectorSet *seen;
+    /* In their place, for a predicate with too many paths: a byte of 1 << Mark for each clause,
+     * and 1 << result for each result seen. CoC and RACC are then not measured. */
+    const uint8_t *marks;
+    uint8_t results;
+    /* Patterns of the vectors that cannot occur, or NULL. What was seen overrules them. */
+    const VectorSet *impossible;
+} Evidence;
+
+/* Counts of requirements. CoC's saturate at UINT64_MAX. */
+typedef struct {
+    uint64_t met;
+    /* The score of all the vectors that are possible. */
+    uint64_t total;
+    uint64_t infeasible;
+    /* If false, the counts are 0. */
+    bool measured;
+} Score;
+
+typedef struct {
+    /* Points from 0 to 2 under each criterion that is `per_clause`, and 0 under the others. */
+    uint8_t met[CRITERION_COUNT];
+    uint8_t total[CRITERION_COUNT];
+    /* 1 << Mark for what was seen, and for what can be. */
+    uint8_t marks;
+    uint8_t possible_marks;
+} ClauseScore;
+
+/* Fills `scores`, and one of `clauses` for each clause unless that is NULL.
+ * Returns false if working out what is possible ran out of budget. What stayed undecided is
+ * then in `total`, since only a proof makes a requirement infeasible; `met` is always exact. */
+bool score_formula(const Formula *formula, const Evidence *evidence, Score scores[CRITERION_COUNT],
+                   ClauseScore *clauses);
+
+/* Returns the vectors of `seen` that earn a clause's points under a `per_clause` criterion:
+ * pair[0] with the clause false and pair[1] with it true, each NULL if there is none. */
+void score_clause_pair(const Formula *formula, Criterion criterion, const VectorSet *seen,
+                       uint32_t clause, const char *pair[2]);
