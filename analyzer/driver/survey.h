@@ -1,0 +1,46 @@
+/* Reads a project's C into units without building it, and writes nothing. */
+#pragma once
+
+#include "model/unit.h"
+
+typedef struct {
+    /* The project root, absolute and with links resolved. */
+    const char *root;
+    /* The lists end with NULL, and may be NULL. */
+    /* C files, headers, folders or a compile_commands.json, as the user typed them. With none,
+     * the whole project. */
+    const char *const *paths;
+    /* A compile_commands.json or its folder. With NULL, one is sought in the usual places. */
+    const char *build;
+    /* Compiler options that follow each source's own. */
+    const char *const *flags;
+    /* As in FrontendOptions. */
+    const char *const *assertions;
+    const char *const *noreturn;
+    uint32_t path_limit;
+    /* 0 for one per processor. */
+    unsigned jobs;
+    /* Optional. Called after each source, on any thread but never on two at once. */
+    void (*progress)(unsigned done, unsigned total, void *data);
+    void *progress_data;
+} SurveyOptions;
+
+typedef struct {
+    /* Unit, in order of path. A source that could not be read gives a unit with one file and one
+     * unmeasured entry. Units also hold what their headers define, so the caller still filters
+     * predicates by `paths`. */
+    GPtrArray *units;
+    /* char *, as in SourceFile and in order: C files in the folders that the database leaves out.
+     */
+    GPtrArray *not_built;
+    /* The database that was used, or NULL. */
+    char *database;
+} Survey;
+
+/* Whether `path` names a database, and so is no filter on predicates. */
+bool survey_is_database(const char *path);
+
+/* Fails if a path is missing or is not C, if there is no C to read, if the database is bad, or if
+ * a file that `paths` names does not compile. The caller frees the result. */
+Survey *survey_read(const SurveyOptions *options, GError **error);
+void survey_free(Survey *survey);
