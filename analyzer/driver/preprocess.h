@@ -1,0 +1,22 @@
+/* From a compiler's command line to a unit, by way of that compiler's preprocessor. */
+#pragma once
+
+#include "driver/command_line.h"
+#include "model/sites.h"
+#include "model/unit.h"
+#include "store/project.h"
+
+/* Returns what the compiler prints for `-E -dD` on `source` with the command's options, when run
+ * in `directory` (NULL for the current folder). The command's own inputs and outputs are ignored,
+ * and no file is written. On failure the error holds the compiler's messages. Safe on any thread. */
+GString *preprocess_text(const CommandLine *command, const char *source, const char *directory,
+                         GError **error);
+
+/* Returns the unit in `text`, from preprocess_text() with the same arguments. The caller frees
+ * the unit and, if `sites` is not NULL, `*sites`. Safe on any thread. */
+Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
+                       const char *directory, const GString *text, Sites **sites, GError **error);
+
+/* Both steps in one. */
+Unit *preprocess_unit(const Project *project, const CommandLine *command, const char *source,
+                      const char *directory, GError **error);

@@ -1,0 +1,42 @@
+/* Where a project and its data are. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define DATA_FOLDER_NAME ".logicov"
+#define CONFIG_FILE_NAME "logicov.yaml"
+
+typedef struct {
+    /* Both are absolute, with links resolved. The data folder may not exist yet. */
+    char *root;
+    char *data;
+    /* The settings that decide what a predicate is. They start empty, and whoever reads the
+     * configuration fills them in; the project then owns the lists, which end with NULL. */
+    char **assertions;
+    char **noreturn;
+    uint32_t path_limit;
+} Project;
+
+/* Returns the project of `directory`, or of the current folder for NULL. LOGICOV_ROOT and
+ * LOGICOV_DIR override the search. Creates nothing. */
+Project *project_find(const char *directory);
+void project_free(Project *project);
+
+/* Creates the data folder, which ignores itself in git, unless it is there. */
+bool project_create_data(const Project *project, GError **error);
+
+/* Returns the path of `name` in the data folder's cache, creating the cache; NULL if it cannot.
+ * Anything there may vanish at any time. The caller frees the path. */
+char *project_cache_path(const Project *project, const char *name);
+
+/* Returns `path`, taken from the current folder, in the form that units use: links resolved, and
+ * relative to the root if it is inside ("." for the root). The caller frees it. */
+char *project_relative_path(const Project *project, const char *path);
+
+/* Returns the absolute path of one that is in the form that units use. The caller frees it. */
+char *project_absolute_path(const Project *project, const char *path);
+
+/* A hash of the settings; 0 for the defaults. */
+uint64_t project_settings_hash(const Project *project);

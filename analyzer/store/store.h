@@ -1,0 +1,64 @@
+/* Everything that the data folder knows, checked against today's sources. */
+#pragma once
+
+#include "model/unit.h"
+#include "store/project.h"
+
+typedef struct {
+    Unit *unit;
+    /* `unit->slot_count` bytes, joined over all runs; all 0 if it never ran. */
+    uint8_t *hits;
+    /* A program that holds it was started. */
+    bool ran;
+} StoredUnit;
+
+/* What ran under one name, given by LOGICOV_TEST or logicov_test(). */
+typedef struct {
+    /* Valid UTF-8. */
+    char *name;
+    /* For each of the store's units its hits, or NULL where the test hit nothing. */
+    uint8_t **hits;
+} StoredTest;
+
+/* One `logicov run`. */
+typedef struct {
+    /* Quoted for a shell. */
+    char *command;
+    /* Seconds since 1970. */
+    int64_t started;
+    /* False while it runs, and for good if logicov itself was killed. */
+    bool finished;
+    /* The exit status, or 128 plus a signal's number. */
+    int status;
+} StoredRun;
+
+/* A unit whose data describes code that is no longer there, and that was not built again. */
+typedef struct {
+    /* The file that was compiled. */
+    char *source;
+    /* The first of its files that changed or went, or NULL if the settings changed. */
+    char *changed;
+} StaleUnit;
+
+typedef struct {
+    /* StoredUnit, sorted by path: those whose files are all as they were when built. One that
+     * could not be instrumented has no predicates, and an Unmeasured entry for its whole file. */
+    GArray *units;
+    /* StaleUnit. They are not among `units`. */
+    GArray *stale;
+    /* Paths of the compiled files that have been deleted. They are in neither of the above. */
+    GPtrArray *deleted;
+    /* StoredRun, oldest first. Empty if programs were only started by hand. */
+    GArray *runs;
+    /* Sentences that each say how some hits were lost. The gate must not pass with any. */
+    GPtrArray *losses;
+    /* StoredTest, sorted by name. Empty unless STORE_TESTS was asked for. */
+    GArray *tests;
+} Store;
+
+typedef enum { STORE_TOTALS, STORE_TESTS } StoreDetail;
+
+/* Loads the project's data; a missing data folder gives an empty store. Fails, naming the place,
+ * on a damaged or foreign file, and on data that lies in a nested data folder. */
+Store *store_load(const Project *project, StoreDetail detail, GError **error);
+void store_free(Store *store);
