@@ -1,0 +1,1 @@
+# This file makes its folder the project root.
