@@ -1,4 +1,6 @@
-int main(void)
+#include "cli/commands.h"
+
+int main(int argc, char **argv)
 {
-    return 2;
+    return commands_run(argc, argv);
 }

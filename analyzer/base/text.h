@@ -1,0 +1,27 @@
+/* Users' text on its way out. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Appends `text` as valid UTF-8 that cannot steer a terminal: control characters, line breaks,
+ * direction overrides and stray bytes become escapes such as \x1b. */
+void text_append_visible(GString *out, const char *text);
+
+/* How many terminal cells valid UTF-8 takes. */
+size_t text_width(const char *text);
+
+/* "s" unless `count` is 1. */
+const char *text_plural(guint64 count);
+
+/* Gives the names of a table, one for each index from 0, and then NULL. */
+typedef const char *NameAt(size_t index);
+
+/* Returns the name that `typed` is probably a slip for, or NULL. `names` ends with NULL. */
+const char *text_closest(const char *typed, const char *const *names);
+
+/* Returns all the names and a NULL. The caller frees the array, and not the names. */
+const char **text_names(NameAt *name_at);
+
+/* Returns "did you mean 'x'?" or "use a, b or c". The caller frees it. */
+char *text_suggest(const char *typed, const char *const *names);

@@ -1,0 +1,83 @@
+#include "cli/commands.h"
+
+#include "cli/help.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+extern const Command help_command;
+
+// clang-format off
+const Command *const commands[] = {
+    &help_command,
+    NULL,
+};
+// clang-format on
+
+static const char *command_name_at(size_t index)
+{
+    return commands[index] ? commands[index]->name : NULL;
+}
+
+const Command *commands_find(const char *name)
+{
+    for (const Command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+    }
+    g_autofree const char **names = text_names(command_name_at);
+    const char *bare = name + strspn(name, "-");
+    if (text_closest(bare, (const char *[]){"version", NULL})) {
+        cli_note("unknown command '%s'; did you mean '--version'?", name);
+    } else {
+        g_autofree char *mend = text_suggest(bare, names);
+        cli_note("unknown command '%s'; %s", name, mend);
+    }
+    return NULL;
+}
+
+static bool asks_for_help(const char *word)
+{
+    return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
+}
+
+static int run_command(const Command *command, int argc, char **argv)
+{
+    if (command->syntax == SYNTAX_RAW && !asks_for_help(argv[1]))
+        return command->run(&(Arguments){.command = command, .rest = argv + 1});
+
+    Arguments arguments;
+    GError *error = NULL;
+    int status = STATUS_OK;
+    if (!arguments_parse(&arguments, command, argc, argv, &error))
+        status = cli_fail_with(error);
+    else if (arguments.wants_help)
+        help_print_command(command, stdout);
+    else
+        status = command->run(&arguments);
+    arguments_clear(&arguments);
+    return status;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        help_print_overview(stderr);
+        return STATUS_ERROR;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("logicov " LOGICOV_VERSION);
+        return STATUS_OK;
+    }
+    const Command *command = commands_find(asks_for_help(argv[1]) ? "help" : argv[1]);
+    return command ? run_command(command, argc - 1, argv + 1) : STATUS_ERROR;
+}
+
+int commands_run(int argc, char **argv)
+{
+    int status = dispatch(argc, argv);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == STATUS_OK)
+        return cli_fail("cannot write to standard output: %s", g_strerror(errno));
+    return status;
+}

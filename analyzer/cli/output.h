@@ -1,0 +1,24 @@
+/* Printing a result as the options ask. */
+#pragma once
+
+#include "cli/command.h"
+#include "report/format.h"
+
+// clang-format off
+#define OPTION_CRITERION \
+    {.name = "criterion", .value = "NAME", .choices = criterion_name_at, \
+     .help = "what to list tests for (default cacc)"}
+#define OPTION_FORMAT \
+    {.name = "format", .value = "NAME", .choices = format_name_at, \
+     .help = "how to write it (default: by the ending of --output, else text)"}
+#define OPTION_OUTPUT \
+    {.name = "output", .letter = 'o', .value = "PATH", .help = "write there, not to standard output"}
+// clang-format on
+
+/* The value of --criterion, or `fallback`. */
+Criterion output_criterion(const Arguments *arguments, Criterion fallback);
+
+const Format *output_format(const Arguments *arguments);
+
+/* Writes the result by --format and --output, and sets `options->color`. Returns a status. */
+int output_write(const Arguments *arguments, const Result *result, ReportOptions *options);

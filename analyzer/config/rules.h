@@ -1,0 +1,46 @@
+/* What a gate asks for, on the command line or in the configuration. */
+#pragma once
+
+#include "logic/criterion.h"
+
+#include <glib.h>
+#include <stdint.h>
+
+/* Limits are exact: 66.7% is 667 / 1000, which 2 of 3 does not reach. */
+typedef struct {
+    uint64_t numerator;
+    uint64_t denominator;
+} Fraction;
+
+typedef struct {
+    Criterion criterion;
+    Fraction least;
+    /* A glob, or NULL for everything that is judged. */
+    char *path;
+    /* Its line in the configuration, or 0. */
+    uint32_t line;
+} Threshold;
+
+/* What fails a gate whatever the figures are, unless it is allowed. */
+typedef enum {
+    DOUBT_NO_DATA,
+    DOUBT_STALE,
+    DOUBT_FAILED_RUN,
+    DOUBT_LOST_HITS,
+    DOUBT_UNMEASURED,
+    DOUBT_COUNT,
+} Doubt;
+
+/* "no-data", "stale" and so on, and then NULL. */
+const char *doubt_name_at(size_t index);
+const char *criterion_name_at(size_t index);
+
+/* Reads a percentage from 0 to 100, such as "90", "87.5" or "90%". The error says what is wrong
+ * with the text, and the caller adds where it stands. */
+bool percent_parse(const char *text, Fraction *fraction, GError **error);
+
+/* Returns "87.5%" for what percent_parse read. The caller frees it. */
+char *percent_text(Fraction fraction);
+
+/* Reads "12" or "12-40". */
+bool lines_parse(const char *text, uint32_t *first, uint32_t *last);

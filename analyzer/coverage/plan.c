@@ -1,0 +1,121 @@
+#include "coverage/plan.h"
+
+#include "coverage/scoring.h"
+#include "logic/test_set.h"
+#include "logic/vector.h"
+
+#include <string.h>
+
+static TestSet *complete_unexcused(const ResultPredicate *predicate, const Observation *observed,
+                                   Criterion criterion)
+{
+    const Formula *formula = predicate->source->formula;
+    Evidence evidence = predicate_evidence(predicate, observed);
+    if (!predicate->clause_excuses)
+        return test_set_complete(formula, criterion, &evidence, NULL);
+
+    /* Best are tests that ask nothing new of an excused clause, if they are enough. */
+    g_autofree bool *waived = g_new(bool, formula->clause_count);
+    for (uint32_t i = 0; i < formula->clause_count; i++)
+        waived[i] = predicate->clause_excuses[i] != NULL;
+    VectorSet *patterns = predicate_waived_patterns(predicate);
+    Evidence narrowed = evidence;
+    narrowed.impossible = patterns;
+    bool per_clause = criteria[criterion].per_clause;
+    TestSet *set = test_set_complete(formula, criterion, &narrowed, per_clause ? waived : NULL);
+    vector_set_free(patterns);
+
+    Observation after;
+    Coverage coverage;
+    observation_copy(&after, observed);
+    for (uint32_t i = 0; i < set->vectors.count; i++)
+        observation_add_vector(&after, formula, vector_set_at(&set->vectors, i));
+    predicate_score(predicate, &after, &coverage);
+    observation_clear(&after);
+    if (!per_clause || !tally_missing(&coverage.of[criterion]))
+        return set;
+    test_set_free(set);
+    return test_set_complete(formula, criterion, &evidence, waived);
+}
+
+static PlannedTest bare_test(const ResultPredicate *predicate, const char *vector)
+{
+    return (PlannedTest){g_strdup(vector), vector_result(predicate->source->formula, vector), NULL};
+}
+
+Plan *plan_vectors(const ResultPredicate *predicate, const Observation *observed,
+                   Criterion criterion)
+{
+    Plan *plan = g_new0(Plan, 1);
+    const Tally *tally = &predicate->coverage.of[criterion];
+    if (!tally_missing(tally)) {
+        plan->minimal = plan->complete = !tally->not_measured;
+        return plan;
+    }
+    TestSet *set = complete_unexcused(predicate, observed, criterion);
+    *plan = (Plan){g_new(PlannedTest, set->vectors.count), set->vectors.count, set->minimal,
+                   set->complete};
+    for (uint32_t i = 0; i < plan->count; i++)
+        plan->tests[i] = bare_test(predicate, vector_set_at(&set->vectors, i));
+    test_set_free(set);
+    return plan;
+}
+
+/* Every test that is shown is made here, so this is where its inputs belong. */
+void planned_test_init(PlannedTest *test, const Result *result G_GNUC_UNUSED,
+                       const ResultPredicate *predicate, const char *vector)
+{
+    *test = bare_test(predicate, vector);
+}
+
+void planned_test_clear(PlannedTest *test)
+{
+    for (guint i = 0; test->inputs && i < test->inputs->len; i++) {
+        g_free(g_array_index(test->inputs, TestInput, i).name);
+        g_free(g_array_index(test->inputs, TestInput, i).value);
+    }
+    g_clear_pointer(&test->inputs, g_array_unref);
+    g_free(test->vector);
+}
+
+Plan *plan_new(const Result *result, const ResultPredicate *predicate, Criterion criterion)
+{
+    Plan *plan = plan_vectors(predicate, &predicate->observed, criterion);
+    for (uint32_t i = 0; i < plan->count; i++) {
+        PlannedTest bare = plan->tests[i];
+        planned_test_init(&plan->tests[i], result, predicate, bare.vector);
+        planned_test_clear(&bare);
+    }
+    return plan;
+}
+
+void plan_free(Plan *plan)
+{
+    if (!plan)
+        return;
+    for (uint32_t i = 0; i < plan->count; i++)
+        planned_test_clear(&plan->tests[i]);
+    g_free(plan->tests);
+    g_free(plan);
+}
+
+char *clause_in_words(const Leaf *clause)
+{
+    if (!clause->macro)
+        return g_strdup(clause->text);
+    return g_strconcat(clause->text, " (in ", clause->macro, ")", NULL);
+}
+
+char *vector_in_words(const Predicate *predicate, const char *vector)
+{
+    GString *words = g_string_new(NULL);
+    for (uint32_t i = 0; vector[i]; i++) {
+        if (vector[i] == '-')
+            continue;
+        g_autofree char *clause = clause_in_words(&predicate->clauses[i]);
+        g_string_append(words, words->len ? ", " : "");
+        g_string_append(words, clause);
+        g_string_append(words, vector[i] == 'T' ? " true" : " false");
+    }
+    return g_string_free(words, FALSE);
+}

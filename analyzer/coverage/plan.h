@@ -1,0 +1,45 @@
+/* The tests that a predicate still needs. */
+#pragma once
+
+#include "coverage/result.h"
+
+typedef struct {
+    char *name;
+    /* A C literal, or a plain condition where no value can be set. */
+    char *value;
+} TestInput;
+
+typedef struct {
+    char *vector;
+    bool result;
+    /* TestInput, or NULL where no values were found. */
+    GArray *inputs;
+} PlannedTest;
+
+typedef struct {
+    PlannedTest *tests;
+    uint32_t count;
+    /* As in TestSet. */
+    bool minimal;
+    bool complete;
+} Plan;
+
+/* Returns the fewest tests that complete `criterion`, less what is excused, given `observed`:
+ * usually the predicate's own. The tests have no inputs. The caller frees the plan. */
+Plan *plan_vectors(const ResultPredicate *predicate, const Observation *observed,
+                   Criterion criterion);
+
+/* The same for what the predicate did observe, with inputs. This is what formats show. */
+Plan *plan_new(const Result *result, const ResultPredicate *predicate, Criterion criterion);
+void plan_free(Plan *plan);
+
+/* Makes one test of the predicate, with its inputs where they can be found. */
+void planned_test_init(PlannedTest *test, const Result *result, const ResultPredicate *predicate,
+                       const char *vector);
+void planned_test_clear(PlannedTest *test);
+
+/* Returns "paid true, age < 12 false, guest true". The caller frees it. */
+char *vector_in_words(const Predicate *predicate, const char *vector);
+
+/* Returns the clause's text, and " (in MACRO)" if a macro's body holds it. The caller frees it. */
+char *clause_in_words(const Leaf *clause);

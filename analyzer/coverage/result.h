@@ -1,0 +1,168 @@
+/* The one result behind every format and the gate. coverage/assemble.h makes one from C.
+ *
+ * It holds what is cheap. Costly detail is made on demand: the tests to add (coverage/plan.h),
+ * which tests ran what (coverage/attribution.h), and sums by folder, function or macro
+ * (coverage/groups.h). Paths may hold any bytes; all other text is valid UTF-8, and may hold
+ * control characters. */
+#pragma once
+
+#include "coverage/excuse.h"
+#include "coverage/tally.h"
+#include "logic/score.h"
+#include "store/store.h"
+
+/* A source file that is judged. */
+typedef struct {
+    /* As in SourceFile. Empty for a formula. */
+    const char *path;
+    uint64_t hash;
+    uint32_t switch_count;
+    /* Its run of the result's predicates. */
+    uint32_t first_predicate;
+    uint32_t predicate_count;
+    Coverage coverage;
+} ResultFile;
+
+/* A predicate as one unit compiled it. */
+typedef struct PredicateCopy {
+    const Unit *unit;
+    const Predicate *predicate;
+    /* The unit's index in the result's `units`, and in the store's. */
+    uint32_t unit_index;
+    const struct PredicateCopy *next;
+} PredicateCopy;
+
+/* What runs showed of a predicate. */
+typedef struct {
+    /* Empty for a wide predicate. */
+    VectorSet vectors;
+    /* Only for a wide predicate, and else NULL. As in Evidence. */
+    uint8_t *marks;
+    uint8_t results;
+} Observation;
+
+/* Why the vectors that match a pattern cannot occur. */
+typedef struct {
+    char *pattern;
+    char *reason;
+    /* Such a vector was observed all the same. */
+    bool overruled;
+} Impossibility;
+
+/* A likely bug that a proof showed. */
+typedef struct {
+    /* A fixed name, such as "always-true". Not owned. */
+    const char *kind;
+    char *message;
+} Finding;
+
+/* What is proved of a predicate in all its copies. */
+typedef struct {
+    /* The patterns of `reasons`. */
+    VectorSet impossible;
+    GArray *reasons;  /* Impossibility */
+    GArray *findings; /* Finding */
+} Proofs;
+
+typedef struct {
+    const ResultFile *file;
+    /* The first copy, for its position, text, formula and clauses. Its `file` and `macros` are
+     * indexes into `copies->unit`. */
+    const Predicate *source;
+    const PredicateCopy *copies;
+    Observation observed;
+    /* NULL if nothing is proved. */
+    Proofs *proofs;
+    /* What excuses all of it, or NULL. */
+    Excuse *excuse;
+    /* NULL, or for each clause what excuses it or NULL. */
+    Excuse **clause_excuses;
+    Coverage coverage;
+} ResultPredicate;
+
+typedef struct {
+    const char *file;
+    /* 0 for a whole file. */
+    uint32_t line;
+    /* May be NULL. */
+    const char *function;
+    const char *reason;
+    /* NULL unless it is excused. */
+    Excuse *excuse;
+} ResultUnmeasured;
+
+/* A folder that stays out of the total and the gate. */
+typedef struct {
+    /* "/" stands for everything outside the project. */
+    const char *folder;
+    uint32_t predicate_count;
+    Coverage coverage;
+} SetAside;
+
+typedef enum {
+    RESULT_MEASURED, /* report and gate */
+    RESULT_ANALYZED, /* analyze: nothing ran */
+    RESULT_FORMULA,  /* expr: one predicate, in no file */
+} ResultKind;
+
+typedef struct {
+    ResultKind kind;
+    /* What the listed tests are for. */
+    Criterion criterion;
+    /* Absolute. NULL for a formula. */
+    const char *root;
+    /* The revision since which predicates had to change to be here, or NULL. */
+    const char *changed_since;
+
+    GArray *files;      /* ResultFile, by path; some have no predicates */
+    GArray *predicates; /* ResultPredicate, by file and position */
+    Coverage summary;
+    uint32_t switch_count;
+
+    GArray *set_aside;    /* SetAside, by folder */
+    GArray *unmeasured;   /* ResultUnmeasured, by file and line */
+    GPtrArray *not_built; /* paths, in order */
+    GPtrArray *excuses;   /* Excuse: those that bear on what is judged, by file and line */
+
+    /* The evidence. Each Unit has its compiler, flags and source hashes. The store has the runs,
+     * stale units, losses and named tests, and is NULL unless RESULT_MEASURED. Both are borrowed.
+     * coverage/git.h gives the revision. */
+    GPtrArray *units;
+    const Store *store;
+
+    /* What the above point into. */
+    GStringChunk *strings;
+    GPtrArray *all_excuses;
+    PredicateCopy *copies;
+    Unit *formula_unit;
+} Result;
+
+/* Returns a result with nothing in it. */
+Result *result_new(ResultKind kind, Criterion criterion);
+void result_free(Result *result);
+
+/* Returns the result for one formula. The lists end with NULL, and everything is copied.
+ * `proofs` may be NULL, and is the result's from here on. */
+Result *result_from_formula(const Formula *formula, const char *text, const char *const *clauses,
+                            const char *const *constants, Proofs *proofs, Criterion criterion);
+
+static inline const ResultFile *result_file(const Result *result, size_t index)
+{
+    return &g_array_index(result->files, ResultFile, index);
+}
+
+static inline const ResultPredicate *result_predicate(const Result *result, size_t index)
+{
+    return &g_array_index(result->predicates, ResultPredicate, index);
+}
+
+/* Whether a measured program was started at all. */
+bool result_has_run(const Result *result);
+
+Proofs *proofs_new(uint32_t clause_count);
+/* These copy the pattern, the reason and the message. */
+void proofs_add_impossible(Proofs *proofs, const char *pattern, const char *reason);
+void proofs_add_finding(Proofs *proofs, const char *kind, const char *message);
+void proofs_free(Proofs *proofs);
+
+void result_predicate_clear(ResultPredicate *predicate);

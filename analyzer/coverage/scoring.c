@@ -1,0 +1,253 @@
+#include "coverage/scoring.h"
+
+#include "logic/vector.h"
+#include "model/slots.h"
+
+#include <string.h>
+
+void observation_init(Observation *observation, const ResultPredicate *predicate)
+{
+    uint32_t width = predicate->source->formula->clause_count;
+    *observation = (Observation){.vectors = {.width = width}};
+    for (const PredicateCopy *copy = predicate->copies; copy; copy = copy->next) {
+        if (copy->predicate->wide && !observation->marks)
+            observation->marks = g_new0(uint8_t, width);
+    }
+}
+
+void observation_copy(Observation *copy, const Observation *observation)
+{
+    uint32_t width = observation->vectors.width;
+    *copy = (Observation){{.width = width}, NULL, observation->results};
+    vector_set_add_all(&copy->vectors, &observation->vectors);
+    if (observation->marks)
+        copy->marks = g_memdup2(observation->marks, width);
+}
+
+void observation_clear(Observation *observation)
+{
+    vector_set_clear(&observation->vectors);
+    g_free(observation->marks);
+}
+
+void observation_add_vector(Observation *observation, const Formula *formula, const char *vector)
+{
+    if (observation->marks)
+        observation->results |= vector_mark(formula, vector, observation->marks) ? 2 : 1;
+    else
+        vector_set_add(&observation->vectors, vector);
+}
+
+typedef struct {
+    Observation *observation;
+    const Formula *formula;
+} Reading;
+
+static void add_hit_vector(const char *vector, void *data)
+{
+    const Reading *reading = data;
+    observation_add_vector(reading->observation, reading->formula, vector);
+}
+
+static bool has_hit(const uint8_t *hits, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (hits[i])
+            return true;
+    }
+    return false;
+}
+
+void observation_add_hits(Observation *observation, const PredicateCopy *copy,
+                          const uint8_t *unit_hits)
+{
+    const Predicate *predicate = copy->predicate;
+    const uint8_t *hits = unit_hits + predicate->first_slot;
+    if (!has_hit(hits, predicate->slot_count))
+        return;
+    if (predicate->wide)
+        slots_read_marks(predicate->formula, hits, observation->marks, &observation->results);
+    else
+        slots_read_vectors(predicate->formula, hits, add_hit_vector,
+                           &(Reading){observation, predicate->formula});
+}
+
+Evidence predicate_evidence(const ResultPredicate *predicate, const Observation *observed)
+{
+    return (Evidence){
+        .seen = observed->marks ? NULL : &observed->vectors,
+        .marks = observed->marks,
+        .results = observed->results,
+        .impossible = predicate->proofs ? &predicate->proofs->impossible : NULL,
+    };
+}
+
+static ClauseScore *score_clauses(const ResultPredicate *predicate, const Observation *observed)
+{
+    const Formula *formula = predicate->source->formula;
+    ClauseScore *clauses = g_new0(ClauseScore, formula->clause_count);
+    Score scores[CRITERION_COUNT];
+    Evidence evidence = predicate_evidence(predicate, observed);
+    score_formula(formula, &evidence, scores, clauses);
+    return clauses;
+}
+
+ClauseScore *predicate_clause_scores(const ResultPredicate *predicate)
+{
+    return score_clauses(predicate, &predicate->observed);
+}
+
+Excuse *predicate_clause_excuse(const ResultPredicate *predicate, uint32_t clause)
+{
+    if (predicate->clause_excuses && predicate->clause_excuses[clause])
+        return predicate->clause_excuses[clause];
+    return predicate->excuse;
+}
+
+/* 'T' or 'F' if the clause has had only the other value, and else 0. */
+static char value_never_seen(const ClauseScore *clause)
+{
+    bool seen_false = clause->marks & 1 << MARK_SEEN_FALSE;
+    bool seen_true = clause->marks & 1 << MARK_SEEN_TRUE;
+    if (seen_false == seen_true)
+        return 0;
+    return seen_true ? 'F' : 'T';
+}
+
+VectorSet *predicate_waived_patterns(const ResultPredicate *predicate)
+{
+    uint32_t width = predicate->source->formula->clause_count;
+    VectorSet *patterns = vector_set_new(width);
+    if (predicate->proofs)
+        vector_set_add_all(patterns, &predicate->proofs->impossible);
+    if (!predicate->clause_excuses)
+        return patterns;
+    g_autofree ClauseScore *clauses = predicate_clause_scores(predicate);
+    g_autofree char *pattern = g_strnfill(width, '*');
+    for (uint32_t i = 0; i < width; i++) {
+        if (predicate->clause_excuses[i] && value_never_seen(&clauses[i])) {
+            pattern[i] = value_never_seen(&clauses[i]);
+            vector_set_add(patterns, pattern);
+            pattern[i] = '*';
+        }
+    }
+    return patterns;
+}
+
+static void excuse_requirements(Tally *tally, uint64_t count)
+{
+    count = MIN(count, tally_missing(tally));
+    tally->total -= count;
+    tally->excused += count;
+}
+
+static void excuse_clauses(const ResultPredicate *predicate, const Observation *observed,
+                           Coverage *coverage)
+{
+    const Formula *formula = predicate->source->formula;
+    g_autofree ClauseScore *clauses = score_clauses(predicate, observed);
+    VectorSet *waived = predicate_waived_patterns(predicate);
+    Evidence evidence = predicate_evidence(predicate, observed);
+    evidence.impossible = waived;
+    Score without[CRITERION_COUNT];
+    score_formula(formula, &evidence, without, NULL);
+    vector_set_free(waived);
+
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        Tally *tally = &coverage->of[criterion];
+        if (!criteria[criterion].per_clause) {
+            excuse_requirements(tally, tally->total - MIN(without[criterion].total, tally->total));
+            continue;
+        }
+        for (uint32_t i = 0; i < formula->clause_count; i++) {
+            if (predicate->clause_excuses[i])
+                excuse_requirements(
+                    tally, (uint64_t)(clauses[i].total[criterion] - clauses[i].met[criterion]));
+        }
+    }
+}
+
+void predicate_score(const ResultPredicate *predicate, const Observation *observed,
+                     Coverage *coverage)
+{
+    Score scores[CRITERION_COUNT];
+    Evidence evidence = predicate_evidence(predicate, observed);
+    score_formula(predicate->source->formula, &evidence, scores, NULL);
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const Score *score = &scores[criterion];
+        Tally *tally = &coverage->of[criterion];
+        *tally = (Tally){score->met, score->total, score->infeasible, 0, !score->measured};
+        if (predicate->excuse)
+            excuse_requirements(tally, UINT64_MAX);
+    }
+    if (predicate->clause_excuses && !predicate->excuse)
+        excuse_clauses(predicate, observed, coverage);
+}
+
+/* Real code has few distinct states: most predicates are one clause, seen in one of four ways. */
+void predicates_score(GArray *predicates)
+{
+    g_autoptr(GHashTable) scored = g_hash_table_new(predicate_state_hash, predicate_state_equal);
+    for (guint i = 0; i < predicates->len; i++) {
+        ResultPredicate *predicate = &g_array_index(predicates, ResultPredicate, i);
+        const ResultPredicate *twin = g_hash_table_lookup(scored, predicate);
+        if (twin) {
+            predicate->coverage = twin->coverage;
+        } else {
+            predicate_score(predicate, &predicate->observed, &predicate->coverage);
+            g_hash_table_add(scored, predicate);
+        }
+    }
+}
+
+void predicate_credit_excuses(const ResultPredicate *predicate)
+{
+    if (!predicate->excuse && !predicate->clause_excuses)
+        return;
+    g_autofree ClauseScore *clauses = predicate_clause_scores(predicate);
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        uint64_t left = predicate->coverage.of[criterion].excused;
+        for (uint32_t i = 0; left && i < predicate->source->formula->clause_count; i++) {
+            Excuse *excuse = predicate_clause_excuse(predicate, i);
+            uint64_t share = (uint64_t)(clauses[i].total[criterion] - clauses[i].met[criterion]);
+            if (!criteria[criterion].per_clause)
+                share = predicate->excuse || value_never_seen(&clauses[i]) ? left : 0;
+            if (excuse) {
+                excuse->requirements[criterion] += MIN(share, left);
+                left -= MIN(share, left);
+            }
+        }
+    }
+}
+
+static bool is_plain(const ResultPredicate *predicate)
+{
+    return !predicate->observed.marks && !predicate->proofs && !predicate->excuse &&
+           !predicate->clause_excuses;
+}
+
+guint predicate_state_hash(gconstpointer key)
+{
+    const ResultPredicate *predicate = key;
+    if (!is_plain(predicate))
+        return g_direct_hash(predicate);
+    const VectorSet *vectors = &predicate->observed.vectors;
+    guint hash = formula_hash(predicate->source->formula);
+    for (uint32_t i = 0; i < vectors->count; i++)
+        hash = hash * 31 + g_str_hash(vector_set_at(vectors, i));
+    return hash;
+}
+
+gboolean predicate_state_equal(gconstpointer one, gconstpointer other)
+{
+    const ResultPredicate *a = one;
+    const ResultPredicate *b = other;
+    if (!is_plain(a) || !is_plain(b))
+        return a == b;
+    const VectorSet *seen = &a->observed.vectors;
+    if (!formula_equal(a->source->formula, b->source->formula) ||
+        seen->count != b->observed.vectors.count)
+        return false;
+    size_t size = (size_t)seen->count * (seen->width + 1);
+    return size == 0 || memcmp(seen->text, b->observed.vectors.text, size) == 0;
+}

@@ -1,0 +1,51 @@
+/* The table of output formats. Each is written from a Result, in a file of its own. */
+#pragma once
+
+#include "coverage/groups.h"
+#include "coverage/verdict.h"
+
+#include <cJSON.h>
+#include <stdio.h>
+
+typedef enum {
+    /* The gaps too, if they are few. */
+    DETAIL_SUMMARY,
+    /* Every predicate that needs tests. */
+    DETAIL_GAPS,
+    /* Every predicate, with what was seen. */
+    DETAIL_FULL,
+} Detail;
+
+typedef struct {
+    /* The gate's verdict, or NULL for other commands. */
+    const Verdict *verdict;
+
+    /* For text. */
+    bool color;
+    Detail detail;
+    /* Cut no list short. */
+    bool all;
+    /* List the named tests that keep the coverage. */
+    bool subset;
+    GroupBy by;
+
+    /* What `expr` adds: text to follow the rest, and members for its predicate. May be NULL. */
+    const char *extra_text;
+    const cJSON *extra_json;
+} ReportOptions;
+
+typedef struct {
+    const char *name;
+    /* The endings of --output that choose it, each followed by a space. */
+    const char *endings;
+    /* It shows which named tests ran what, so the store must load them. */
+    bool names_tests;
+    /* The caller checks `out` for errors. */
+    bool (*write)(const Result *result, const ReportOptions *options, FILE *out, GError **error);
+} Format;
+
+/* Returns NULL for an unknown name. */
+const Format *format_find(const char *name);
+/* Text, unless the path's ending chooses another. */
+const Format *format_for_path(const char *path);
+const char *format_name_at(size_t index);
