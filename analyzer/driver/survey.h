@@ -2,10 +2,10 @@
 #pragma once
 
 #include "model/unit.h"
+#include "store/project.h"
 
 typedef struct {
-    /* The project root, absolute and with links resolved. */
-    const char *root;
+    const Project *project;
     /* The lists end with NULL, and may be NULL. */
     /* C files, headers, folders or a compile_commands.json, as the user typed them. With none,
      * the whole project. */
@@ -14,10 +14,6 @@ typedef struct {
     const char *build;
     /* Compiler options that follow each source's own. */
     const char *const *flags;
-    /* As in FrontendOptions. */
-    const char *const *assertions;
-    const char *const *noreturn;
-    uint32_t path_limit;
     /* 0 for one per processor. */
     unsigned jobs;
     /* Optional. Called after each source, on any thread but never on two at once. */
@@ -30,17 +26,18 @@ typedef struct {
      * unmeasured entry. Units also hold what their headers define, so the caller still filters
      * predicates by `paths`. */
     GPtrArray *units;
-    /* char *, as in SourceFile and in order: C files in the folders that the database leaves out.
-     */
+    /* char *, as in SourceFile and in order: C files that the database leaves out. */
     GPtrArray *not_built;
     /* The database that was used, or NULL. */
     char *database;
+    /* char *: sentences to show the user, on what was assumed. */
+    GPtrArray *notes;
 } Survey;
 
 /* Whether `path` names a database, and so is no filter on predicates. */
 bool survey_is_database(const char *path);
 
-/* Fails if a path is missing or is not C, if there is no C to read, if the database is bad, or if
+/* Fails if a path is missing or is not C, if no C could be read, if the database is bad, or if
  * a file that `paths` names does not compile. The caller frees the result. */
 Survey *survey_read(const SurveyOptions *options, GError **error);
 void survey_free(Survey *survey);

@@ -1,0 +1,56 @@
+#include "base/source_tree.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+int path_compare(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+static bool is_scratch_folder(const char *name)
+{
+    return g_str_equal(name, "CMakeFiles") || g_str_equal(name, "meson-private");
+}
+
+void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    GDir *listing = g_dir_open(folder, 0, NULL);
+    if (!listing) {
+        if (unreadable)
+            g_ptr_array_add(unreadable, g_strdup(folder));
+        return;
+    }
+    for (const char *name; (name = g_dir_read_name(listing));)
+        if (name[0] != '.' && !is_scratch_folder(name))
+            g_ptr_array_add(names, g_build_filename(folder, name, NULL));
+    g_dir_close(listing);
+    g_ptr_array_sort(names, path_compare);
+
+    for (unsigned i = 0; i < names->len; i++) {
+        const char *path = names->pdata[i];
+        struct stat status;
+        if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            source_tree_list(path, paths, unreadable);
+        else if ((g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".h")) &&
+                 g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(paths, g_strdup(path));
+    }
+}
+
+char *path_resolve(const char *path, const char *directory)
+{
+    g_autofree char *joined = directory && !g_path_is_absolute(path)
+                                  ? g_build_filename(directory, path, NULL)
+                                  : g_strdup(path);
+    char *resolved = realpath(joined, NULL);
+    return resolved ? resolved : g_canonicalize_filename(joined, NULL);
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (path[length] == '\0' || path[length] == '/' || folder[length - 1] == '/');
+}

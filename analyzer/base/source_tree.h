@@ -1,0 +1,20 @@
+/* The C files in a folder, and how their paths relate. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Appends to `paths` each .c and .h file at any depth of `folder`, sorted by name at each level.
+ * Leaves out hidden folders, links to folders, and the scratch folders of CMake and Meson. A
+ * folder that cannot be read is appended to `unreadable`, which may be NULL. */
+void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
+
+/* Returns `path`, taken from `directory` (NULL for the current folder), as an absolute path, with
+ * links resolved if it exists. The caller frees it. */
+char *path_resolve(const char *path, const char *directory);
+
+/* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */
+bool path_is_within(const char *path, const char *folder);
+
+/* Orders two elements of a GPtrArray of strings. */
+int path_compare(const void *left, const void *right);
