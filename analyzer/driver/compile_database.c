@@ -1,0 +1,199 @@
+#include "driver/compile_database.h"
+
+#include <cJSON.h>
+#include <glob.h>
+
+#include "base/error.h"
+#include "base/source_tree.h"
+#include "driver/command_line.h"
+
+char *compile_database_find(const char *folder)
+{
+    static const char *const places[] = {
+        ".", "build", "{build*,_build*,cmake-build*,out,build/*,out/*,out/build/*}"};
+    g_autoptr(GString) escaped = g_string_new(NULL);
+    for (const char *c = folder; *c; c++)
+        g_string_append_printf(escaped, "%s%c", strchr("\\*?[{},", *c) ? "\\" : "", *c);
+
+    char *found = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && !found; i++) {
+        g_autofree char *pattern =
+            g_build_filename(escaped->str, places[i], COMPILE_DATABASE_NAME, NULL);
+        glob_t matches;
+        if (glob(pattern, GLOB_BRACE, NULL, &matches) == 0 &&
+            g_file_test(matches.gl_pathv[0], G_FILE_TEST_EXISTS))
+            found = g_canonicalize_filename(matches.gl_pathv[0], NULL);
+        globfree(&matches);
+    }
+    return found;
+}
+
+/* How many of `words` are a launcher: 0 at the compiler. */
+static size_t launcher_length(char *const *words)
+{
+    static const char *const launchers[] = {"ccache",     "sccache", "distcc", "icecc",
+                                            "buildcache", "env",     NULL};
+    if (words[0][0] == '-')
+        return 0;
+    g_autofree char *name = g_path_get_basename(words[0]);
+    if (g_str_equal(name, "logicov") && g_strcmp0(words[1], "cc") == 0)
+        return 2;
+    bool sets_variable = words[0][strcspn(words[0], "=/")] == '=';
+    return sets_variable || g_strv_contains(launchers, name);
+}
+
+char **compile_words_without_launchers(char *const *words)
+{
+    for (size_t length; *words && (length = launcher_length(words));)
+        words += length;
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    /* distcc and icecc imply the compiler. */
+    if (!*words || **words == '-')
+        g_strv_builder_add(kept, "cc");
+    g_strv_builder_addv(kept, (const char **)words);
+    return g_strv_builder_end(kept);
+}
+
+static void entry_free(void *data)
+{
+    CompileEntry *entry = data;
+    g_free(entry->directory);
+    g_free(entry->file);
+    g_free(entry->source);
+    g_strfreev(entry->words);
+    g_free(entry);
+}
+
+static const char *string_field(const cJSON *object, const char *name)
+{
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+}
+
+/* Returns NULL unless the entry has a command with at least one word. */
+static char **entry_words(const cJSON *object)
+{
+    const cJSON *arguments = cJSON_GetObjectItemCaseSensitive(object, "arguments");
+    if (!cJSON_IsArray(arguments) || !arguments->child) {
+        const char *command = string_field(object, "command");
+        char **words = NULL;
+        return command && g_shell_parse_argv(command, NULL, &words, NULL) ? words : NULL;
+    }
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (const cJSON *word = arguments->child; word; word = word->next) {
+        if (!cJSON_IsString(word))
+            return NULL;
+        g_strv_builder_add(words, word->valuestring);
+    }
+    return g_strv_builder_end(words);
+}
+
+static char **meaningful_words(const CommandLine *command)
+{
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    command_line_select(command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR, options);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    for (unsigned i = 0; i < command->program->len; i++)
+        g_strv_builder_add(words, command->program->pdata[i]);
+    for (unsigned i = 0; i < options->len; i++) {
+        const char *word = options->pdata[i];
+        /* The survey reads the compiler's messages, so they must stay plain. */
+        if (!g_str_has_prefix(word, "-fdiagnostics-") && !g_str_equal(word, "-fcolor-diagnostics"))
+            g_strv_builder_add(words, word);
+    }
+    return g_strv_builder_end(words);
+}
+
+/* Returns NULL unless the command compiles `file` as C. */
+static CompileEntry *entry_new(const char *directory, const char *file, char *const *all_words)
+{
+    g_auto(GStrv) words = compile_words_without_launchers(all_words);
+    /* Tools that watch a build also record the compiler's calls to itself. */
+    if (g_strv_contains((const char *const *)words, "-cc1"))
+        return NULL;
+    CommandLine *command = command_line_parse((const char *const *)words, directory);
+    g_autofree char *wanted = path_resolve(file, directory);
+    CompileEntry *entry = NULL;
+    for (unsigned i = 0; i < command->sources->len && !entry; i++) {
+        g_autofree char *source = path_resolve(command->sources->pdata[i], directory);
+        if (!g_str_equal(source, wanted))
+            continue;
+        entry = g_new(CompileEntry, 1);
+        *entry = (CompileEntry){g_strdup(directory), g_steal_pointer(&source),
+                                g_strdup(command->sources->pdata[i]), meaningful_words(command)};
+    }
+    command_line_free(command);
+    return entry;
+}
+
+static void add_if_new(GPtrArray *entries, GHashTable *seen, CompileEntry *entry)
+{
+    g_autofree char *words = g_strjoinv("\n", entry->words);
+    if (g_hash_table_add(seen, g_strjoin("\n", entry->directory, entry->file, words, NULL)))
+        g_ptr_array_add(entries, entry);
+    else
+        entry_free(entry);
+}
+
+static GPtrArray *read_entries(const cJSON *json, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    unsigned number = 1;
+    for (const cJSON *object = json->child; object; object = object->next, number++) {
+        const char *directory = string_field(object, "directory");
+        const char *file = string_field(object, "file");
+        g_auto(GStrv) words = entry_words(object);
+        if (!directory || !file || !words) {
+            error_set(error, "%s: entry %u has no valid %s; generate the file again", path, number,
+                      !directory ? "\"directory\""
+                      : !file    ? "\"file\""
+                                 : "\"command\" or \"arguments\"");
+            return NULL;
+        }
+        g_autofree char *resolved = path_resolve(directory, folder);
+        CompileEntry *entry = entry_new(resolved, file, words);
+        if (entry)
+            add_if_new(entries, seen, entry);
+    }
+    return g_steal_pointer(&entries);
+}
+
+static unsigned line_at(const char *text, const char *position)
+{
+    unsigned line = 1;
+    for (; text < position; text++)
+        line += *text == '\n';
+    return line;
+}
+
+GPtrArray *compile_database_load(const char *path, GError **error)
+{
+    g_autofree char *file = g_file_test(path, G_FILE_TEST_IS_DIR)
+                                ? g_build_filename(path, COMPILE_DATABASE_NAME, NULL)
+                                : g_strdup(path);
+    if (!g_file_test(file, G_FILE_TEST_EXISTS)) {
+        error_set(error,
+                  "%s does not exist. CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON, "
+                  "and `bear -- make` does for Make",
+                  file);
+        return NULL;
+    }
+    g_autofree char *text = NULL;
+    size_t length = 0;
+    if (!g_file_get_contents(file, &text, &length, error))
+        return NULL;
+
+    const char *end = text;
+    cJSON *json = cJSON_ParseWithLengthOpts(text, length + 1, &end, true);
+    GPtrArray *entries = NULL;
+    if (!json)
+        error_set(error, "%s:%u: not valid JSON; generate the file again", file,
+                  line_at(text, end));
+    else if (!cJSON_IsArray(json))
+        error_set(error, "%s is not a compilation database, which is a list of commands", file);
+    else
+        entries = read_entries(json, file, error);
+    cJSON_Delete(json);
+    return entries;
+}

@@ -1,0 +1,108 @@
+#include "driver/header_search.h"
+
+#include "base/source_tree.h"
+
+enum { MOST_FOLDERS_SHOWN = 4 };
+
+struct HeaderSearch {
+    const Project *project;
+    /* From a file's name to the paths that end in it. */
+    GHashTable *by_name;
+};
+
+HeaderSearch *header_search_new(const Project *project)
+{
+    HeaderSearch *search = g_new0(HeaderSearch, 1);
+    search->project = project;
+    return search;
+}
+
+void header_search_free(HeaderSearch *search)
+{
+    g_clear_pointer(&search->by_name, g_hash_table_unref);
+    g_free(search);
+}
+
+static GHashTable *index_by_name(const char *root)
+{
+    GHashTable *by_name =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    source_tree_list(root, paths, NULL);
+    for (unsigned i = 0; i < paths->len; i++) {
+        const char *name = strrchr(paths->pdata[i], '/') + 1;
+        GPtrArray *same = g_hash_table_lookup(by_name, name);
+        if (!same) {
+            same = g_ptr_array_new_with_free_func(g_free);
+            g_hash_table_insert(by_name, g_strdup(name), same);
+        }
+        g_ptr_array_add(same, paths->pdata[i]);
+    }
+    return by_name;
+}
+
+/* Returns each folder from which an #include finds `header`. */
+static GPtrArray *folders_with(HeaderSearch *search, const char *header)
+{
+    if (g_once_init_enter(&search->by_name))
+        g_once_init_leave(&search->by_name, index_by_name(search->project->root));
+    g_autofree char *ending = g_strconcat("/", header, NULL);
+    const GPtrArray *paths = g_hash_table_lookup(search->by_name, strrchr(ending, '/') + 1);
+    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; paths && i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (!g_str_has_suffix(path, ending))
+            continue;
+        g_autofree char *folder = g_strndup(path, strlen(path) - strlen(ending));
+        if (path_is_within(folder, search->project->root))
+            g_ptr_array_add(folders, g_steal_pointer(&folder));
+    }
+    return folders;
+}
+
+char *header_search_missing(const char *messages)
+{
+    /* As GCC, Clang and tcc put it. */
+    g_autoptr(GRegex) pattern = g_regex_new("(?|fatal error: (.+): No such file or directory"
+                                            "|error: '(.+)' file not found"
+                                            "|include file '(.+)' not found)",
+                                            G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(pattern, messages, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+char *header_search_obvious(HeaderSearch *search, const char *header, const char *source)
+{
+    static const char *const usual[] = {"include", "inc", "Inc", "src", "source", NULL};
+    g_autoptr(GPtrArray) folders = folders_with(search, header);
+    if (folders->len != 1)
+        return NULL;
+    const char *folder = folders->pdata[0];
+    g_autofree char *name = g_path_get_basename(folder);
+    return path_is_within(source, folder) || g_strv_contains(usual, name) ? g_strdup(folder) : NULL;
+}
+
+char *path_for_user(const char *path)
+{
+    g_autofree char *here = path_resolve(".", NULL);
+    if (!path_is_within(path, here) || g_str_equal(here, "/"))
+        return g_strdup(path);
+    return g_strdup(path[strlen(here)] ? path + strlen(here) + 1 : ".");
+}
+
+char *header_search_advice(HeaderSearch *search, const char *header)
+{
+    g_autoptr(GPtrArray) folders = folders_with(search, header);
+    if (!folders->len)
+        return g_strdup(
+            "It is not in the project: if the build generates it, build first; else add "
+            "`-- -I DIR` with its folder, or `-p BUILD_DIR`");
+    GString *advice = g_string_new("Add");
+    for (unsigned i = 0; i < MIN(folders->len, MOST_FOLDERS_SHOWN); i++) {
+        g_autofree char *folder = path_for_user(folders->pdata[i]);
+        g_autofree char *shown =
+            strpbrk(folder, " \t\n'\"\\$`&|;<>()*?[#~") ? g_shell_quote(folder) : g_strdup(folder);
+        g_string_append_printf(advice, "%s `-- -I%s`", i ? " or" : "", shown);
+    }
+    return g_string_free(advice, false);
+}

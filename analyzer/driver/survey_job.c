@@ -1,0 +1,258 @@
+#include "driver/survey_job.h"
+
+#include <errno.h>
+#include <glib/gstdio.h>
+
+#include "base/error.h"
+#include "base/source_tree.h"
+#include "driver/preprocess.h"
+
+static void add_words(GPtrArray *words, const char *const *more)
+{
+    for (; more && *more; more++)
+        g_ptr_array_add(words, g_strdup(*more));
+}
+
+static bool is_installed(const char *compiler, const char *directory)
+{
+    g_autofree char *path = strchr(compiler, '/') ? path_resolve(compiler, directory)
+                                                  : g_find_program_in_path(compiler);
+    return path && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE);
+}
+
+static const char *chosen_compiler(void)
+{
+    const char *compiler = g_getenv("CC");
+    return compiler && *compiler ? compiler : NULL;
+}
+
+static void add_default_compiler(GPtrArray *words)
+{
+    g_auto(GStrv) typed = NULL;
+    if (chosen_compiler() && g_shell_parse_argv(chosen_compiler(), NULL, &typed, NULL)) {
+        g_auto(GStrv) compiler = compile_words_without_launchers(typed);
+        add_words(words, (const char *const *)compiler);
+        return;
+    }
+    static const char *const usual[] = {"cc", "gcc", "clang"};
+    size_t i = 0;
+    while (i < G_N_ELEMENTS(usual) && !is_installed(usual[i], NULL))
+        i++;
+    g_ptr_array_add(words, g_strdup(usual[i % G_N_ELEMENTS(usual)]));
+}
+
+/* Adds those of an entry's options that any compiler understands. */
+static void add_portable_options(GPtrArray *words, const CompileEntry *entry)
+{
+    CommandLine *command = command_line_parse((const char *const *)entry->words, entry->directory);
+    for (unsigned i = 0; i < command->arguments->len; i++) {
+        const Argument *argument = &g_array_index(command->arguments, Argument, i);
+        if (argument->role == ROLE_PREPROCESSOR ||
+            g_regex_match_simple("^-(std=|O|ansi|pthread|m32|f(un)?signed-char|fshort-|ffreest)",
+                                 argument->text, G_REGEX_RAW, 0))
+            add_words(words, (const char *const[]){argument->text, argument->value, NULL});
+    }
+    command_line_free(command);
+}
+
+/* A database from another machine may name a compiler that this one lacks. */
+static void add_stand_in(SurveyJob *job, const CompileEntry *entry, GPtrArray *notes)
+{
+    g_autofree char *name = g_path_get_basename(entry->words[0]);
+    if (is_installed(name, NULL)) {
+        g_ptr_array_add(job->words, g_strdup(name));
+        add_words(job->words, (const char *const *)entry->words + 1);
+    } else if (chosen_compiler() ||
+               g_regex_match_simple("^(cc|gcc|clang)(-[0-9.]+)?$", name, G_REGEX_RAW, 0)) {
+        add_default_compiler(job->words);
+        add_portable_options(job->words, entry);
+    } else {
+        /* A cross compiler has its own macros and type sizes, so only the user may replace it. */
+        job->failure = g_strdup_printf("its compiler, %s, is not installed. Install it, or set CC "
+                                       "to one for the same target",
+                                       entry->words[0]);
+        return;
+    }
+    char *note = g_strdup_printf("%s is not installed, so %s reads its sources. Set CC to choose",
+                                 entry->words[0], (char *)job->words->pdata[0]);
+    if (g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+        g_free(note);
+    else
+        g_ptr_array_add(notes, note);
+}
+
+/* The user's paths start from the current folder, and an entry's compiler runs elsewhere. */
+static void add_user_flags(GPtrArray *words, const char *const *flags)
+{
+    static const char *const with_path[] = {"-I",       "-isystem", "-iquote",    "-idirafter",
+                                            "-include", "-imacros", "--sysroot=", "@"};
+    for (; flags && *flags; flags++) {
+        size_t i = 0;
+        while (i < G_N_ELEMENTS(with_path) && !g_str_has_prefix(*flags, with_path[i]))
+            i++;
+        if (i == G_N_ELEMENTS(with_path)) {
+            g_ptr_array_add(words, g_strdup(*flags));
+            continue;
+        }
+        const char *prefix = with_path[i];
+        const char *path = *flags + strlen(prefix);
+        if (!*path && flags[1]) {
+            g_ptr_array_add(words, g_strdup(*flags++));
+            prefix = "";
+            path = *flags;
+        }
+        g_autofree char *absolute =
+            g_file_test(path, G_FILE_TEST_EXISTS) ? path_resolve(path, NULL) : g_strdup(path);
+        g_ptr_array_add(words, g_strconcat(prefix, absolute, NULL));
+    }
+}
+
+/* Adds each folder named `include` from the file's own up to the root, so that the project's
+ * headers come before an installed copy of them. */
+static void add_include_folders(SurveyJob *job, const char *root)
+{
+    g_autofree char *folder = g_strdup(job->file);
+    for (char *slash; (slash = strrchr(folder, '/')) > folder;) {
+        *slash = '\0';
+        if (!path_is_within(folder, root))
+            break;
+        g_autofree char *include = g_build_filename(folder, "include", NULL);
+        if (g_file_test(include, G_FILE_TEST_IS_DIR))
+            g_ptr_array_add(job->words, g_strconcat("-I", include, NULL));
+    }
+}
+
+SurveyJob *survey_job_new(const SurveyOptions *options, const char *file, const CompileEntry *entry,
+                          GPtrArray *notes)
+{
+    SurveyJob *job = g_new0(SurveyJob, 1);
+    job->file = g_strdup(file);
+    job->words = g_ptr_array_new_with_free_func(g_free);
+    job->guessed = !entry;
+    if (!entry) {
+        job->directory = path_resolve(".", NULL);
+        g_autofree char *shown = path_for_user(file);
+        job->source = g_strdup(strchr("-@", shown[0]) ? file : shown);
+        add_default_compiler(job->words);
+    } else {
+        job->directory = g_strdup(entry->directory);
+        job->source = g_strdup(g_str_equal(file, entry->file) ? entry->source : file);
+        if (is_installed(entry->words[0], entry->directory))
+            add_words(job->words, (const char *const *)entry->words);
+        else
+            add_stand_in(job, entry, notes);
+    }
+    add_user_flags(job->words, options->flags);
+    if (job->guessed)
+        add_include_folders(job, options->project->root);
+
+    GStatBuf status;
+    if (g_access(file, R_OK) == 0 && g_stat(file, &status) == 0)
+        job->size = status.st_size;
+    else if (!job->failure)
+        job->failure = g_strdup_printf("it cannot be read: %s", g_strerror(errno));
+    return job;
+}
+
+void survey_job_free(SurveyJob *job)
+{
+    g_free(job->file);
+    g_free(job->directory);
+    g_free(job->source);
+    g_ptr_array_unref(job->words);
+    g_clear_pointer(&job->unit, unit_free);
+    g_free(job->failure);
+    g_free(job);
+}
+
+static void remove_folder(const char *folder)
+{
+    GDir *listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_unlink(path);
+    }
+    g_clear_pointer(&listing, g_dir_close);
+    g_rmdir(folder);
+}
+
+/* Asks the compiler itself, since libclang also stumbles on some C that is valid for it. */
+static bool compiles(const SurveyJob *job, const CommandLine *command, GError **error)
+{
+    /* Options such as --coverage write beside the output even when there is none. */
+    g_autofree char *scratch = g_dir_make_tmp("logicov-XXXXXX", error);
+    if (!scratch)
+        return false;
+    g_autofree char *output = g_build_filename(scratch, "check.o", NULL);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_ptr_array_extend(words, command->program, NULL, NULL);
+    command_line_select(command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR, words);
+    const char *rest[] = {"-w", "-c", "-fsyntax-only", "-o", output, "-x", "c", job->source, NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
+        g_ptr_array_add(words, (char *)rest[i]);
+
+    g_autofree char *messages = NULL;
+    int status = 0;
+    bool ran = g_spawn_sync(job->directory, (char **)words->pdata, NULL,
+                            G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
+                            &messages, &status, error);
+    remove_folder(scratch);
+    return ran && (status == 0 || error_set(error, "%s", messages));
+}
+
+static Unit *read_once(const SurveyJob *job, const Project *project, GError **error)
+{
+    g_ptr_array_add(job->words, NULL);
+    CommandLine *command =
+        command_line_parse((const char *const *)job->words->pdata, job->directory);
+    g_ptr_array_remove_index(job->words, job->words->len - 1);
+    Unit *unit = preprocess_unit(project, command, job->source, job->directory, error);
+    if (unit && unit->unmeasured->len && !compiles(job, command, error))
+        g_clear_pointer(&unit, unit_free);
+    command_line_free(command);
+    return unit;
+}
+
+/* Returns whether there is a new folder to try. */
+static bool guess_folder(SurveyJob *job, HeaderSearch *headers, const char *header)
+{
+    g_autofree char *folder = header_search_obvious(headers, header, job->file);
+    if (!folder || g_ptr_array_find_with_equal_func(job->words, folder, g_str_equal, NULL))
+        return false;
+    /* After the system's folders, so that it changes no #include that worked. */
+    add_words(job->words, (const char *const[]){"-idirafter", folder, NULL});
+    return true;
+}
+
+static char *first_error(const char *messages)
+{
+    const char *start = strstr(messages, "error: ");
+    if (!start)
+        start = messages;
+    while (start > messages && start[-1] != '\n')
+        start--;
+    return g_strndup(start, strcspn(start, "\r\n"));
+}
+
+static char *describe_failure(const char *messages, const char *header, HeaderSearch *headers)
+{
+    if (header) {
+        g_autofree char *advice = header_search_advice(headers, header);
+        return g_strdup_printf("the header %s was not found. %s", header, advice);
+    }
+    g_autofree char *line = first_error(messages);
+    return g_strconcat(strstr(line, "error: ") ? "it does not compile: " : "", line, NULL);
+}
+
+void survey_job_run(SurveyJob *job, const Project *project, HeaderSearch *headers)
+{
+    while (!job->failure) {
+        g_autoptr(GError) error = NULL;
+        job->unit = read_once(job, project, &error);
+        if (job->unit)
+            return;
+        g_autofree char *header = header_search_missing(error->message);
+        if (!header || !job->guessed || !guess_folder(job, headers, header))
+            job->failure = describe_failure(error->message, header, headers);
+    }
+}
