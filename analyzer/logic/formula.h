@@ -52,7 +52,7 @@ static inline uint32_t formula_root(const Formula *formula)
     return formula->node_count - 1;
 }
 
-/* The largest formula that the engine takes. None of it recurses over the tree, so depth is free. */
+/* The most clauses that the engine takes. Each must occur. Depth has no limit. */
 enum { FORMULA_MAX_CLAUSES = 4096 };
 
 Formula *formula_copy(const Formula *formula);

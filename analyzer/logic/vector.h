@@ -14,7 +14,8 @@ bool vector_result(const Formula *formula, const char *vector);
  * alone flips the result. */
 bool vector_determines(const Formula *formula, const char *vector, uint32_t clause);
 
-/* Adds what the vector shows to `marks`, a byte of 1 << Mark for each clause. Returns the result. */
+/* Adds what the vector shows to `marks`, a byte of 1 << Mark for each clause. Returns the result.
+ */
 bool vector_mark(const Formula *formula, const char *vector, uint8_t *marks);
 
 /* Writes the vector that a full row of T and F runs as, with a NUL. Returns the result. */

@@ -1,0 +1,233 @@
+#include "logic/diagram.h"
+
+#include "logic/bdd.h"
+#include "logic/vector.h"
+
+enum {
+    BUILD_BUDGET = 6000000,
+    /* For fitting more than one need into a row. Without it, test sets are only larger. */
+    PACKING_BUDGET = 10000000,
+};
+
+/* Sets of possible rows. */
+typedef struct {
+    BddNode evaluated;
+    /* The result follows the clause, or is its opposite. */
+    BddNode followed;
+    BddNode opposed;
+    /* One of those, and the row is still possible with the clause flipped. */
+    BddNode paired;
+} ClauseRows;
+
+struct Diagram {
+    const Formula *formula;
+    Bdd *bdd;
+    BddNode giving[2];
+    /* One row for each possible vector: that in which the skipped clauses are false. */
+    BddNode vectors;
+    ClauseRows *clauses;
+    uint64_t packing_work;
+};
+
+static void build_values(Diagram *diagram, BddNode *values)
+{
+    Bdd *bdd = diagram->bdd;
+    for (uint32_t i = 0; i < diagram->formula->node_count; i++) {
+        FormulaNode node = diagram->formula->nodes[i];
+        if (node.kind == FORMULA_CLAUSE)
+            values[i] = bdd_literal(bdd, node.left, true);
+        else if (node.kind == FORMULA_NOT)
+            values[i] = bdd_not(bdd, values[node.left]);
+        else if (formula_kind_is_binary(node.kind))
+            values[i] =
+                bdd_apply(bdd, operator_table(node.kind), values[node.left], values[node.right]);
+        else
+            values[i] = node.kind == FORMULA_TRUE ? BDD_TRUE : BDD_FALSE;
+    }
+}
+
+static void build_evaluated(Diagram *diagram, const BddNode *values)
+{
+    const Formula *formula = diagram->formula;
+    g_autofree BddNode *evaluated = g_new0(BddNode, formula->node_count);
+    evaluated[formula_root(formula)] = BDD_TRUE;
+    for (uint32_t i = formula->node_count; i-- > 0;) {
+        FormulaNode node = formula->nodes[i];
+        if (node.kind == FORMULA_CLAUSE)
+            diagram->clauses[node.left].evaluated = evaluated[i];
+        if (node.kind >= FORMULA_NOT)
+            evaluated[node.left] = evaluated[i];
+        if (!formula_kind_is_binary(node.kind))
+            continue;
+        if (operator_skips_right(formula, node.kind, false))
+            evaluated[node.right] = bdd_and(diagram->bdd, evaluated[i], values[node.left]);
+        else if (operator_skips_right(formula, node.kind, true))
+            evaluated[node.right] = bdd_and_not(diagram->bdd, evaluated[i], values[node.left]);
+        else
+            evaluated[node.right] = evaluated[i];
+    }
+}
+
+static BddNode rows_matching(Diagram *diagram, const char *pattern)
+{
+    Bdd *bdd = diagram->bdd;
+    BddNode rows = BDD_TRUE;
+    for (uint32_t clause = diagram->formula->clause_count; clause-- > 0;) {
+        if (pattern[clause] == 'T' || pattern[clause] == 'F')
+            rows = bdd_and(bdd, rows, bdd_literal(bdd, clause, pattern[clause] == 'T'));
+    }
+    /* The values of a whole vector already settle which clauses are evaluated. */
+    if (vector_is_valid(diagram->formula, pattern))
+        return rows;
+    for (uint32_t clause = 0; clause < diagram->formula->clause_count; clause++) {
+        if (pattern[clause] == '-')
+            rows = bdd_and_not(bdd, rows, diagram->clauses[clause].evaluated);
+        else if (pattern[clause] != '*')
+            rows = bdd_and(bdd, rows, diagram->clauses[clause].evaluated);
+    }
+    return rows;
+}
+
+static BddNode possible_rows(Diagram *diagram, const Evidence *evidence)
+{
+    BddNode rows = BDD_TRUE;
+    for (uint32_t i = 0; i < vector_set_count(evidence->impossible); i++) {
+        const char *pattern = vector_set_at(evidence->impossible, i);
+        rows = bdd_and_not(diagram->bdd, rows, rows_matching(diagram, pattern));
+    }
+    for (uint32_t i = 0; i < vector_set_count(evidence->seen); i++) {
+        const char *vector = vector_set_at(evidence->seen, i);
+        if (vector_set_matches(evidence->impossible, vector))
+            rows = bdd_or(diagram->bdd, rows, rows_matching(diagram, vector));
+    }
+    return rows;
+}
+
+/* A clause determines a vector just when it determines one of the rows that run as it. */
+static void build_clause(Diagram *diagram, uint32_t clause, BddNode result, BddNode possible)
+{
+    Bdd *bdd = diagram->bdd;
+    ClauseRows *rows = &diagram->clauses[clause];
+    BddNode if_false = bdd_restrict(bdd, result, clause, false);
+    BddNode if_true = bdd_restrict(bdd, result, clause, true);
+    rows->followed = bdd_and(bdd, possible, bdd_and_not(bdd, if_true, if_false));
+    rows->opposed = bdd_and(bdd, possible, bdd_and_not(bdd, if_false, if_true));
+    BddNode possible_if_false = bdd_restrict(bdd, possible, clause, false);
+    BddNode possible_twice =
+        bdd_and(bdd, possible_if_false, bdd_restrict(bdd, possible, clause, true));
+    rows->paired = bdd_and(bdd, possible_twice, bdd_or(bdd, rows->followed, rows->opposed));
+    BddNode skipped_true = bdd_and_not(bdd, bdd_literal(bdd, clause, true), rows->evaluated);
+    diagram->vectors = bdd_and_not(bdd, diagram->vectors, skipped_true);
+    rows->evaluated = bdd_and(bdd, possible, rows->evaluated);
+}
+
+Diagram *diagram_new(const Formula *formula, const Evidence *evidence)
+{
+    Diagram *diagram = g_new0(Diagram, 1);
+    Bdd *bdd = diagram->bdd = bdd_new(formula->clause_count, BUILD_BUDGET);
+    diagram->formula = formula;
+    diagram->clauses = g_new0(ClauseRows, formula->clause_count);
+    g_autofree BddNode *values = g_new0(BddNode, formula->node_count);
+    build_values(diagram, values);
+    build_evaluated(diagram, values);
+    BddNode result = values[formula_root(formula)];
+    BddNode possible = diagram->vectors = possible_rows(diagram, evidence);
+    diagram->giving[false] = bdd_and_not(bdd, possible, result);
+    diagram->giving[true] = bdd_and(bdd, possible, result);
+    for (uint32_t clause = 0; clause < formula->clause_count; clause++)
+        build_clause(diagram, clause, result, possible);
+    if (!bdd_is_spent(bdd))
+        return diagram;
+    diagram_free(diagram);
+    return NULL;
+}
+
+void diagram_free(Diagram *diagram)
+{
+    if (!diagram)
+        return;
+    bdd_free(diagram->bdd);
+    g_free(diagram->clauses);
+    g_free(diagram);
+}
+
+/* Sets more of a partial row so that it shows the mark, or returns false and leaves it alone. */
+static bool fit_mark(Diagram *diagram, uint32_t clause, Mark mark, char *row, uint64_t *work)
+{
+    unsigned bit = 1U << mark;
+    bool value = bit & (mark_seen(true) | MARKS_TRUE_GAVE);
+    if (clause == diagram->formula->clause_count)
+        return bdd_satisfy(diagram->bdd, diagram->giving[value], row, work);
+    char before = row[clause];
+    if (before == (value ? 'F' : 'T'))
+        return false;
+    const ClauseRows *rows = &diagram->clauses[clause];
+    BddNode goal = bit & MARKS_FOLLOWED ? rows->followed : rows->opposed;
+    row[clause] = value ? 'T' : 'F';
+    if (bdd_satisfy(diagram->bdd, bit & MARKS_SEEN ? rows->evaluated : goal, row, work))
+        return true;
+    row[clause] = before;
+    return false;
+}
+
+static void blank_row(const Diagram *diagram, char *row)
+{
+    memset(row, '-', diagram->formula->clause_count);
+    row[diagram->formula->clause_count] = '\0';
+}
+
+void diagram_tally(Diagram *diagram, Tally *tally)
+{
+    g_autofree char *row = g_malloc(diagram->formula->clause_count + 1);
+    uint64_t work = 0;
+    for (uint32_t clause = 0; clause < diagram->formula->clause_count; clause++) {
+        for (Mark mark = 0; mark < MARK_COUNT; mark++) {
+            blank_row(diagram, row);
+            if (fit_mark(diagram, clause, mark, row, &work))
+                tally->marks[clause] |= (uint8_t)(1 << mark);
+        }
+        if (diagram->clauses[clause].paired != BDD_FALSE)
+            tally->marks[clause] |= MARKS_PAIRED;
+    }
+    tally->results = (diagram->giving[false] != BDD_FALSE ? ONLY_FALSE : 0) |
+                     (diagram->giving[true] != BDD_FALSE ? ONLY_TRUE : 0);
+    tally->vector_count = bdd_count(diagram->bdd, diagram->vectors);
+}
+
+VectorSet *diagram_vectors(const Diagram *diagram)
+{
+    VectorSet rows = {.width = diagram->formula->clause_count};
+    bdd_list(diagram->bdd, diagram->vectors, &rows);
+    VectorSet *vectors = vector_set_new(rows.width);
+    g_autofree char *vector = g_malloc(rows.width + 1);
+    for (uint32_t i = 0; i < rows.count; i++) {
+        vector_from_row(diagram->formula, vector_set_at(&rows, i), vector);
+        vector_set_add(vectors, vector);
+    }
+    vector_set_clear(&rows);
+    return vectors;
+}
+
+void diagram_good_row(Diagram *diagram, const Needs *needs, char *row)
+{
+    blank_row(diagram, row);
+    for (uint32_t i = 0; i < needs->count; i++) {
+        Need need = needs->items[i];
+        for (Mark mark = 0; mark < MARK_COUNT; mark++) {
+            if (need.marks & 1 << mark &&
+                fit_mark(diagram, need.clause, mark, row, &diagram->packing_work))
+                break;
+        }
+        if (diagram->packing_work > PACKING_BUDGET)
+            break;
+    }
+    g_strdelimit(row, "-", 'F');
+}
+
+void diagram_pair_row(Diagram *diagram, uint32_t clause, char *row)
+{
+    uint64_t work = 0;
+    blank_row(diagram, row);
+    bdd_satisfy(diagram->bdd, diagram->clauses[clause].paired, row, &work);
+    g_strdelimit(row, "-", 'F');
+}
