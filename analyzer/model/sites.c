@@ -11,7 +11,8 @@ Sites *sites_new(void)
     sites->predicates = g_array_new(FALSE, TRUE, sizeof(PredicateSite));
     g_array_set_clear_func(sites->predicates, site_clear);
     sites->definitions = g_array_new(FALSE, FALSE, sizeof(Range));
-    sites->predefined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    sites->line_corrections = g_array_new(FALSE, FALSE, sizeof(LineCorrection));
+    sites->predefined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return sites;
 }
 
@@ -21,6 +22,7 @@ void sites_free(Sites *sites)
         return;
     g_array_unref(sites->predicates);
     g_array_unref(sites->definitions);
+    g_array_unref(sites->line_corrections);
     g_hash_table_unref(sites->predefined);
     g_free(sites);
 }

@@ -21,7 +21,7 @@ typedef struct {
 
 typedef struct {
     Range test;
-    /* The `if` statement or the `?:` expression that it decides; else the same as `test`. */
+    /* If constants settle its result, the `if` or `?:` that it decides; else as `test`. */
     Range owner;
     /* The function's braces. Empty for a predicate among the parameters. */
     Range body;
@@ -29,22 +29,28 @@ typedef struct {
     NodeSite *nodes;
     /* GNU `x ?: y` with a lone clause, whose value is the result. */
     bool keeps_value;
-    bool has_compound_literal;
     /* The function holds OpenMP or OpenACC regions, whose threads would share its variables. */
     bool in_parallel_function;
     /* It calls setjmp or the like, and so may be resumed in the middle. */
     bool returns_twice;
 } PredicateSite;
 
+/* The text from `offset` on belongs to another line than the preprocessor printed it on. */
+typedef struct {
+    uint32_t offset;
+    uint32_t line;
+} LineCorrection;
+
 typedef struct {
     GArray *predicates; /* PredicateSite, in the order of the unit's predicates */
     /* Range: the #define and #undef lines, which the compiler must not see again. */
     GArray *definitions;
+    GArray *line_corrections; /* LineCorrection */
     /* What the compiler's predefined macros tell. */
     bool is_gnu;
     bool is_clang;
     bool is_hosted;
-    /* The names of the predefined macros, as a set. */
+    /* The predefined macros: name to value. */
     GHashTable *predefined;
 } Sites;
 

@@ -3,10 +3,21 @@
 
 #include "logic/formula.h"
 
-enum { DEFAULT_PATH_LIMIT = 4096, CLAUSE_LIMIT = 1000 };
+#define CLAUSE_LIMIT 1000
+enum { DEFAULT_PATH_LIMIT = 4096 };
 
-/* Returns how many slots the formula needs, and whether it has more paths than `path_limit`. */
+/* A wide predicate has a slot for each result, and then MARK_COUNT for each clause. */
+enum { RESULT_SLOTS = 2 };
+
+/* Returns how many slots the formula needs, and whether it has more paths than `path_limit`,
+ * where 0 means the default. */
 uint32_t slots_count(const Formula *formula, uint32_t path_limit, bool *wide);
+
+/* Whether its probes need a variable to remember the path so far. */
+bool slots_need_temporary(const Formula *formula, uint32_t path_limit);
+
+/* Whether constants settle the result before any clause is evaluated. */
+bool slots_result_is_fixed(const Formula *formula);
 
 /* Calls `visit` with the vector of each slot that was hit. Not for wide predicates. */
 void slots_read_vectors(const Formula *formula, const uint8_t *hits,

@@ -111,6 +111,8 @@ typedef struct {
     GArray *predicates; /* Predicate */
     GArray *unmeasured; /* Unmeasured */
     uint32_t slot_count;
+    /* Errors that libclang saw in the user's code: it may not compile. Not stored. */
+    uint32_t error_count;
     GStringChunk *strings;
 } Unit;
 

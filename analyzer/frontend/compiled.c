@@ -1,0 +1,231 @@
+#include "frontend/compiled.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    /* NULL in a system header or among the predefined macros. */
+    Source *source;
+    /* As the last line marker spells it. */
+    Token name;
+} Inclusion;
+
+typedef struct {
+    Compiled *compiled;
+    Lexer lexer;
+    GArray *inclusions;  /* Inclusion: a stack */
+    GHashTable *by_path; /* resolved path to Source */
+    bool after_marker;
+} Reader;
+
+static Inclusion *current(const Reader *reader)
+{
+    return &g_array_index(reader->inclusions, Inclusion, reader->inclusions->len - 1);
+}
+
+static void add_event(Reader *reader, Event event)
+{
+    event.before = reader->compiled->code->len;
+    g_array_append_val(reader->compiled->events, event);
+}
+
+static char *resolve(const char *directory, const char *name)
+{
+    g_autofree char *path =
+        g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(directory, name, NULL);
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+}
+
+/* Returns NULL for a path outside the root. */
+static const char *below_root(const char *root, const char *path)
+{
+    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
+    return strncmp(path, root, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+/* Returns NULL for an installed library's header, which is the system's even if -I found it. */
+static Source *open_source(Reader *reader, const char *name)
+{
+    Compiled *compiled = reader->compiled;
+    g_autofree char *path = resolve(compiled->options->directory, name);
+    const char *relative = below_root(compiled->options->root, path);
+    bool is_installed = g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/");
+    if (!relative && is_installed && compiled->sources->len > 0)
+        return NULL;
+    Source *source = g_hash_table_lookup(reader->by_path, path);
+    if (!source) {
+        source = source_new(path, compiled->sources->len);
+        g_ptr_array_add(compiled->sources, source);
+        SourceFile file = {.path = unit_keep(compiled->unit, relative ? relative : path),
+                           .hash = source->hash};
+        g_array_append_val(compiled->unit->files, file);
+        g_hash_table_insert(reader->by_path, g_steal_pointer(&path), source);
+    }
+    return source;
+}
+
+static void enter(Reader *reader, Source *source, Token name)
+{
+    Inclusion inclusion = {source, name};
+    g_array_append_val(reader->inclusions, inclusion);
+    if (source)
+        add_event(reader, (Event){EVENT_ENTER, .source = source});
+}
+
+static bool is_predefined_section(const Token *name)
+{
+    static const char *const names[] = {"\"<built-in>\"", "\"<command-line>\"",
+                                        "\"<command line>\"", NULL};
+    return token_is_among(name, names);
+}
+
+/* # LINE "NAME" FLAGS, where flag 1 enters a file, 2 returns to one and 3 marks the system's. */
+static void read_marker(Reader *reader, Lexer *rest, const Token *number)
+{
+    Token name = current(reader)->name;
+    lexer_next(rest, &name);
+    bool flags[4] = {false};
+    for (Token flag; lexer_next(rest, &flag);)
+        if (flag.text[0] >= '1' && flag.text[0] <= '3')
+            flags[flag.text[0] - '0'] = true;
+    uint32_t line = (uint32_t)strtoul(number->text, NULL, 10);
+    reader->lexer.line = line - 1;
+    reader->after_marker = true;
+
+    if (flags[1] && (flags[3] || is_predefined_section(&name) || name.length < 2)) {
+        enter(reader, NULL, name);
+    } else if (flags[1]) {
+        g_autofree char *escaped = g_strndup(name.text + 1, name.length - 2);
+        g_autofree char *path = g_strcompress(escaped);
+        enter(reader, open_source(reader, path), name);
+    } else if (flags[2] && reader->inclusions->len > 1) {
+        if (current(reader)->source)
+            add_event(reader, (Event){.kind = EVENT_LEAVE});
+        reader->inclusions->len--;
+    } else if (current(reader)->source && !is_predefined_section(&name)) {
+        const Token *old = &current(reader)->name;
+        bool renames = old->length > 0 && !is_predefined_section(old) && !token_equal(old, &name);
+        add_event(reader, (Event){EVENT_MARKER, .marker = {line, renames}});
+    }
+    current(reader)->name = name;
+}
+
+static void read_definition(Reader *reader, const Token *directive)
+{
+    Compiled *compiled = reader->compiled;
+    Macro *macro = macro_new(&compiled->expander.macros, directive);
+    const Inclusion *inclusion = current(reader);
+    if (is_predefined_section(&inclusion->name)) {
+        macro->is_system = macro->name.text[0] == '_';
+        char *name = g_strndup(macro->name.text, macro->name.length);
+        const char *value = macro->name.text + macro->name.length;
+        g_hash_table_insert(compiled->sites->predefined, name,
+                            g_strchug(g_strndup(value, (size_t)(macro->definition_end - value))));
+        if (macro->is_undefined)
+            g_hash_table_remove(compiled->sites->predefined, name);
+    } else {
+        macro->source = inclusion->source;
+        macro->is_system = !inclusion->source;
+    }
+    macro->is_assertion = token_is(&macro->name, "assert") ||
+                          token_is_among(&macro->name, compiled->options->assertions);
+    add_event(reader, (Event){EVENT_MACRO, .macro = macro});
+}
+
+static void read_directive(Reader *reader, const Token *directive)
+{
+    Compiled *compiled = reader->compiled;
+    uint32_t start = (uint32_t)(directive->text - compiled->text);
+    Range range = {start, start + directive->length};
+    Lexer rest = lexer_enter_directive(directive);
+    Token name = {"", 0, 0};
+    lexer_next(&rest, &name);
+    if (token_is(&name, "define") || token_is(&name, "undef")) {
+        read_definition(reader, directive);
+        g_array_append_val(compiled->sites->definitions, range);
+    } else if (g_ascii_isdigit(name.text[0])) {
+        read_marker(reader, &rest, &name);
+    } else if (token_is(&name, "pragma") && lexer_next(&rest, &name)) {
+        if (token_is(&name, "pack"))
+            return;
+        if (current(reader)->source)
+            add_event(reader, (Event){EVENT_PRAGMA, .pragma = *directive});
+    }
+    g_array_append_val(compiled->directives, range);
+}
+
+static void read_code(Reader *reader, const Token *token)
+{
+    /* tcc leaves _Pragma("...") in its output. */
+    if (token_is(token, "_Pragma")) {
+        for (Token part; lexer_next(&reader->lexer, &part) && !token_is(&part, ")");)
+            continue;
+        return;
+    }
+    Code code = {.token = *token,
+                 .file = current(reader)->source->index,
+                 .flags = reader->after_marker ? CODE_AFTER_MARKER : 0};
+    reader->after_marker = false;
+    g_array_append_val(reader->compiled->code, code);
+}
+
+/* System headers are most of the text, and only their directives matter, so it goes by lines. */
+static bool next_system_directive(Lexer *lexer, Token *directive)
+{
+    const char *start = memmem(lexer->at, (size_t)(lexer->end - lexer->at), "\n#", 2);
+    if (!start++)
+        return false;
+    lexer->at = strchrnul(start, '\n');
+    *directive = (Token){start, (uint32_t)(lexer->at - start), 0};
+    return true;
+}
+
+void compiled_init(Compiled *compiled, const char *text, size_t length,
+                   const FrontendOptions *options, Unit *unit, Sites *sites)
+{
+    *compiled = (Compiled){
+        .text = text,
+        .length = length,
+        .options = options,
+        .unit = unit,
+        .sites = sites,
+        .code = g_array_new(FALSE, FALSE, sizeof(Code)),
+        .events = g_array_new(FALSE, FALSE, sizeof(Event)),
+        .directives = g_array_new(FALSE, FALSE, sizeof(Range)),
+        .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
+    };
+    expander_init(&compiled->expander);
+    g_autoptr(GArray) inclusions = g_array_new(FALSE, FALSE, sizeof(Inclusion));
+    g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Reader reader = {compiled, lexer_new(text, length), inclusions, by_path, false};
+    enter(&reader, open_source(&reader, options->source), (Token){"", 0, 0});
+    for (Token token; current(&reader)->source ? lexer_next(&reader.lexer, &token)
+                                               : next_system_directive(&reader.lexer, &token);) {
+        if (token.text[0] == '#' && (token.text == text || token.text[-1] == '\n'))
+            read_directive(&reader, &token);
+        else
+            read_code(&reader, &token);
+    }
+}
+
+void compiled_clear(Compiled *compiled)
+{
+    g_array_unref(compiled->code);
+    g_array_unref(compiled->events);
+    g_array_unref(compiled->directives);
+    g_ptr_array_unref(compiled->sources);
+    expander_clear(&compiled->expander);
+}
+
+Range compiled_range(const Compiled *compiled, uint32_t first, uint32_t last)
+{
+    const Token *end = &compiled_code(compiled, last)->token;
+    return (Range){(uint32_t)(compiled_code(compiled, first)->token.text - compiled->text),
+                   (uint32_t)(end->text - compiled->text) + end->length};
+}
+
+void compiled_flag(Compiled *compiled, uint32_t first, uint32_t last, CodeFlag flag)
+{
+    for (uint32_t i = first; i <= last && i < compiled->code->len; i++)
+        compiled_code(compiled, i)->flags |= flag;
+}

@@ -1,0 +1,185 @@
+#include "frontend/constants.h"
+
+/* Node.variability, which is 0 until known. Each includes those before it. */
+enum { FIXED = 1, UP_TO_OPTIMISER, VARIABLE };
+
+static const Token *callee_name(const Syntax *syntax, Node *node)
+{
+    if (node_kind(node) != CXCursor_CallExpr || !node->child)
+        return NULL;
+    Node *callee = node_unwrapped(node->child);
+    Extent extent = syntax_extent(syntax, callee);
+    return node_kind(callee) == CXCursor_DeclRefExpr && extent.first == extent.last
+               ? &compiled_code(syntax->compiled, extent.first)->token
+               : NULL;
+}
+
+bool is_call_to(const Syntax *syntax, Node *node, const char *const *names)
+{
+    const Token *name = callee_name(syntax, node);
+    return name && token_is_among(name, names);
+}
+
+static bool is_constexpr(const Syntax *syntax, CXCursor variable)
+{
+    if (!syntax->compiled->has_constexpr)
+        return false;
+    unsigned name = libclang_offset(libclang.getCursorLocation(variable));
+    Extent extent = parse_extent(syntax->parse, variable);
+    for (uint32_t i = extent.first; i < parse_code_at(syntax->parse, name); i++)
+        if (compiled_is(syntax->compiled, i, "constexpr"))
+            return true;
+    return false;
+}
+
+static bool names_variable(const Syntax *syntax, Node *node)
+{
+    CXCursor declaration = libclang.getCursorReferenced(node->cursor);
+    if (declaration.kind == CXCursor_EnumConstantDecl)
+        return false;
+    Extent extent = syntax_extent(syntax, node);
+    if (extent.first > extent.last)
+        return true;
+    const Code *name = compiled_code(syntax->compiled, extent.first);
+    if (name->flags & CODE_UNEVALUATED)
+        return false;
+    if (declaration.kind == CXCursor_FunctionDecl)
+        return !g_str_has_prefix(name->token.text, "__builtin_");
+    return !is_constexpr(syntax, declaration);
+}
+
+static int own_variability(const Syntax *syntax, Node *node)
+{
+    static const char *const optimiser_queries[] = {"__builtin_constant_p", NULL};
+    static const char *const size_queries[] = {"__builtin_object_size",
+                                               "__builtin_dynamic_object_size", NULL};
+    switch (node_kind(node)) {
+    case CXCursor_DeclRefExpr:
+        return names_variable(syntax, node) ? VARIABLE : FIXED;
+    case CXCursor_CallExpr:
+        if (is_call_to(syntax, node, optimiser_queries))
+            return UP_TO_OPTIMISER;
+        return is_call_to(syntax, node, size_queries) ? VARIABLE : FIXED;
+    case CXCursor_StmtExpr:
+    case CXCursor_CompoundLiteralExpr:
+        return VARIABLE;
+    default:
+        return FIXED;
+    }
+}
+
+static int variability(const Syntax *syntax, Node *top)
+{
+    int most = FIXED;
+    Node *node = top;
+    while (node) {
+        most = MAX(most, node->variability ? node->variability : own_variability(syntax, node));
+        if (most == VARIABLE)
+            break;
+        node = node->variability ? node_after(node, top) : node_next(node, top);
+    }
+    /* Everything above a variable is variable, which saves a walk for each operator of a chain. */
+    for (; node && node != top; node = node->parent)
+        node->variability = VARIABLE;
+    top->variability = (uint8_t)most;
+    return most;
+}
+
+static Constant evaluate(const Node *node)
+{
+    CXEvalResult result = libclang.Cursor_Evaluate(node->cursor);
+    CXEvalResultKind kind = result ? libclang.EvalResult_getKind(result) : CXEval_UnExposed;
+    double value = kind == CXEval_Int     ? (double)libclang.EvalResult_getAsLongLong(result)
+                   : kind == CXEval_Float ? libclang.EvalResult_getAsDouble(result)
+                                          : 0;
+    libclang.EvalResult_dispose(result);
+    if (kind != CXEval_Int && kind != CXEval_Float)
+        return NOT_CONSTANT;
+    /* libclang narrows wider numbers, so that 0 might not be. */
+    if (value == 0 && libclang.Type_getSizeOf(node_type(node)) > 8)
+        return NOT_CONSTANT;
+    return value == 0 ? CONSTANT_ZERO : value == 1 ? CONSTANT_ONE : CONSTANT_OTHER;
+}
+
+Constant constant_value(const Syntax *syntax, Node *node)
+{
+    if (variability(syntax, node) != FIXED)
+        return NOT_CONSTANT;
+    /* libclang evaluates no pointers: look for a string, or for the number in a cast. */
+    for (node = node_unwrapped(node);
+         node_kind(node) == CXCursor_CStyleCastExpr && node_type(node).kind == CXType_Pointer;)
+        node = node_unwrapped(node_last_child(node));
+    return node_kind(node) == CXCursor_StringLiteral ? CONSTANT_OTHER : evaluate(node);
+}
+
+bool constant_at_compile_time(const Syntax *syntax, Node *node)
+{
+    return variability(syntax, node) == UP_TO_OPTIMISER || constant_value(syntax, node);
+}
+
+typedef struct {
+    const Parse *parse;
+    bool found;
+} AttributeSearch;
+
+static enum CXChildVisitResult find_noreturn(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    static const char *const names[] = {"_Noreturn", "noreturn", "__noreturn__", NULL};
+    (void)parent;
+    AttributeSearch *search = data;
+    const GString *text = search->parse->text;
+    if (cursor.kind != CXCursor_UnexposedAttr)
+        return CXChildVisit_Continue;
+    unsigned offset = libclang_offset(libclang.getCursorLocation(cursor));
+    Lexer lexer = lexer_new(text->str + offset, text->len - offset);
+    Token name;
+    search->found |= lexer_next(&lexer, &name) && token_is_among(&name, names);
+    return CXChildVisit_Continue;
+}
+
+static bool type_ends_with_noreturn(CXType type)
+{
+    g_autofree char *spelling = libclang_take(libclang.getTypeSpelling(type));
+    return g_str_has_suffix(spelling, "__attribute__((noreturn))");
+}
+
+static bool callee_never_returns(const Syntax *syntax, Node *call)
+{
+    if (is_call_to(syntax, call, syntax->compiled->options->noreturn))
+        return true;
+    Node *callee = node_unwrapped(call->child);
+    CXCursor declaration = libclang.getCursorReferenced(callee->cursor);
+    bool is_named = declaration.kind == CXCursor_FunctionDecl &&
+                    node_kind(callee) == CXCursor_DeclRefExpr;
+    CXType type = is_named ? libclang.getCanonicalType(libclang.getCursorType(declaration))
+                           : libclang.getPointeeType(node_type(call->child));
+    if (type_ends_with_noreturn(type) && !type_ends_with_noreturn(libclang.getResultType(type)))
+        return true;
+    AttributeSearch search = {syntax->parse, false};
+    if (is_named)
+        libclang.visitChildren(declaration, find_noreturn, &search);
+    return search.found;
+}
+
+bool never_returns(const Syntax *syntax, Node *node)
+{
+    for (;;) {
+        node = node_unwrapped(node);
+        if (!node->child)
+            return false;
+        if (node_kind(node) == CXCursor_CallExpr)
+            return callee_never_returns(syntax, node);
+        if (node_kind(node) == CXCursor_CStyleCastExpr ||
+            (node_kind(node) == CXCursor_UnaryOperator &&
+             libclang.getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_LNot)) {
+            node = node_last_child(node);
+        } else if (node_kind(node) == CXCursor_BinaryOperator &&
+                   libclang.getCursorBinaryOperatorKind(node->cursor) == CXBinaryOperator_Comma) {
+            if (never_returns(syntax, node_last_child(node)))
+                return true;
+            node = node->child;
+        } else {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+#include "frontend/dialect.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool defines(const Sites *sites, const char *name)
+{
+    return g_hash_table_contains(sites->predefined, name);
+}
+
+static long value_of(const Sites *sites, const char *name)
+{
+    const char *value = g_hash_table_lookup(sites->predefined, name);
+    return value ? strtol(value, NULL, 0) : 0;
+}
+
+void dialect_describe(Sites *sites)
+{
+    sites->is_clang = defines(sites, "__clang__");
+    sites->is_gnu = sites->is_clang || defines(sites, "__GNUC__");
+    sites->is_hosted = value_of(sites, "__STDC_HOSTED__") != 0;
+}
+
+char *dialect_compiler(const Sites *sites)
+{
+    if (sites->is_clang)
+        return g_strdup_printf("clang %ld.%ld.%ld", value_of(sites, "__clang_major__"),
+                               value_of(sites, "__clang_minor__"),
+                               value_of(sites, "__clang_patchlevel__"));
+    if (sites->is_gnu)
+        return g_strdup_printf("gcc %ld.%ld.%ld", value_of(sites, "__GNUC__"),
+                               value_of(sites, "__GNUC_MINOR__"),
+                               value_of(sites, "__GNUC_PATCHLEVEL__"));
+    long tcc = value_of(sites, "__TINYC__");
+    return tcc ? g_strdup_printf("tcc 0.%ld.%ld", tcc / 100, tcc % 100) : g_strdup("unknown");
+}
+
+static const char *architecture(const Sites *sites)
+{
+    /* The first match wins. */
+    static const struct {
+        const char *macro;
+        const char *narrow;
+        const char *wide;
+    } known[] = {
+        {"__x86_64__", "x86_64", "x86_64"},
+        {"__i386__", "i686", "i686"},
+        {"__aarch64__", "aarch64", "aarch64"},
+        {"__arm__", "armv7", "armv7"},
+        {"__riscv", "riscv32", "riscv64"},
+        {"__AVR__", "avr", "avr"},
+        {"__MSP430__", "msp430", "msp430"},
+        {"__powerpc__", "powerpc", "powerpc64le"},
+        {"__mips__", "mips", "mips64"},
+        {"__s390x__", "s390x", "s390x"},
+        {"__sparc__", "sparc", "sparcv9"},
+        {"__m68k__", "m68k", "m68k"},
+        {"__loongarch__", "loongarch32", "loongarch64"},
+        {"__wasm__", "wasm32", "wasm64"},
+    };
+    bool is_wide = value_of(sites, "__SIZEOF_POINTER__") == 8;
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (defines(sites, known[i].macro))
+            return is_wide ? known[i].wide : known[i].narrow;
+    /* For a processor that Clang does not know, one with the same type sizes. */
+    if (value_of(sites, "__SIZEOF_INT__") == 2)
+        return "msp430";
+    return value_of(sites, "__SIZEOF_POINTER__") == 4 ? "riscv32" : "riscv64";
+}
+
+static const char *system_name(const Sites *sites)
+{
+    if (defines(sites, "_WIN32"))
+        return "w64-windows-gnu";
+    if (defines(sites, "__APPLE__"))
+        return "apple-darwin";
+    if (defines(sites, "__x86_64__") && defines(sites, "__ILP32__"))
+        return "unknown-linux-gnux32";
+    if (defines(sites, "__arm__"))
+        return defines(sites, "__linux__") ? "unknown-linux-gnueabihf" : "unknown-none-eabi";
+    return defines(sites, "__linux__") ? "unknown-linux-gnu" : "unknown-none-elf";
+}
+
+static const char *standard(const Sites *sites)
+{
+    long version = value_of(sites, "__STDC_VERSION__");
+    /* Before version 13, GCC's -std=c2x had none of C23's new keywords. */
+    bool has_keywords = sites->is_clang || value_of(sites, "__GNUC__") >= 13;
+    if (version > 201710 && has_keywords)
+        return "23";
+    return version >= 201112 ? "17" : version >= 199901 ? "99" : "89";
+}
+
+static bool changes_language(const char *flag)
+{
+    static const char *const flags[] = {
+        "-fshort-enums",  "-fno-short-enums", "-fshort-wchar", "-fpack-struct", "-fms-extensions",
+        "-mms-bitfields", "-fblocks",         "-ffixed-point", "-fno-asm",      "-fgnu89-inline",
+        "-fno-builtin",   "-ffreestanding",   "-fdeclspec",    NULL};
+    return g_strv_contains(flags, flag) || g_str_has_prefix(flag, "-fpack-struct=");
+}
+
+static void add(GPtrArray *arguments, const char *argument)
+{
+    g_ptr_array_add(arguments, g_strdup(argument));
+}
+
+/* GCC's own types and attributes, which the C library's headers use when GCC reads them. */
+static void add_gcc_words(GPtrArray *arguments, bool is_x86)
+{
+    add(arguments, "-D_Float32=float");
+    add(arguments, "-D_Float64=double");
+    add(arguments, "-D_Float32x=double");
+    add(arguments, "-D_Float64x=long double");
+    add(arguments, "-D__float80=long double");
+    add(arguments, is_x86 ? "-D_Float128=__float128" : "-D_Float128=long double");
+    add(arguments, "-D__malloc__(...)=");
+}
+
+GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
+{
+    static const char *const always[] = {"-xc",
+                                         "-undef",
+                                         "-nostdinc",
+                                         "-nostdlib",
+                                         "--no-default-config",
+                                         "--gcc-toolchain=/dev/null",
+                                         "-Wno-everything",
+                                         "-ferror-limit=0",
+                                         "-fno-spell-checking",
+                                         "-fno-trigraphs",
+                                         "-fbracket-depth=65536"};
+    GPtrArray *arguments = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(always); i++)
+        add(arguments, always[i]);
+    g_ptr_array_add(arguments,
+                    g_strdup_printf("--target=%s-%s", architecture(sites), system_name(sites)));
+    g_ptr_array_add(arguments, g_strconcat(defines(sites, "__STRICT_ANSI__") ? "-std=c" : "-std=gnu",
+                                           standard(sites), NULL));
+    add(arguments, defines(sites, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
+    if (value_of(sites, "__ARM_SIZEOF_MINIMAL_ENUM") == 1)
+        add(arguments, "-fshort-enums");
+    bool is_x86 = defines(sites, "__x86_64__") || defines(sites, "__i386__");
+    if (is_x86 && defines(sites, "__AVX__"))
+        add(arguments, defines(sites, "__AVX512F__") ? "-mavx512f" : "-mavx2");
+    if (sites->is_gnu && !sites->is_clang && value_of(sites, "__GNUC__") >= 7)
+        add_gcc_words(arguments, is_x86);
+    for (; flags && *flags; flags++)
+        if (changes_language(*flags))
+            add(arguments, *flags);
+    return arguments;
+}

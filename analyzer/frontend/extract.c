@@ -1,0 +1,229 @@
+#include "frontend/extract.h"
+
+#include "frontend/find.h"
+#include "frontend/site.h"
+#include "model/slots.h"
+
+typedef struct {
+    uint32_t code;
+    char *message;
+} Complaint;
+
+typedef struct {
+    const Parse *parse;
+    Compiled *compiled;
+    GArray *complaints; /* Complaint: libclang's errors in the user's code, in its order */
+    /* Of the predicates found so far: how many start at a place, and each written one's order. */
+    GHashTable *count_by_place;
+    GHashTable *order_by_identity;
+} Extractor;
+
+static void clear_complaint(void *complaint)
+{
+    g_free(((Complaint *)complaint)->message);
+}
+
+static int compare_complaints(const void *a, const void *b)
+{
+    uint32_t one = ((const Complaint *)a)->code;
+    uint32_t other = ((const Complaint *)b)->code;
+    return (one > other) - (one < other);
+}
+
+/* Errors in system headers and system macros are harmless: they come from one compiler's headers
+ * read by another, and the audit catches any predicate that they hide. */
+static bool blames_user(const Parse *parse, unsigned offset, uint32_t *index)
+{
+    const Compiled *compiled = parse->compiled;
+    *index = parse_code_at(parse, offset);
+    for (uint32_t i = *index - (*index > 0); i <= *index && i < compiled->code->len; i++) {
+        const Code *code = compiled_code(compiled, i);
+        if (offset >= code->parsed_at && offset <= code->parsed_at + code->token.length) {
+            *index = i;
+            return !written_by_system(compiled, i, (Extent){i, i});
+        }
+    }
+    return false;
+}
+
+static GArray *collect_complaints(const Parse *parse)
+{
+    GArray *complaints = g_array_new(FALSE, FALSE, sizeof(Complaint));
+    g_array_set_clear_func(complaints, clear_complaint);
+    unsigned count = libclang.getNumDiagnostics(parse->translation_unit);
+    for (unsigned i = 0; i < count; i++) {
+        CXDiagnostic diagnostic = libclang.getDiagnostic(parse->translation_unit, i);
+        Complaint complaint;
+        if (libclang.getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+            blames_user(parse, libclang_offset(libclang.getDiagnosticLocation(diagnostic)),
+                        &complaint.code)) {
+            complaint.message = libclang_take(libclang.getDiagnosticSpelling(diagnostic));
+            g_array_append_val(complaints, complaint);
+        }
+        libclang.disposeDiagnostic(diagnostic);
+    }
+    g_array_sort(complaints, compare_complaints);
+    return complaints;
+}
+
+static const Complaint *complaint_in(const Extractor *extractor, Extent extent)
+{
+    const GArray *complaints = extractor->complaints;
+    guint low = 0;
+    for (guint high = complaints->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (g_array_index(complaints, Complaint, middle).code < extent.first)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const Complaint *found = low < complaints->len ? &g_array_index(complaints, Complaint, low) : NULL;
+    return found && found->code <= extent.last ? found : NULL;
+}
+
+static void add_unmeasured(Compiled *compiled, uint32_t index, const char *function,
+                           const char *reason)
+{
+    Unmeasured unmeasured = {compiled_code(compiled, index)->file,
+                             describe_place(compiled, index).start.line, function,
+                             describe_keep(compiled->unit, reason)};
+    g_array_append_val(compiled->unit->unmeasured, unmeasured);
+}
+
+/* Returns the first code that might decide something and that nothing accounts for, or a number
+ * past the extent. */
+static uint32_t find_unexplained(const Compiled *compiled, Extent extent)
+{
+    uint32_t mask = CODE_DECIDES | CODE_EXPLAINED | CODE_UNEVALUATED;
+    for (uint32_t i = extent.first; i <= extent.last; i++)
+        if ((compiled_code(compiled, i)->flags & mask) == CODE_DECIDES &&
+            !written_in_assertion(compiled, i) && !written_by_system(compiled, i, (Extent){i, i}))
+            return i;
+    return extent.last + 1;
+}
+
+static uint32_t order_at_place(Extractor *extractor, const Predicate *predicate, uint32_t anchor)
+{
+    uint64_t place = (uint64_t)predicate->file << 48 ^ (uint64_t)predicate->span.start.line << 24 ^
+                     predicate->span.start.column;
+    uint64_t identity = written_identity(extractor->compiled, anchor) ^ place;
+    void *order = NULL;
+    if (!g_hash_table_lookup_extended(extractor->order_by_identity, &identity, NULL, &order)) {
+        order = g_hash_table_lookup(extractor->count_by_place, &place);
+        g_hash_table_insert(extractor->count_by_place, g_memdup2(&place, sizeof place),
+                            GUINT_TO_POINTER(GPOINTER_TO_UINT(order) + 1));
+        g_hash_table_insert(extractor->order_by_identity, g_memdup2(&identity, sizeof identity),
+                            order);
+    }
+    return GPOINTER_TO_UINT(order);
+}
+
+static void add_predicate(Extractor *extractor, const Syntax *syntax, Found *found,
+                          const char *function, PredicateSite site)
+{
+    Compiled *compiled = extractor->compiled;
+    Unit *unit = compiled->unit;
+    const char *obstacle =
+        found->tree.is_too_large
+            ? "a predicate has more than " G_STRINGIFY(CLAUSE_LIMIT) " clauses; split it"
+            : site_locate(syntax, found, &site);
+    if (obstacle) {
+        g_free(site.nodes);
+        add_unmeasured(compiled, found->anchor, function, obstacle);
+        return;
+    }
+    Predicate predicate = {.function = function, .first_slot = unit->slot_count};
+    describe_predicate(syntax, found, &predicate);
+    predicate.order = order_at_place(extractor, &predicate, found->anchor);
+    predicate.slot_count =
+        slots_count(predicate.formula, compiled->options->path_limit, &predicate.wide);
+    unit->slot_count += predicate.slot_count;
+    g_array_append_val(unit->predicates, predicate);
+    g_array_append_val(compiled->sites->predicates, site);
+}
+
+static void add_complaint(Compiled *compiled, const Complaint *complaint, const char *function)
+{
+    g_autofree char *reason = strcmp(complaint->message, "function definition is not allowed here")
+                                  ? g_strconcat("libclang cannot read it: ", complaint->message, NULL)
+                                  : g_strdup("nested function");
+    add_unmeasured(compiled, complaint->code, function, reason);
+}
+
+static void read_body(Extractor *extractor, CXCursor cursor, Extent extent, const char *function)
+{
+    Syntax syntax;
+    syntax_init(&syntax, extractor->parse, cursor);
+    GArray *found = find_predicates(&syntax);
+    uint32_t unexplained = find_unexplained(extractor->compiled, extent);
+    if (unexplained <= extent.last) {
+        add_unmeasured(extractor->compiled, unexplained, function,
+                       "libclang dropped part of it, after an error in a declaration that it uses");
+    } else {
+        PredicateSite site = site_of_function(&syntax);
+        for (guint i = 0; i < found->len; i++)
+            add_predicate(extractor, &syntax, &g_array_index(found, Found, i), function, site);
+    }
+    g_array_unref(found);
+    syntax_clear(&syntax);
+}
+
+static const char *add_function(Compiled *compiled, CXCursor cursor, Extent extent)
+{
+    g_autofree char *name = libclang_take(libclang.getCursorSpelling(cursor));
+    Function function = {describe_keep(compiled->unit, name),
+                         compiled_code(compiled, extent.last)->file,
+                         describe_place(compiled, extent.first).start.line,
+                         describe_place(compiled, extent.last).end.line};
+    g_array_append_val(compiled->unit->functions, function);
+    return function.name;
+}
+
+static bool is_definition(const Compiled *compiled, CXCursor cursor, Extent extent)
+{
+    return cursor.kind == CXCursor_FunctionDecl &&
+           (compiled_is(compiled, extent.last, "}") || compiled_is(compiled, extent.last, "%>"));
+}
+
+static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Extractor *extractor = data;
+    Compiled *compiled = extractor->compiled;
+    Extent extent = parse_extent(extractor->parse, cursor);
+    if (extent.first <= extent.last && is_definition(compiled, cursor, extent)) {
+        const char *name = add_function(compiled, cursor, extent);
+        const Complaint *complaint = complaint_in(extractor, extent);
+        bool may_decide = find_unexplained(compiled, extent) <= extent.last;
+        if (may_decide && complaint)
+            add_complaint(compiled, complaint, name);
+        else if (may_decide)
+            read_body(extractor, cursor, extent, name);
+    }
+    compiled_flag(compiled, extent.first, extent.last, CODE_EXPLAINED);
+    return CXChildVisit_Continue;
+}
+
+/* Lists the code that libclang skipped altogether, once for each outermost pair of brackets. */
+static void audit_rest(Compiled *compiled)
+{
+    for (uint32_t i = 0; i < compiled->code->len; i++) {
+        Extent group = {i, compiled_code(compiled, i)->partner};
+        uint32_t unexplained = find_unexplained(compiled, group);
+        if (unexplained <= group.last)
+            add_unmeasured(compiled, unexplained, NULL, "libclang cannot read the code around it");
+        i = group.last;
+    }
+}
+
+void extract_unit(const Parse *parse)
+{
+    g_autoptr(GArray) complaints = collect_complaints(parse);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) orders = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Extractor extractor = {parse, parse->compiled, complaints, counts, orders};
+    libclang.visitChildren(libclang.getTranslationUnitCursor(parse->translation_unit),
+                           read_declaration, &extractor);
+    audit_rest(parse->compiled);
+    parse->compiled->unit->error_count = complaints->len;
+}

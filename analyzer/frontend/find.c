@@ -1,0 +1,149 @@
+#include "frontend/find.h"
+
+#include "frontend/constants.h"
+#include "frontend/operators.h"
+
+typedef struct {
+    const Syntax *syntax;
+    GArray *found;
+} Finder;
+
+/* Marks the token as accounted for. Returns false if it is not what the tree says, or if libclang
+ * has shown it before. */
+static bool explain(const Finder *finder, uint32_t index, const char *word)
+{
+    Compiled *compiled = finder->syntax->compiled;
+    if (!compiled_is(compiled, index, word) ||
+        (compiled_code(compiled, index)->flags & CODE_EXPLAINED))
+        return false;
+    compiled_code(compiled, index)->flags |= CODE_EXPLAINED;
+    return true;
+}
+
+static bool has_variable_clause(const Syntax *syntax, const Tree *tree)
+{
+    for (uint32_t i = 0; i < tree->formula->node_count; i++) {
+        Node *core = tree_node(tree, i)->core;
+        if (tree->formula->nodes[i].kind == FORMULA_CLAUSE &&
+            !constant_at_compile_time(syntax, core) && !never_returns(syntax, core))
+            return true;
+    }
+    return tree->is_too_large;
+}
+
+static bool is_exempt(const Compiled *compiled, uint32_t anchor)
+{
+    return (compiled_code(compiled, anchor)->flags & (CODE_UNEVALUATED | CODE_FIXED_FORM)) ||
+           written_in_assertion(compiled, anchor);
+}
+
+static void add(Finder *finder, PredicateKind kind, uint32_t anchor, Node *root)
+{
+    Found found = {kind, anchor, root, {NULL, NULL, false}};
+    tree_init(&found.tree, finder->syntax, root);
+    if (has_variable_clause(finder->syntax, &found.tree))
+        g_array_append_val(finder->found, found);
+    else
+        tree_clear(&found.tree);
+}
+
+static void find_test(Finder *finder, PredicateKind kind, uint32_t anchor, Node *test)
+{
+    const Compiled *compiled = finder->syntax->compiled;
+    const char *word = kind == PREDICATE_CONDITIONAL ? "?"
+                       : kind == PREDICATE_DO        ? "while"
+                                                     : predicate_kind_name(kind);
+    Extent extent = syntax_extent(finder->syntax, test);
+    if (extent.first <= extent.last && explain(finder, anchor, word) &&
+        !is_exempt(compiled, anchor) && !written_by_system(compiled, anchor, extent))
+        add(finder, kind, anchor, test);
+}
+
+/* The test must fill its parentheses, or libclang has recovered from an error. */
+static void find_keyword_test(Finder *finder, PredicateKind kind, Node *test)
+{
+    const Compiled *compiled = finder->syntax->compiled;
+    Extent extent = test ? syntax_extent(finder->syntax, test) : (Extent){0, 0};
+    if (extent.first >= 2 && compiled_code(compiled, extent.first - 1)->partner == extent.last + 1)
+        find_test(finder, kind, extent.first - 2, test);
+}
+
+/* libclang leaves out the empty parts of a `for`, so only the semicolons tell which is which. */
+static void find_for_test(Finder *finder, Node *loop)
+{
+    const Compiled *compiled = finder->syntax->compiled;
+    uint32_t keyword = syntax_extent(finder->syntax, loop).first;
+    uint32_t start = keyword + 2;
+    while (start < compiled->code->len && !compiled_is(compiled, start, ";"))
+        start = compiled_code(compiled, start)->partner + 1;
+    if (compiled_is(compiled, ++start, ";"))
+        explain(finder, keyword, "for");
+    for (Node *part = loop->child; part && part->next; part = part->next) {
+        Extent extent = syntax_extent(finder->syntax, part);
+        if (extent.first == start && compiled_is(compiled, extent.last + 1, ";"))
+            find_test(finder, PREDICATE_FOR, keyword, part);
+    }
+}
+
+static void find_operator_tree(Finder *finder, Node *node)
+{
+    const Syntax *syntax = finder->syntax;
+    enum CXBinaryOperatorKind kind = libclang.getCursorBinaryOperatorKind(node->cursor);
+    if (kind != CXBinaryOperator_LAnd && kind != CXBinaryOperator_LOr)
+        return;
+    uint32_t anchor = syntax_operator(syntax, node);
+    if (!explain(finder, anchor, kind == CXBinaryOperator_LAnd ? "&&" : "||") || node->is_claimed ||
+        is_exempt(syntax->compiled, anchor) || operator_role(syntax, node) == ROLE_LEAF)
+        return;
+    /* It stops below another predicate's operator, and below a strict one in which a call never
+     * returns, since that takes this node as one clause. */
+    bool exits = never_returns(syntax, node->child->next);
+    Node *root = node;
+    for (Node *above; (above = operator_above(syntax, root)) && !above->is_claimed; root = above)
+        if (exits && operator_role(syntax, above) == ROLE_STRICT)
+            break;
+    add(finder, PREDICATE_EXPRESSION, anchor, root);
+}
+
+static void find_at(Finder *finder, Node *node)
+{
+    const Syntax *syntax = finder->syntax;
+    switch (node_kind(node)) {
+    case CXCursor_IfStmt:
+        find_keyword_test(finder, PREDICATE_IF, node->child);
+        break;
+    case CXCursor_WhileStmt:
+        find_keyword_test(finder, PREDICATE_WHILE, node->child);
+        break;
+    case CXCursor_DoStmt:
+        find_keyword_test(finder, PREDICATE_DO, node_last_child(node));
+        break;
+    case CXCursor_ForStmt:
+        find_for_test(finder, node);
+        break;
+    case CXCursor_BinaryOperator:
+        find_operator_tree(finder, node);
+        break;
+    case CXCursor_AddrLabelExpr:
+        explain(finder, syntax_extent(syntax, node).first, "&&");
+        break;
+    default:
+        if (node_kind(node) == CXCursor_ConditionalOperator || node->form == FORM_OMITTED_MIDDLE)
+            find_test(finder, PREDICATE_CONDITIONAL, syntax_operator(syntax, node), node->child);
+    }
+}
+
+static void clear_found(void *found)
+{
+    tree_clear(&((Found *)found)->tree);
+}
+
+GArray *find_predicates(const Syntax *syntax)
+{
+    Finder finder = {syntax, g_array_new(FALSE, FALSE, sizeof(Found))};
+    g_array_set_clear_func(finder.found, clear_found);
+    for (Node *node = syntax->root; node; node = node_next(node, syntax->root))
+        if (node->child)
+            find_at(&finder, node);
+    return finder.found;
+}

@@ -1,0 +1,8 @@
+/* Finds the predicates of one function. */
+#pragma once
+
+#include "frontend/describe.h"
+
+/* Returns an array of Found, which the caller frees. Flags each token that might have decided
+ * something as explained, where the tree accounts for it. */
+GArray *find_predicates(const Syntax *syntax);

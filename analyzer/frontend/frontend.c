@@ -1,0 +1,102 @@
+#include "frontend/frontend.h"
+
+#include <xxhash.h>
+
+#include "base/error.h"
+#include "frontend/dialect.h"
+#include "frontend/extract.h"
+#include "frontend/origins.h"
+#include "frontend/prescan.h"
+
+enum { SIZE_LIMIT_MB = 256 };
+
+bool frontend_load(GError **error)
+{
+    return libclang_load(error);
+}
+
+static uint64_t mix(uint64_t hash, uint64_t number)
+{
+    number = GUINT64_TO_LE(number);
+    return XXH3_64bits_withSeed(&number, sizeof number, hash);
+}
+
+/* Strings from macros are left out, because __FILE__ and __DATE__ differ between equal builds. */
+static uint64_t hash_code(const Compiled *compiled, uint64_t hash)
+{
+    for (uint32_t i = 0; i < compiled->code->len; i++) {
+        const Code *code = compiled_code(compiled, i);
+        if (code->origin.expansion == 0)
+            hash = mix(hash, code->origin.index);
+        else if (code->token.text[0] != '"')
+            hash = XXH3_64bits_withSeed(code->token.text, code->token.length, hash);
+    }
+    return hash;
+}
+
+static uint64_t identify(const Compiled *compiled)
+{
+    const Unit *unit = compiled->unit;
+    uint64_t hash = hash_code(compiled, 0);
+    for (guint i = 0; i < unit->files->len; i++) {
+        const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
+        if (!g_path_is_absolute(file->path))
+            hash = XXH3_64bits_withSeed(file->path, strlen(file->path), hash);
+        hash = mix(hash, file->hash);
+    }
+    for (guint i = 0; i < unit->predicates->len; i++) {
+        const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
+        hash = mix(hash, (uint64_t)predicate->span.start.line << 32 | predicate->span.start.column);
+        hash = mix(hash, (uint64_t)formula_hash(predicate->formula) << 32 | predicate->slot_count);
+    }
+    return hash;
+}
+
+static void record_compiler(Unit *unit, Sites *sites, const char *const *flags)
+{
+    dialect_describe(sites);
+    g_autofree char *compiler = dialect_compiler(sites);
+    unit->compiler = unit_keep(unit, compiler);
+    g_autoptr(GString) line = g_string_new(NULL);
+    for (; flags && *flags; flags++) {
+        g_autofree char *word = text_shell_word(*flags);
+        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
+    }
+    g_autofree char *valid = g_utf8_make_valid(line->str, -1);
+    unit->flags = unit_keep(unit, valid);
+}
+
+static bool read_compiled(Compiled *compiled, GError **error)
+{
+    record_compiler(compiled->unit, compiled->sites, compiled->options->flags);
+    origins_trace(compiled);
+    Parse parse = {NULL, NULL, NULL, NULL};
+    bool is_read = prescan_code(compiled, error) && parse_init(&parse, compiled, error);
+    if (is_read) {
+        extract_unit(&parse);
+        compiled->unit->id = identify(compiled);
+    }
+    parse_clear(&parse);
+    return is_read;
+}
+
+Unit *frontend_read(const char *text, size_t length, const FrontendOptions *options, Sites **sites,
+                    GError **error)
+{
+    if (length > (size_t)SIZE_LIMIT_MB << 20) {
+        error_set(error, "%s: it is larger than %d MB once preprocessed; split it", options->source,
+                  SIZE_LIMIT_MB);
+        return NULL;
+    }
+    Unit *unit = unit_new();
+    Compiled compiled;
+    compiled_init(&compiled, text, length, options, unit, sites_new());
+    if (!read_compiled(&compiled, error))
+        g_clear_pointer(&unit, unit_free);
+    if (unit && sites)
+        *sites = compiled.sites;
+    else
+        sites_free(compiled.sites);
+    compiled_clear(&compiled);
+    return unit;
+}

@@ -1,0 +1,227 @@
+#include "frontend/lexer.h"
+
+static bool is_name_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (unsigned char)byte >= 0x80;
+}
+
+static size_t line_end_length(const char *at)
+{
+    if (at[0] == '\r')
+        return at[1] == '\n' ? 2 : 1;
+    return at[0] == '\n';
+}
+
+/* Steps over a backslash that ends a line. Compilers allow blanks in between. */
+static bool skip_splice(Lexer *lexer)
+{
+    const char *at = lexer->at;
+    if (*at++ != '\\')
+        return false;
+    while (*at == ' ' || *at == '\t')
+        at++;
+    size_t length = line_end_length(at);
+    if (length == 0 || at >= lexer->end)
+        return false;
+    lexer->at = at + length;
+    lexer->line++;
+    return true;
+}
+
+/* Moves past the next `closer`, counting lines. */
+static void skip_through(Lexer *lexer, const char *closer, size_t length)
+{
+    const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), closer, length);
+    const char *stop = found ? found + length : lexer->end;
+    uint32_t lines = 0;
+    for (const char *at = lexer->at; at < stop; at++)
+        lines += (at[0] == '\n') | ((at[0] == '\r') & (at[1] != '\n'));
+    lexer->line += lines;
+    lexer->at = stop;
+}
+
+static bool at_line_end(const Lexer *lexer)
+{
+    return lexer->at >= lexer->end || line_end_length(lexer->at) != 0;
+}
+
+/* Skips white space and comments, and stops at the end of the logical line. */
+static void skip_blanks(Lexer *lexer)
+{
+    while (!at_line_end(lexer)) {
+        const char *at = lexer->at;
+        if ((unsigned char)at[0] <= ' ') {
+            lexer->at++;
+        } else if (at[0] == '/' && at[1] == '*') {
+            lexer->at += 2;
+            skip_through(lexer, "*/", 2);
+        } else if (at[0] == '/' && at[1] == '/') {
+            while (!at_line_end(lexer))
+                if (!skip_splice(lexer))
+                    lexer->at++;
+        } else if (!skip_splice(lexer)) {
+            return;
+        }
+    }
+}
+
+static void skip_quoted(Lexer *lexer)
+{
+    char quote = *lexer->at++;
+    bool escaped = false;
+    while (!at_line_end(lexer)) {
+        if (skip_splice(lexer))
+            continue;
+        char byte = *lexer->at++;
+        if (byte == quote && !escaped)
+            return;
+        escaped = byte == '\\' && !escaped;
+    }
+}
+
+/* R"tag(...)tag", which GNU C takes from C++. */
+static void skip_raw_string(Lexer *lexer)
+{
+    enum { LONGEST_TAG = 16 };
+    const char *tag = lexer->at + 1;
+    size_t length = strcspn(tag, "( \r\n");
+    if (length > LONGEST_TAG || tag[length] != '(') {
+        skip_quoted(lexer);
+        return;
+    }
+    char closer[LONGEST_TAG + 2] = ")";
+    memcpy(closer + 1, tag, length);
+    closer[length + 1] = '"';
+    skip_through(lexer, closer, length + 2);
+}
+
+static void skip_name(Lexer *lexer)
+{
+    static const char *const prefixes[] = {"L", "u", "U", "u8", NULL};
+    static const char *const raw_prefixes[] = {"R", "LR", "uR", "UR", "u8R", NULL};
+    const char *at = lexer->at;
+    while (is_name_byte(at[0]) || (at[0] == '\\' && (at[1] == 'u' || at[1] == 'U')))
+        at++;
+    Token name = {lexer->at, (uint32_t)(at - lexer->at), 0};
+    lexer->at = at;
+    if (*at != '"' && *at != '\'')
+        return;
+    if (token_is_among(&name, prefixes))
+        skip_quoted(lexer);
+    else if (*at == '"' && token_is_among(&name, raw_prefixes))
+        skip_raw_string(lexer);
+}
+
+static void skip_number(Lexer *lexer)
+{
+    const char *at = lexer->at + 1;
+    while (is_name_byte(at[0]) || at[0] == '.' || (at[0] == '\'' && g_ascii_isxdigit(at[1])) ||
+           ((at[0] == '+' || at[0] == '-') && strchr("eEpP", at[-1])))
+        at++;
+    lexer->at = at;
+}
+
+static size_t punctuator_length(const char *at)
+{
+    switch (at[0]) {
+    case '<':
+    case '>':
+        if (at[1] == at[0])
+            return at[2] == '=' ? 3 : 2;
+        return at[1] == '=' || (at[0] == '<' && (at[1] == '%' || at[1] == ':')) ? 2 : 1;
+    case '-':
+        return at[1] == '-' || at[1] == '=' || at[1] == '>' ? 2 : 1;
+    case '+':
+    case '&':
+    case '|':
+        return at[1] == at[0] || at[1] == '=' ? 2 : 1;
+    case '%':
+        return at[1] == '=' || at[1] == '>' ? 2 : 1;
+    case '*':
+    case '/':
+    case '^':
+    case '!':
+    case '=':
+        return at[1] == '=' ? 2 : 1;
+    case ':':
+        return at[1] == '>' ? 2 : 1;
+    case '#':
+        return at[1] == '#' ? 2 : 1;
+    case '.':
+        return at[1] == '.' && at[2] == '.' ? 3 : 1;
+    default:
+        return 1;
+    }
+}
+
+static void skip_token(Lexer *lexer)
+{
+    const char *at = lexer->at;
+    if (g_ascii_isdigit(at[0]) || (at[0] == '.' && g_ascii_isdigit(at[1])))
+        skip_number(lexer);
+    else if (is_name_byte(at[0]) || (at[0] == '\\' && (at[1] == 'u' || at[1] == 'U')))
+        skip_name(lexer);
+    else if (at[0] == '"' || at[0] == '\'')
+        skip_quoted(lexer);
+    else
+        lexer->at += punctuator_length(at);
+}
+
+Lexer lexer_new(const char *text, size_t length)
+{
+    return (Lexer){text, text + length, 1, true};
+}
+
+bool lexer_next(Lexer *lexer, Token *token)
+{
+    for (skip_blanks(lexer); at_line_end(lexer); skip_blanks(lexer)) {
+        if (lexer->at >= lexer->end)
+            return false;
+        lexer->at += line_end_length(lexer->at);
+        lexer->line++;
+        lexer->at_line_start = true;
+    }
+    *token = (Token){lexer->at, 0, lexer->line};
+    if (lexer->at_line_start && *lexer->at == '#')
+        for (; !at_line_end(lexer); skip_blanks(lexer))
+            skip_token(lexer);
+    else
+        skip_token(lexer);
+    lexer->at_line_start = false;
+    token->length = (uint32_t)(lexer->at - token->text);
+    return true;
+}
+
+Lexer lexer_enter_directive(const Token *directive)
+{
+    return (Lexer){directive->text + 1, directive->text + directive->length, directive->line,
+                   false};
+}
+
+Token directive_name(const Token *directive)
+{
+    Lexer lexer = lexer_enter_directive(directive);
+    Token name = {"", 0, 0};
+    lexer_next(&lexer, &name);
+    return name;
+}
+
+bool token_is_among(const Token *token, const char *const *words)
+{
+    for (; words && *words; words++)
+        if (token_is(token, *words))
+            return true;
+    return false;
+}
+
+bool token_is_name(const Token *token)
+{
+    return is_name_byte(token->text[0]) && !g_ascii_isdigit(token->text[0]) &&
+           !token_is_quoted(token);
+}
+
+bool token_is_spaced(const Token *token)
+{
+    const char *at = token->text;
+    return (unsigned char)at[-1] <= ' ' || (at[-1] == '/' && at[-2] == '*');
+}

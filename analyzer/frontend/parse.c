@@ -1,0 +1,135 @@
+#include "frontend/parse.h"
+
+#include "base/error.h"
+#include "frontend/dialect.h"
+
+/* Copies the compiled text in order, without its directives. */
+typedef struct {
+    const Compiled *compiled;
+    GString *text;
+    /* What lies between `copied` and the next directive is still to be appended. */
+    uint32_t copied;
+    guint next_directive;
+} Copier;
+
+/* Returns the offset that the compiled text at `offset` will have. */
+static uint32_t advance(Copier *copier, uint32_t offset)
+{
+    const GArray *directives = copier->compiled->directives;
+    for (; copier->next_directive < directives->len; copier->next_directive++) {
+        Range directive = g_array_index(directives, Range, copier->next_directive);
+        if (directive.start >= offset)
+            break;
+        g_string_append_len(copier->text, copier->compiled->text + copier->copied,
+                            directive.start - copier->copied);
+        copier->copied = directive.end;
+    }
+    return (uint32_t)copier->text->len + offset - copier->copied;
+}
+
+static void copy_to(Copier *copier, uint32_t offset)
+{
+    advance(copier, offset);
+    g_string_append_len(copier->text, copier->compiled->text + copier->copied,
+                        offset - copier->copied);
+    copier->copied = offset;
+}
+
+/* libclang does not say which arm of a _Generic is chosen, so it is made to count them, from
+ * the end:
+ *
+ *     _Generic(x, int: a, long: b)
+ *     =>   __builtin_choose_expr(1 + _Generic(x, int: 1, long: 0), _Generic(x, ...), 0)
+ */
+static void open_generic(const Compiled *compiled, uint32_t keyword, GString *text)
+{
+    uint32_t close = compiled_code(compiled, keyword + 1)->partner;
+    unsigned arms = 0;
+    for (uint32_t i = keyword + 2; i < close; i = compiled_code(compiled, i)->partner + 1)
+        arms += compiled_is(compiled, i, ",");
+    g_string_append(text, " __builtin_choose_expr(1+_Generic(");
+    enum { SELECTOR, TYPE, VALUE } part = SELECTOR;
+    for (uint32_t i = keyword + 2; i < close; i = compiled_code(compiled, i)->partner + 1) {
+        if (compiled_is(compiled, i, ","))
+            part = TYPE;
+        for (uint32_t k = i; part != VALUE && k <= compiled_code(compiled, i)->partner; k++) {
+            const Token *token = &compiled_code(compiled, k)->token;
+            g_string_append_c(g_string_append_len(text, token->text, token->length), ' ');
+        }
+        if (part == TYPE && compiled_is(compiled, i, ":")) {
+            g_string_append_printf(text, "%u", --arms);
+            part = VALUE;
+        }
+    }
+    g_string_append(text, "),");
+}
+
+static GString *text_for_libclang(Compiled *compiled)
+{
+    Copier copier = {compiled, g_string_sized_new(compiled->length), 0, 0};
+    g_autoptr(GArray) closers = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t i = 0; i < compiled->code->len; i++) {
+        Code *code = compiled_code(compiled, i);
+        Range range = compiled_range(compiled, i, i);
+        if (token_is(&code->token, "_Generic") && compiled_is(compiled, i + 1, "(")) {
+            copy_to(&copier, range.start);
+            open_generic(compiled, i, copier.text);
+            g_array_append_val(closers, code[1].partner);
+        }
+        code->parsed_at = advance(&copier, range.start);
+        if (closers->len > 0 && g_array_index(closers, uint32_t, closers->len - 1) == i) {
+            copy_to(&copier, range.end);
+            g_string_append(copier.text, ",0)");
+            closers->len--;
+        }
+    }
+    copy_to(&copier, (uint32_t)compiled->length);
+    return copier.text;
+}
+
+bool parse_init(Parse *parse, Compiled *compiled, GError **error)
+{
+    *parse = (Parse){compiled, text_for_libclang(compiled), NULL, NULL};
+    if (!libclang_load(error))
+        return false;
+    g_autoptr(GPtrArray) arguments = dialect_arguments(compiled->sites, compiled->options->flags);
+    struct CXUnsavedFile file = {"/logicov.c", parse->text->str, parse->text->len};
+    parse->index = libclang.createIndex(0, 0);
+    enum CXErrorCode failure = libclang.parseTranslationUnit2(
+        parse->index, file.Filename, (const char *const *)arguments->pdata, (int)arguments->len,
+        &file, 1, CXTranslationUnit_KeepGoing, &parse->translation_unit);
+    return !failure || error_set(error, "%s: libclang failed to parse it (error %d)",
+                                 compiled->options->source, failure);
+}
+
+void parse_clear(Parse *parse)
+{
+    if (parse->translation_unit)
+        libclang.disposeTranslationUnit(parse->translation_unit);
+    if (parse->index)
+        libclang.disposeIndex(parse->index);
+    if (parse->text)
+        g_string_free(parse->text, TRUE);
+}
+
+uint32_t parse_code_at(const Parse *parse, unsigned offset)
+{
+    uint32_t low = 0;
+    for (uint32_t high = parse->compiled->code->len; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const Code *code = compiled_code(parse->compiled, middle);
+        if (code->parsed_at + code->token.length <= offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Extent parse_extent(const Parse *parse, CXCursor cursor)
+{
+    CXSourceRange range = libclang.getCursorExtent(cursor);
+    uint32_t first = parse_code_at(parse, libclang_offset(libclang.getRangeStart(range)));
+    uint32_t end = parse_code_at(parse, libclang_offset(libclang.getRangeEnd(range)));
+    return end > first ? (Extent){first, end - 1} : (Extent){1, 0};
+}

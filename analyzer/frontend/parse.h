@@ -1,0 +1,23 @@
+/* Has libclang parse the compiled code. */
+#pragma once
+
+#include "frontend/libclang.h"
+#include "frontend/written.h"
+
+typedef struct {
+    Compiled *compiled;
+    /* What libclang was given. */
+    GString *text;
+    CXIndex index;
+    CXTranslationUnit translation_unit;
+} Parse;
+
+/* The caller clears the parse, also after a failure. */
+bool parse_init(Parse *parse, Compiled *compiled, GError **error);
+void parse_clear(Parse *parse);
+
+/* Returns the first code that ends after the offset, or the count of all code. */
+uint32_t parse_code_at(const Parse *parse, unsigned offset);
+
+/* The code of a cursor. `first` is past `last` if it all lies in system headers. */
+Extent parse_extent(const Parse *parse, CXCursor cursor);

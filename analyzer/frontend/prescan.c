@@ -1,0 +1,166 @@
+#include "frontend/prescan.h"
+
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "frontend/written.h"
+
+/* libclang recurses on nesting, and would overflow its stack some way past this. */
+enum { NESTING_LIMIT = 1024 };
+
+static int bracket_step(const Token *token)
+{
+    if (token->length == 1)
+        return !!strchr("([{", token->text[0]) - !!strchr(")]}", token->text[0]);
+    if (token->length != 2)
+        return 0;
+    return (token_is(token, "<%") || token_is(token, "<:")) -
+           (token_is(token, "%>") || token_is(token, ":>"));
+}
+
+static bool pair_brackets(Compiled *compiled, GError **error)
+{
+    uint32_t open[NESTING_LIMIT];
+    size_t depth = 0;
+    for (uint32_t i = 0; i < compiled->code->len; i++) {
+        Code *code = compiled_code(compiled, i);
+        int step = bracket_step(&code->token);
+        code->partner = i;
+        if (step < 0 && depth > 0)
+            compiled_code(compiled, open[--depth])->partner = i;
+        else if (step > 0 && depth < NESTING_LIMIT)
+            open[depth++] = i;
+        else if (step > 0)
+            return error_set(error, "%s:%u: brackets nest more than %d deep; flatten this code",
+                             g_array_index(compiled->unit->files, SourceFile, code->file).path,
+                             code->token.line, NESTING_LIMIT);
+    }
+    return true;
+}
+
+static bool may_decide(const Token *token)
+{
+    switch (token->length) {
+    case 1:
+        return token->text[0] == '?';
+    case 2:
+        return token_is(token, "if") || token_is(token, "&&") || token_is(token, "||");
+    default:
+        return token_is(token, "for") || token_is(token, "while");
+    }
+}
+
+static bool takes_unevaluated_operands(const Token *token)
+{
+    static const char *const words[] = {"typeof",
+                                        "typeof_unqual",
+                                        "__typeof",
+                                        "__typeof__",
+                                        "__typeof_unqual__",
+                                        "alignas",
+                                        "_Alignas",
+                                        "_BitInt",
+                                        "_Static_assert",
+                                        "__attribute",
+                                        "__attribute__",
+                                        "__declspec",
+                                        "__builtin_assume",
+                                        "__builtin_classify_type",
+                                        "__builtin_constant_p",
+                                        "__builtin_dynamic_object_size",
+                                        "__builtin_has_attribute",
+                                        "__builtin_object_size",
+                                        "__builtin_types_compatible_p",
+                                        NULL};
+    return token->length >= strlen("typeof") && strchr("_ta", token->text[0]) &&
+           token_is_among(token, words);
+}
+
+static void count_switch(Compiled *compiled, uint32_t index, GHashTable *counted)
+{
+    Extent keyword = {index, index};
+    void *identity = (void *)(uintptr_t)written_identity(compiled, index);
+    if (!written_by_system(compiled, index, keyword) && g_hash_table_add(counted, identity))
+        g_array_index(compiled->unit->files, SourceFile, compiled_code(compiled, index)->file)
+            .switch_count++;
+}
+
+static void flag_words(Compiled *compiled)
+{
+    g_autoptr(GHashTable) switches = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < compiled->code->len; i++) {
+        Code *code = compiled_code(compiled, i);
+        if (may_decide(&code->token)) {
+            code->flags |= CODE_DECIDES;
+        } else if (token_is(&code->token, "switch")) {
+            count_switch(compiled, i, switches);
+        } else if (token_is(&code->token, "constexpr")) {
+            compiled->has_constexpr = true;
+        } else if ((compiled_is(compiled, i + 1, "(") && takes_unevaluated_operands(&code->token)) ||
+                   (token_is(&code->token, "[") && compiled_is(compiled, i + 1, "["))) {
+            compiled_flag(compiled, i + 1, code[1].partner, CODE_UNEVALUATED);
+            i = code[1].partner;
+        }
+    }
+}
+
+/* How many nested loops the rest of a directive binds. */
+static unsigned long bound_loops(Lexer *lexer)
+{
+    static const char *const counts[] = {"collapse", "ordered", NULL};
+    static const char *const lists[] = {"sizes", "tile", NULL};
+    unsigned long loops = 1;
+    for (Token word, part; lexer_next(lexer, &word);) {
+        bool is_list = token_is_among(&word, lists);
+        if ((!is_list && !token_is_among(&word, counts)) || *lexer->at != '(')
+            continue;
+        unsigned long count = 1;
+        while (lexer_next(lexer, &part) && !token_is(&part, ")"))
+            count = is_list ? count + token_is(&part, ",") : strtoul(part.text, NULL, 0);
+        loops = MAX(loops, count);
+    }
+    return loops;
+}
+
+static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uint32_t at)
+{
+    Lexer lexer = lexer_enter_directive(pragma);
+    Token word;
+    if (!lexer_next(&lexer, &word) || !lexer_next(&lexer, &word) ||
+        !(token_is(&word, "omp") || token_is(&word, "acc")))
+        return;
+    compiled_flag(compiled, at, at, CODE_PARALLEL);
+    static const char *const loop_words[] = {"for",  "simd",   "loop",       "taskloop",
+                                             "tile", "unroll", "distribute", NULL};
+    Lexer clauses = lexer;
+    bool binds_loops = false;
+    bool compares = false;
+    while (lexer_next(&lexer, &word)) {
+        binds_loops |= token_is_among(&word, loop_words);
+        compares |= token_is(&word, "compare");
+    }
+    unsigned long loops = binds_loops && compiled_is(compiled, at, "for") ? bound_loops(&clauses) : 0;
+    for (uint32_t i = at; loops > 0 && i < compiled->code->len; i++)
+        if (compiled_is(compiled, i, "for") && loops--)
+            compiled_flag(compiled, i, i, CODE_FIXED_FORM);
+    /* `atomic compare` takes one statement, in one of a few forms. */
+    for (uint32_t i = at; compares && i < compiled->code->len; i++) {
+        uint32_t last = compiled_code(compiled, i)->partner;
+        compiled_flag(compiled, i, last, CODE_FIXED_FORM);
+        compares = !compiled_is(compiled, last, ";") && !compiled_is(compiled, last, "}");
+        i = last;
+    }
+}
+
+bool prescan_code(Compiled *compiled, GError **error)
+{
+    if (!pair_brackets(compiled, error))
+        return false;
+    flag_words(compiled);
+    for (guint i = 0; i < compiled->events->len; i++) {
+        const Event *event = &g_array_index(compiled->events, Event, i);
+        if (event->kind == EVENT_PRAGMA)
+            flag_parallel_construct(compiled, &event->pragma, event->before);
+    }
+    return true;
+}

@@ -1,0 +1,99 @@
+#include "frontend/source.h"
+
+#include <xxhash.h>
+
+Source *source_new(const char *path, uint32_t index)
+{
+    Source *source = g_new0(Source, 1);
+    source->index = index;
+    source->text = g_string_new("\n");
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    size_t length = file ? g_mapped_file_get_length(file) : 0;
+    const char *bytes = length ? g_mapped_file_get_contents(file) : "";
+    source->hash = XXH3_64bits(bytes, length);
+    size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    g_string_append_len(source->text, bytes + mark, (gssize)(length - mark));
+    return source;
+}
+
+void source_free(Source *source)
+{
+    g_string_free(source->text, TRUE);
+    if (source->tokens) {
+        g_array_unref(source->tokens);
+        g_array_unref(source->directives);
+        g_array_unref(source->line_directives);
+    }
+    g_free(source);
+}
+
+static void note_directive(Source *source, const Token *directive)
+{
+    uint32_t index = source->tokens->len;
+    g_array_append_val(source->directives, index);
+    Token name = directive_name(directive);
+    if (token_is(&name, "line") || g_ascii_isdigit(name.text[0]))
+        g_array_append_val(source->line_directives, index);
+}
+
+void source_lex(Source *source)
+{
+    if (source->tokens)
+        return;
+    source->tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    source->directives = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    source->line_directives = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    source->is_utf8 = g_utf8_validate_len(source->text->str, source->text->len, NULL);
+    Lexer lexer = lexer_new(source->text->str + 1, source->text->len - 1);
+    for (Token token; lexer_next(&lexer, &token);) {
+        if (token.text[0] == '#')
+            note_directive(source, &token);
+        g_array_append_val(source->tokens, token);
+    }
+}
+
+uint32_t source_find_line(const Source *source, uint32_t line)
+{
+    uint32_t low = 0;
+    for (uint32_t high = source->tokens->len; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (source_token(source, middle)->line < line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t source_last_line(const Token *token)
+{
+    uint32_t line = token->line;
+    for (uint32_t i = 0; i < token->length; i++)
+        line += token->text[i] == '\n';
+    return line;
+}
+
+static Position position_at(Source *source, const char *at, uint32_t line)
+{
+    if (source->known.line != line) {
+        const char *start = at;
+        while (start[-1] != '\n' && start[-1] != '\r')
+            start--;
+        source->known_at = start;
+        source->known = (Position){line, 1};
+    }
+    long distance =
+        source->is_utf8 ? g_utf8_pointer_to_offset(source->known_at, at) : at - source->known_at;
+    source->known_at = at;
+    source->known.column = (uint32_t)(source->known.column + distance);
+    return source->known;
+}
+
+Span source_span(Source *source, uint32_t first, uint32_t last)
+{
+    const Token *start = source_token(source, first);
+    const Token *end = source_token(source, last);
+    Span span = {.start = position_at(source, start->text, start->line)};
+    span.end = position_at(source, end->text + end->length, source_last_line(end));
+    return span;
+}

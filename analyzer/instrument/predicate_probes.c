@@ -1,0 +1,219 @@
+/* Each step of a predicate (model/paths.h) becomes
+ *
+ *     ((step) && (WHEN_TRUE, 1) || (WHEN_FALSE, 0))
+ *
+ * which has the step's truth value, and which compilers turn into the branch that was there.
+ * A chain needs no variable, because the clause that ends it names the path:
+ *
+ *     a && b   =>   (a || (HIT(0), 0)) && (b && (HIT(2), 1) || (HIT(1), 0))
+ *
+ * Where paths meet, a variable carries the number so far:
+ *
+ *     (a || b) && c   =>   (a && (n = 3, 1) || (b && (n = 1, 1) || (HIT(0), 0))) &&
+ *                          (c && (HIT(n + 1), 1) || (HIT(n), 0))
+ */
+#include "instrument/predicate_probes.h"
+
+#include "model/paths.h"
+
+typedef struct {
+    const Probing *probing;
+    const Formula *formula;
+    Step *steps;
+    /* Which variables are declared: two for each node. */
+    bool *is_declared;
+} Writer;
+
+void probe_append_store(GString *text, ProbeStyle style, const char *hits, const char *index)
+{
+    switch (style) {
+    case PROBE_STORE:
+        g_string_append_printf(text, "%s[%s]=1", hits, index);
+        break;
+    case PROBE_STORE_ONCE:
+        g_string_append_printf(text, "(%s[%s]||(%s[%s]=1))", hits, index, hits, index);
+        break;
+    case PROBE_ATOMIC:
+        g_string_append_printf(text, "(__atomic_load_n(&%s[%s],0)||", hits, index);
+        g_string_append_printf(text, "(__atomic_store_n(&%s[%s],1,0),0))", hits, index);
+        break;
+    }
+}
+
+/* Appends the variable that holds the number with which `target` is reached in `region`.
+ * After setjmp a step may run again, so there no later step may overwrite its variable. */
+static void append_variable(Writer *writer, GString *text, uint32_t region, int32_t target)
+{
+    const Probing *probing = writer->probing;
+    bool is_own = probing->site->returns_twice && target >= 0;
+    uint32_t variable = is_own ? 2 * (uint32_t)target + 1 : 2 * region;
+    g_string_append_printf(text, "__logicov_n%u_%u", probing->number, variable);
+    if (!writer->is_declared[variable])
+        g_string_append_printf(probing->variables, "%sunsigned long __logicov_n%u_%u;",
+                               probing->site->returns_twice ? "volatile " : "", probing->number,
+                               variable);
+    writer->is_declared[variable] = true;
+}
+
+static void append_operand_number(Writer *writer, GString *sum, uint32_t operand, uint32_t factor)
+{
+    if (writer->steps[operand].entry < 0)
+        return;
+    g_string_append_printf(sum, "%u*", factor);
+    append_variable(writer, sum, operand, PATH_ENDS_TRUE);
+    g_string_append_c(sum, '+');
+}
+
+/* Returns the path's number once the step has `value`, plus `base`. */
+static char *number_after(Writer *writer, uint32_t node, bool value, uint32_t base)
+{
+    const Step *steps = writer->steps;
+    const Step *step = &steps[node];
+    const FormulaNode *operands = &writer->formula->nodes[node];
+    GString *sum = g_string_new(NULL);
+    if (step->arrivals > 1) {
+        append_variable(writer, sum, step->region, (int32_t)node);
+        g_string_append_c(sum, '+');
+    }
+    if (paths_is_strict(operands->kind)) {
+        uint32_t after = paths_numbers(steps, step->next[value]);
+        uint32_t right_numbers = paths_numbers(steps, steps[operands->right].entry);
+        append_operand_number(writer, sum, operands->left, after * right_numbers);
+        append_operand_number(writer, sum, operands->right, after);
+    }
+    uint32_t prefix = step->arrivals > 1 ? 0 : step->prefix;
+    g_string_append_printf(sum, "%u", base + prefix + paths_weight(steps, step, value));
+    return g_string_free(sum, FALSE);
+}
+
+static bool ends_predicate(const Writer *writer, const Step *step, bool value)
+{
+    return step->next[value] < 0 && step->region == formula_root(writer->formula);
+}
+
+static void append_path_action(Writer *writer, GString *text, uint32_t node, bool value)
+{
+    const Probing *probing = writer->probing;
+    const Step *step = &writer->steps[node];
+    int32_t next = step->next[value];
+    if (ends_predicate(writer, step, value)) {
+        g_autofree char *slot = number_after(writer, node, value, probing->predicate->first_slot);
+        probe_append_store(text, probing->style, probing->hits, slot);
+    } else if (next < 0 || writer->steps[next].arrivals > 1) {
+        g_autofree char *number = number_after(writer, node, value, 0);
+        append_variable(writer, text, step->region, next);
+        g_string_append_printf(text, "=%s", number);
+    }
+}
+
+/* A wide predicate notes each clause's value, and runtime/wide.c works out the marks. */
+static void append_wide_action(const Writer *writer, GString *text, uint32_t node, bool value)
+{
+    const Probing *probing = writer->probing;
+    if (writer->formula->nodes[node].kind == FORMULA_CLAUSE)
+        g_string_append_printf(text, "__logicov_values%u[%u]=%d", probing->number, node, 1 << value);
+    if (ends_predicate(writer, &writer->steps[node], value))
+        g_string_append_printf(text,
+                               "%s__logicov_wide_end(__logicov_table%u(),%u,__logicov_values%u,"
+                               "&%s[%u])",
+                               text->len ? "," : "", probing->number, writer->formula->node_count,
+                               probing->number, probing->hits, probing->predicate->first_slot);
+}
+
+static void probe_step(Writer *writer, uint32_t node)
+{
+    const NodeSite *site = &writer->probing->site->nodes[node];
+    g_autoptr(GString) after = g_string_new(")");
+    g_autoptr(GString) action = g_string_new(NULL);
+    for (int truth = 1; truth >= 0; truth--) {
+        g_string_truncate(action, 0);
+        if (writer->probing->predicate->wide)
+            append_wide_action(writer, action, node, truth != site->inverted);
+        else
+            append_path_action(writer, action, node, truth != site->inverted);
+        if (action->len > 0)
+            g_string_append_printf(after, "%s(%s,%d)", truth ? "&&" : "||", action->str, truth);
+    }
+    if (after->len > 1)
+        edits_wrap(writer->probing->edits, site->range, "((", g_string_append_c(after, ')')->str);
+}
+
+static void start_wide(const Writer *writer)
+{
+    const Probing *probing = writer->probing;
+    const Formula *formula = writer->formula;
+    g_string_append_printf(probing->variables, "volatile unsigned char __logicov_values%u[%u];",
+                           probing->number, formula->node_count);
+    /* A function, because an OpenMP region may forbid naming a variable. */
+    g_string_append_printf(probing->tables,
+                           "static const unsigned *__logicov_table%u(void)"
+                           "{static const unsigned table[]={",
+                           probing->number);
+    for (uint32_t i = 0; i < formula->node_count; i++) {
+        const FormulaNode *node = &formula->nodes[i];
+        bool is_binary = formula_kind_is_binary(node->kind);
+        g_string_append_printf(probing->tables, "%u,%u,%u,",
+                               node->kind == FORMULA_CLAUSE ? 16 : paths_truth_table(node->kind),
+                               node->left, is_binary ? node->right : node->left);
+    }
+    g_string_append(probing->tables, "};return table;}\n");
+    g_autofree char *start = g_strdup_printf("(__logicov_wide_start(%u,__logicov_values%u),(",
+                                             formula->node_count, probing->number);
+    edits_wrap(probing->edits, probing->site->nodes[formula_root(formula)].range, start, "))");
+}
+
+/* The test stays as it is, so that the compiler still drops the dead branch at -O0:
+ *
+ *     if (0 && a) ...   =>   if (HIT(0), 0) ; else if (0 && a) ...
+ */
+static void probe_fixed_result(const Probing *probing)
+{
+    bool is_statement = probing->predicate->kind == PREDICATE_IF;
+    g_autofree char *slot = g_strdup_printf("%u", probing->predicate->first_slot);
+    g_autoptr(GString) before = g_string_new(is_statement ? " if(" : "(");
+    probe_append_store(before, probing->style, probing->hits, slot);
+    g_string_append(before, is_statement ? ",0);else " : ",");
+    edits_wrap(probing->edits, probing->site->owner, before->str, is_statement ? "" : ")");
+}
+
+/* `1 ? x : 0` makes a bit-field or an array into a value that __auto_type accepts. */
+static void probe_kept_value(Writer *writer)
+{
+    g_autoptr(GString) after = g_string_new("):0;if(__logicov_value)");
+    append_path_action(writer, after, 0, true);
+    append_path_action(writer, g_string_append(after, ";else "), 0, false);
+    g_string_append(after, ";__logicov_value;})");
+    edits_wrap(writer->probing->edits, writer->probing->site->test,
+               "({__auto_type __logicov_value=1?(", after->str);
+}
+
+/* Path numbers rely on libclang's value of each constant. If the compiler has another, this does
+ * not compile, and the file is built plain and listed as unmeasured. */
+static void check_constant(const Probing *probing, uint32_t node)
+{
+    bool value = probing->predicate->formula->nodes[node].kind == FORMULA_TRUE;
+    edits_wrap(probing->edits, probing->site->nodes[node].range,
+               value ? "(sizeof(char[(" : "(!sizeof(char[!(", value ? ")?1:-1])>0)" : ")?1:-1]))");
+}
+
+void predicate_probes_add(const Probing *probing)
+{
+    const Formula *formula = probing->predicate->formula;
+    g_autofree Step *steps = paths_new(formula);
+    g_autofree bool *is_declared = g_new0(bool, 2 * (size_t)formula->node_count);
+    Writer writer = {probing, formula, steps, is_declared};
+    if (probing->site->keeps_value) {
+        probe_kept_value(&writer);
+        return;
+    }
+    if (steps[formula_root(formula)].entry < 0)
+        probe_fixed_result(probing);
+    else if (probing->predicate->wide)
+        start_wide(&writer);
+    for (uint32_t node = 0; node < formula->node_count; node++) {
+        if (steps[node].arrivals > 0)
+            probe_step(&writer, node);
+        else if (probing->site->nodes[node].depends_on_target)
+            check_constant(probing, node);
+    }
+}

@@ -1,0 +1,98 @@
+#include "instrument/probes.h"
+
+#include <string.h>
+
+#include "instrument/predicate_probes.h"
+
+static const unsigned char wide_runtime[] = {
+#include "wide_runtime.inc"
+};
+
+/* An OpenMP region with default(none) or default(private) must not name the hits. */
+static const char hits_by_call[] = "__logicov_hits()";
+
+/* The function's own block stays whole, since labels and pragmas may have to come first in it. */
+static void declare_in_function(Edits *edits, Range body, GString *variables)
+{
+    if (variables->len > 0)
+        edits_wrap(edits, body, g_string_prepend_c(variables, '{')->str, "}");
+    g_string_truncate(variables, 0);
+}
+
+/* Threads would share a variable of the function, so each evaluation declares its own. */
+static void declare_in_place(Edits *edits, Range test, GString *variables)
+{
+    g_autofree char *before = g_strconcat("({", variables->str, NULL);
+    if (variables->len > 0)
+        edits_wrap(edits, test, before, ";})");
+    g_string_truncate(variables, 0);
+}
+
+/* Returns the declarations that the probes need after the prologue. */
+static GString *probe_predicates(Edits *edits, const Unit *unit, const Sites *sites,
+                                 const ProbeOptions *options)
+{
+    GString *tables = g_string_new(NULL);
+    g_autoptr(GString) variables = g_string_new(NULL);
+    bool calls_for_hits = false;
+    for (guint i = 0; i < unit->predicates->len; i++) {
+        const PredicateSite *site = &g_array_index(sites->predicates, PredicateSite, i);
+        bool is_parallel = site->in_parallel_function && sites->is_gnu;
+        Probing probing = {edits,
+                           options->style,
+                           is_parallel ? hits_by_call : options->hits,
+                           &g_array_index(unit->predicates, Predicate, i),
+                           site,
+                           i,
+                           variables,
+                           tables};
+        predicate_probes_add(&probing);
+        calls_for_hits |= is_parallel;
+        if (is_parallel)
+            declare_in_place(edits, site->test, variables);
+        else if (i + 1 == unit->predicates->len || site[1].body.start != site->body.start)
+            declare_in_function(edits, site->body, variables);
+    }
+    if (tables->len > 0) {
+        g_string_append(tables, "static void __logicov_set(volatile unsigned char *__logicov_at){");
+        probe_append_store(tables, options->style, "__logicov_at", "0");
+        g_string_append_printf(tables, ";}\n%s", wide_runtime);
+    }
+    if (calls_for_hits)
+        g_string_append_printf(tables,
+                               "static __inline__ __attribute__((__always_inline__)) volatile "
+                               "unsigned char *__logicov_hits(void){return &%s[0];}\n",
+                               options->hits);
+    return tables;
+}
+
+/* The first line marker names the compiled file. With -g, GCC's second names its folder. */
+static uint32_t heading_length(const char *text)
+{
+    const char *end = text[0] == '#' ? strchr(text, '\n') : NULL;
+    if (!end)
+        return 0;
+    const char *second_end = strchrnul(end + 1, '\n');
+    bool names_folder = second_end - end > 4 && memcmp(second_end - 3, "//\"\n", 4) == 0;
+    return (uint32_t)((names_folder ? second_end : end) + 1 - text);
+}
+
+GString *probes_insert(const char *text, size_t length, const Unit *unit, const Sites *sites,
+                       const ProbeOptions *options)
+{
+    Edits *edits = edits_new();
+    g_autoptr(GString) declarations = probe_predicates(edits, unit, sites, options);
+    uint32_t heading = heading_length(text);
+    edits_insert(edits, heading, options->prologue);
+    edits_insert(edits, heading, g_string_append_c(declarations, '\n')->str);
+    for (guint i = 0; i < sites->definitions->len; i++)
+        edits_remove(edits, g_array_index(sites->definitions, Range, i));
+    for (guint i = 0; sites->is_gnu && i < sites->line_corrections->len; i++) {
+        LineCorrection correction = g_array_index(sites->line_corrections, LineCorrection, i);
+        g_autofree char *marker = g_strdup_printf("\n# %u\n", correction.line);
+        edits_insert(edits, correction.offset, marker);
+    }
+    GString *result = edits_apply(edits, text, length);
+    edits_free(edits);
+    return g_string_append(g_string_append_c(result, '\n'), options->epilogue);
+}
