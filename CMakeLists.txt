@@ -28,6 +28,7 @@ target_include_directories(analyzer SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(analyzer PRIVATE
   LOGICOV_VERSION="${PROJECT_VERSION}" LOGICOV_LIBCLANG="${LIBCLANG_RUNTIME}")
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
+logicov_embed(analyzer wide_runtime runtime/wide.c)
 
 add_executable(logicov analyzer/cli/main.c)
 target_link_libraries(logicov PRIVATE analyzer)

@@ -3,8 +3,8 @@
  *
  * `table` has three numbers for each node, operands first: its truth table, in which bit
  * 2 * left + right is the result, and its two operands. For a clause they are 16 and its number.
- * `values` has a byte for each node: 1 if it may be false, 2 if it may be true, and 4 if flipping it
- * can flip the result. */
+ * `values` has a byte for each node: 1 if it may be false, 2 if it may be true, and 4 if flipping
+ * it can flip the result. */
 
 static void __logicov_set(volatile unsigned char *at);
 

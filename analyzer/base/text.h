@@ -25,3 +25,6 @@ const char **text_names(NameAt *name_at);
 
 /* Returns "did you mean 'x'?" or "use a, b or c". The caller frees it. */
 char *text_suggest(const char *typed, const char *const *names);
+
+/* Returns the word as a shell needs it, in quotes only if it must be. The caller frees it. */
+char *text_shell_word(const char *word);

@@ -149,8 +149,8 @@ static bool callee_never_returns(const Syntax *syntax, Node *call)
         return true;
     Node *callee = node_unwrapped(call->child);
     CXCursor declaration = libclang.getCursorReferenced(callee->cursor);
-    bool is_named = declaration.kind == CXCursor_FunctionDecl &&
-                    node_kind(callee) == CXCursor_DeclRefExpr;
+    bool is_named =
+        declaration.kind == CXCursor_FunctionDecl && node_kind(callee) == CXCursor_DeclRefExpr;
     CXType type = is_named ? libclang.getCanonicalType(libclang.getCursorType(declaration))
                            : libclang.getPointeeType(node_type(call->child));
     if (type_ends_with_noreturn(type) && !type_ends_with_noreturn(libclang.getResultType(type)))

@@ -85,7 +85,8 @@ static void describe_leaves(const Syntax *syntax, const Tree *tree, Predicate *p
         if (node->kind == FORMULA_CLAUSE) {
             predicate->clauses[node->left] = leaf;
         } else {
-            predicate->constants = g_renew(Leaf, predicate->constants, predicate->constant_count + 1);
+            predicate->constants =
+                g_renew(Leaf, predicate->constants, predicate->constant_count + 1);
             predicate->constants[predicate->constant_count++] = leaf;
         }
     }
@@ -128,7 +129,8 @@ static void list_macros(const Compiled *compiled, Extent extent, Predicate *pred
         if (trail == listed)
             continue;
         for (listed = trail; trail; trail = expander_trail(expander, trail)->rest) {
-            Macro *macro = expander_get(expander, expander_trail(expander, trail)->expansion)->macro;
+            Macro *macro =
+                expander_get(expander, expander_trail(expander, trail)->expansion)->macro;
             if (!macro->is_system)
                 note_macro(predicate, macro_number(compiled->unit, macro));
         }

@@ -93,10 +93,13 @@ static const char *standard(const Sites *sites)
 
 static bool changes_language(const char *flag)
 {
-    static const char *const flags[] = {
-        "-fshort-enums",  "-fno-short-enums", "-fshort-wchar", "-fpack-struct", "-fms-extensions",
-        "-mms-bitfields", "-fblocks",         "-ffixed-point", "-fno-asm",      "-fgnu89-inline",
-        "-fno-builtin",   "-ffreestanding",   "-fdeclspec",    NULL};
+    static const char *const flags[] = {"-fshort-enums",   "-fno-short-enums",
+                                        "-fshort-wchar",   "-fpack-struct",
+                                        "-fms-extensions", "-mms-bitfields",
+                                        "-fblocks",        "-ffixed-point",
+                                        "-fno-asm",        "-fgnu89-inline",
+                                        "-fno-builtin",    "-ffreestanding",
+                                        "-fdeclspec",      NULL};
     return g_strv_contains(flags, flag) || g_str_has_prefix(flag, "-fpack-struct=");
 }
 
@@ -135,8 +138,9 @@ GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
         add(arguments, always[i]);
     g_ptr_array_add(arguments,
                     g_strdup_printf("--target=%s-%s", architecture(sites), system_name(sites)));
-    g_ptr_array_add(arguments, g_strconcat(defines(sites, "__STRICT_ANSI__") ? "-std=c" : "-std=gnu",
-                                           standard(sites), NULL));
+    g_ptr_array_add(arguments,
+                    g_strconcat(defines(sites, "__STRICT_ANSI__") ? "-std=c" : "-std=gnu",
+                                standard(sites), NULL));
     add(arguments, defines(sites, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
     if (value_of(sites, "__ARM_SIZEOF_MINIMAL_ENUM") == 1)
         add(arguments, "-fshort-enums");

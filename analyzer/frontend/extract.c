@@ -77,7 +77,8 @@ static const Complaint *complaint_in(const Extractor *extractor, Extent extent)
         else
             high = middle;
     }
-    const Complaint *found = low < complaints->len ? &g_array_index(complaints, Complaint, low) : NULL;
+    const Complaint *found =
+        low < complaints->len ? &g_array_index(complaints, Complaint, low) : NULL;
     return found && found->code <= extent.last ? found : NULL;
 }
 
@@ -144,9 +145,10 @@ static void add_predicate(Extractor *extractor, const Syntax *syntax, Found *fou
 
 static void add_complaint(Compiled *compiled, const Complaint *complaint, const char *function)
 {
-    g_autofree char *reason = strcmp(complaint->message, "function definition is not allowed here")
-                                  ? g_strconcat("libclang cannot read it: ", complaint->message, NULL)
-                                  : g_strdup("nested function");
+    g_autofree char *reason =
+        strcmp(complaint->message, "function definition is not allowed here")
+            ? g_strconcat("libclang cannot read it: ", complaint->message, NULL)
+            : g_strdup("nested function");
     add_unmeasured(compiled, complaint->code, function, reason);
 }
 

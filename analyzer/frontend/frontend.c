@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "frontend/dialect.h"
 #include "frontend/extract.h"
 #include "frontend/origins.h"

@@ -18,7 +18,7 @@
     F(disposeIndex)                                                                                \
     F(disposeString)                                                                               \
     F(disposeTranslationUnit)                                                                      \
-    F(equalLocations) \
+    F(equalLocations)                                                                              \
     F(equalCursors)                                                                                \
     F(getCString)                                                                                  \
     F(getCanonicalType)                                                                            \

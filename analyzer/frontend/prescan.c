@@ -96,7 +96,8 @@ static void flag_words(Compiled *compiled)
             count_switch(compiled, i, switches);
         } else if (token_is(&code->token, "constexpr")) {
             compiled->has_constexpr = true;
-        } else if ((compiled_is(compiled, i + 1, "(") && takes_unevaluated_operands(&code->token)) ||
+        } else if ((compiled_is(compiled, i + 1, "(") &&
+                    takes_unevaluated_operands(&code->token)) ||
                    (token_is(&code->token, "[") && compiled_is(compiled, i + 1, "["))) {
             compiled_flag(compiled, i + 1, code[1].partner, CODE_UNEVALUATED);
             i = code[1].partner;
@@ -139,7 +140,8 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
         binds_loops |= token_is_among(&word, loop_words);
         compares |= token_is(&word, "compare");
     }
-    unsigned long loops = binds_loops && compiled_is(compiled, at, "for") ? bound_loops(&clauses) : 0;
+    unsigned long loops =
+        binds_loops && compiled_is(compiled, at, "for") ? bound_loops(&clauses) : 0;
     for (uint32_t i = at; loops > 0 && i < compiled->code->len; i++)
         if (compiled_is(compiled, i, "for") && loops--)
             compiled_flag(compiled, i, i, CODE_FIXED_FORM);

@@ -53,10 +53,10 @@ static void locate_nodes(const Syntax *syntax, const Tree *tree, PredicateSite *
         const TreeNode *node = tree_node(tree, i);
         FormulaKind kind = tree->formula->nodes[i].kind;
         bool is_constant = kind == FORMULA_FALSE || kind == FORMULA_TRUE;
-        site->nodes[i] = is_constant ? (NodeSite){range_of(syntax, node->core), false,
-                                                  mentions(syntax, node->core, type_queries)}
-                                     : (NodeSite){range_of(syntax, node->widest), node->inverted,
-                                                  false};
+        site->nodes[i] = is_constant
+                             ? (NodeSite){range_of(syntax, node->core), false,
+                                          mentions(syntax, node->core, type_queries)}
+                             : (NodeSite){range_of(syntax, node->widest), node->inverted, false};
     }
 }
 
@@ -71,9 +71,9 @@ static bool keeps_value(const Found *found)
 
 const char *site_locate(const Syntax *syntax, const Found *found, PredicateSite *site)
 {
-    static const char *const resumable[] = {"setjmp",     "_setjmp", "sigsetjmp",        "vfork",
-                                            "__sigsetjmp", "savectx", "__builtin_setjmp", "getcontext",
-                                            NULL};
+    static const char *const resumable[] = {
+        "setjmp",  "_setjmp",          "sigsetjmp",  "vfork", "__sigsetjmp",
+        "savectx", "__builtin_setjmp", "getcontext", NULL};
     const Formula *formula = found->tree.formula;
     bool decides_owner = found->kind == PREDICATE_IF || found->kind == PREDICATE_CONDITIONAL;
     site->test = range_of(syntax, found->root);

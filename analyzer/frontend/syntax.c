@@ -113,7 +113,8 @@ static void resolve_choice(const Syntax *syntax, Node *node)
 static void resolve_omitted_middle(const Syntax *syntax, Node *node)
 {
     uint32_t after = syntax_extent(syntax, node->child).last + 1;
-    if (compiled_is(syntax->compiled, after, "?") && compiled_is(syntax->compiled, after + 1, ":")) {
+    if (compiled_is(syntax->compiled, after, "?") &&
+        compiled_is(syntax->compiled, after + 1, ":")) {
         node->child->next = node_last_child(node);
         node->form = FORM_OMITTED_MIDDLE;
     }

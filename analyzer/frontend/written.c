@@ -26,8 +26,8 @@ static uint32_t widest_use(const Compiled *compiled, uint32_t *at, uint32_t last
         uint32_t end = start;
         while (end <= last && is_within(compiled, end + 1, expansion))
             end++;
-        bool is_nearer = !best || expander_get(expander, expansion)->depth <
-                                      expander_get(expander, best)->depth;
+        bool is_nearer =
+            !best || expander_get(expander, expansion)->depth < expander_get(expander, best)->depth;
         if (end <= last && (end > *at || (end == *at && is_nearer))) {
             best = expansion;
             *at = end;

@@ -6,7 +6,7 @@ typedef struct {
     uint32_t offset;
     EditKind kind;
     uint32_t width;
-    uint32_t sequence;
+    int64_t sequence;
     const char *text;
 } Edit;
 
@@ -39,6 +39,13 @@ void edits_wrap(Edits *edits, Range range, const char *before, const char *after
 {
     add(edits, range.start, EDIT_OPEN, range.end - range.start, before);
     add(edits, range.end, EDIT_CLOSE, range.end - range.start, after);
+}
+
+void edits_enclose(Edits *edits, Range range, const char *before, const char *after)
+{
+    edits_wrap(edits, range, before, after);
+    for (guint i = edits->list->len - 2; i < edits->list->len; i++)
+        g_array_index(edits->list, Edit, i).sequence *= -1;
 }
 
 void edits_insert(Edits *edits, uint32_t offset, const char *text)

@@ -11,6 +11,9 @@ void edits_free(Edits *edits);
 /* Puts text around a range. Ranges must nest; of two equal ones, the earlier goes outside. */
 void edits_wrap(Edits *edits, Range range, const char *before, const char *after);
 
+/* The same, but outside the equal ranges that were wrapped before. */
+void edits_enclose(Edits *edits, Range range, const char *before, const char *after);
+
 /* Puts text at an offset, after whatever ends there and before whatever starts there. */
 void edits_insert(Edits *edits, uint32_t offset, const char *text);
 

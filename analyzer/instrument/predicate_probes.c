@@ -111,7 +111,8 @@ static void append_wide_action(const Writer *writer, GString *text, uint32_t nod
 {
     const Probing *probing = writer->probing;
     if (writer->formula->nodes[node].kind == FORMULA_CLAUSE)
-        g_string_append_printf(text, "__logicov_values%u[%u]=%d", probing->number, node, 1 << value);
+        g_string_append_printf(text, "__logicov_values%u[%u]=%d", probing->number, node,
+                               1 << value);
     if (ends_predicate(writer, &writer->steps[node], value))
         g_string_append_printf(text,
                                "%s__logicov_wide_end(__logicov_table%u(),%u,__logicov_values%u,"

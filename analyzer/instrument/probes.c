@@ -24,7 +24,7 @@ static void declare_in_place(Edits *edits, Range test, GString *variables)
 {
     g_autofree char *before = g_strconcat("({", variables->str, NULL);
     if (variables->len > 0)
-        edits_wrap(edits, test, before, ";})");
+        edits_enclose(edits, test, before, ";})");
     g_string_truncate(variables, 0);
 }
 
