@@ -176,7 +176,7 @@ static void blank_row(const Diagram *diagram, char *row)
     row[diagram->formula->clause_count] = '\0';
 }
 
-void diagram_tally(Diagram *diagram, Tally *tally)
+void diagram_census(Diagram *diagram, Census *census)
 {
     g_autofree char *row = g_malloc(diagram->formula->clause_count + 1);
     uint64_t work = 0;
@@ -184,14 +184,14 @@ void diagram_tally(Diagram *diagram, Tally *tally)
         for (Mark mark = 0; mark < MARK_COUNT; mark++) {
             blank_row(diagram, row);
             if (fit_mark(diagram, clause, mark, row, &work))
-                tally->marks[clause] |= (uint8_t)(1 << mark);
+                census->marks[clause] |= (uint8_t)(1 << mark);
         }
         if (diagram->clauses[clause].paired != BDD_FALSE)
-            tally->marks[clause] |= MARKS_PAIRED;
+            census->marks[clause] |= MARKS_PAIRED;
     }
-    tally->results = (diagram->giving[false] != BDD_FALSE ? ONLY_FALSE : 0) |
-                     (diagram->giving[true] != BDD_FALSE ? ONLY_TRUE : 0);
-    tally->vector_count = bdd_count(diagram->bdd, diagram->vectors);
+    census->results = (diagram->giving[false] != BDD_FALSE ? ONLY_FALSE : 0) |
+                      (diagram->giving[true] != BDD_FALSE ? ONLY_TRUE : 0);
+    census->vector_count = bdd_count(diagram->bdd, diagram->vectors);
 }
 
 VectorSet *diagram_vectors(const Diagram *diagram)

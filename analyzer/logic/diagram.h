@@ -10,15 +10,15 @@ typedef struct Diagram Diagram;
 Diagram *diagram_new(const Formula *formula, const Evidence *evidence);
 void diagram_free(Diagram *diagram);
 
-/* Tallies the possible vectors. */
-void diagram_tally(Diagram *diagram, Tally *tally);
+/* Takes the census of the possible vectors. */
+void diagram_census(Diagram *diagram, Census *census);
 
-/* Lists them, however many the tally counted. The caller frees the set. */
+/* Lists them, however many the census counted. The caller frees the set. */
 VectorSet *diagram_vectors(const Diagram *diagram);
 
 /* Writes a possible full row that meets the first need, and others where they fit. */
 void diagram_good_row(Diagram *diagram, const Needs *needs, char *row);
 
-/* For a clause that was tallied as paired, writes a full row that is possible with either value
- * of the clause, and which the clause determines. */
+/* For a clause that the census shows as paired, writes a full row that is possible with either
+ * value of the clause, and which the clause determines. */
 void diagram_pair_row(Diagram *diagram, uint32_t clause, char *row);

@@ -32,8 +32,8 @@ static void add_clause(Needs *needs, Criterion criterion, uint32_t clause, uint8
     }
 }
 
-Needs needs_list(const Formula *formula, Criterion criterion, const Tally *seen,
-                 const Tally *possible, const bool *waived)
+Needs needs_list(const Formula *formula, Criterion criterion, const Census *seen,
+                 const Census *possible, const bool *waived)
 {
     Needs needs = {g_new(Need, 4 * formula->clause_count + 2), 0, criterion};
     if (criterion == CRITERION_PC) {

@@ -4,7 +4,7 @@
  * this: a clause has a pair just when it has determined with both values and with both results. */
 #pragma once
 
-#include "logic/tally.h"
+#include "logic/census.h"
 
 typedef struct {
     /* The number after the last clause stands for the predicate, whose value is the result. */
@@ -20,8 +20,8 @@ typedef struct {
 } Needs;
 
 /* RACC gives the needs of CACC that it implies. Free `items`. */
-Needs needs_list(const Formula *formula, Criterion criterion, const Tally *seen,
-                 const Tally *possible, const bool *waived);
+Needs needs_list(const Formula *formula, Criterion criterion, const Census *seen,
+                 const Census *possible, const bool *waived);
 
 /* Overwrites `shown` with the marks of one vector: for each clause, then for the predicate. */
 void needs_shown_by(const Formula *formula, const char *vector, uint8_t *shown);

@@ -1,7 +1,7 @@
 /* The exact search for the fewest vectors that complete RACC. Private to the engine. */
 #pragma once
 
-#include "logic/tally.h"
+#include "logic/census.h"
 
 typedef struct {
     const Formula *formula;

@@ -9,24 +9,24 @@
 /* Up to here, listing a formula's vectors is quicker than building its diagram. */
 enum { LISTING_LIMIT = 4096 };
 
-static bool tally_possible(Tally *tally, const Formula *formula, const Evidence *evidence)
+static bool census_of_possible(Census *census, const Formula *formula, const Evidence *evidence)
 {
     if (formula_is_tree(formula) && !vector_set_count(evidence->impossible)) {
-        tree_tally(tally, formula);
+        tree_census(census, formula);
         return true;
     }
     VectorSet *vectors = evidence_possible_vectors(formula, evidence, LISTING_LIMIT);
     if (vectors) {
-        tally_vectors(tally, formula, vectors);
+        census_of_vectors(census, formula, vectors);
         vector_set_free(vectors);
         return true;
     }
     Diagram *diagram = diagram_new(formula, evidence);
     if (!diagram) {
-        tree_tally(tally, formula);
+        tree_census(census, formula);
         return false;
     }
-    diagram_tally(diagram, tally);
+    diagram_census(diagram, census);
     diagram_free(diagram);
     return true;
 }
@@ -56,11 +56,11 @@ bool score_formula(const Formula *formula, const Evidence *evidence, Score score
 {
     uint32_t width = formula->clause_count;
     SCRATCH(uint8_t, marks, 2 * width);
-    Tally seen = {.marks = marks};
-    Tally possible = {.marks = marks + width};
-    tally_seen(&seen, formula, evidence);
-    bool is_exact = tally_possible(&possible, formula, evidence);
-    tally_include(&possible, &seen, width);
+    Census seen = {.marks = marks};
+    Census possible = {.marks = marks + width};
+    census_of_seen(&seen, formula, evidence);
+    bool is_exact = census_of_possible(&possible, formula, evidence);
+    census_include(&possible, &seen, width);
 
     memset(scores, 0, CRITERION_COUNT * sizeof(Score));
     scores[CRITERION_PC].met = count_values(seen.results);

@@ -16,8 +16,8 @@ typedef struct {
     const Formula *formula;
     const Evidence *evidence;
     const bool *waived;
-    Tally seen;
-    Tally possible;
+    Census seen;
+    Census possible;
     /* NULL where the formula is taken as a tree in which all is possible. */
     Diagram *diagram;
     VectorSet *tests;
@@ -177,12 +177,12 @@ static bool add_pairs(Design *design, const Needs *needs)
 
 static void fill_set(Design *design, Criterion criterion, TestSet *set)
 {
-    tally_seen(&design->seen, design->formula, design->evidence);
+    census_of_seen(&design->seen, design->formula, design->evidence);
     if (design->diagram)
-        diagram_tally(design->diagram, &design->possible);
+        diagram_census(design->diagram, &design->possible);
     else
-        tree_tally(&design->possible, design->formula);
-    tally_include(&design->possible, &design->seen, design->formula->clause_count);
+        tree_census(&design->possible, design->formula);
+    census_include(&design->possible, &design->seen, design->formula->clause_count);
     if (criterion == CRITERION_COC) {
         set->minimal = set->complete = add_combinations(design);
         return;

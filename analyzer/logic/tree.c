@@ -29,19 +29,19 @@ static void reach_operands(const Formula *formula, FormulaNode node, const Value
     reach[node.right] = right;
 }
 
-void tree_tally(Tally *tally, const Formula *formula)
+void tree_census(Census *census, const Formula *formula)
 {
     SCRATCH(Values, values, formula->node_count);
     SCRATCH(Reach, reach, formula->node_count);
     formula_values(formula, NULL, values);
-    tally->results = values[formula_root(formula)];
-    tally->vector_count = formula_path_count(formula);
+    census->results = values[formula_root(formula)];
+    census->vector_count = formula_path_count(formula);
     reach[formula_root(formula)].true_gives = ONLY_TRUE;
     for (uint32_t i = formula->node_count; i-- > 0;) {
         FormulaNode node = formula->nodes[i];
         Reach own = reach[i];
         if (node.kind == FORMULA_CLAUSE && !own.is_dead) {
-            tally->marks[node.left] |=
+            census->marks[node.left] |=
                 MARKS_SEEN | (own.true_gives & ONLY_TRUE ? MARKS_FOLLOWED | MARKS_PAIRED : 0) |
                 (own.true_gives & ONLY_FALSE ? MARKS_OPPOSED | MARKS_PAIRED : 0);
         } else if (node.kind == FORMULA_NOT) {

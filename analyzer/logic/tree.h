@@ -4,8 +4,9 @@
 
 #include "logic/needs.h"
 
-/* Tallies all of the formula's vectors. If clauses do repeat, this errs only towards too much. */
-void tree_tally(Tally *tally, const Formula *formula);
+/* Takes the census of all the formula's vectors. If clauses do repeat, this errs only towards too
+ * much. */
+void tree_census(Census *census, const Formula *formula);
 
 /* Writes the full row that meets the most needs. */
 void tree_best_row(const Formula *formula, const Needs *needs, char *row);

@@ -1,4 +1,4 @@
-#include "logic/tally.h"
+#include "logic/census.h"
 
 #include "logic/pairs.h"
 #include "logic/scratch.h"
@@ -11,39 +11,39 @@ static bool note_pair(void *data, uint32_t clause, G_GNUC_UNUSED uint32_t with_f
     return false;
 }
 
-void tally_vectors(Tally *tally, const Formula *formula, const VectorSet *vectors)
+void census_of_vectors(Census *census, const Formula *formula, const VectorSet *vectors)
 {
     SCRATCH(bool, results, vectors->count);
-    tally->vector_count = vectors->count;
+    census->vector_count = vectors->count;
     for (uint32_t i = 0; i < vectors->count; i++) {
-        results[i] = vector_mark(formula, vector_set_at(vectors, i), tally->marks);
-        tally->results |= values_of(results[i]);
+        results[i] = vector_mark(formula, vector_set_at(vectors, i), census->marks);
+        census->results |= values_of(results[i]);
     }
-    if (tally->results != EITHER)
+    if (census->results != EITHER)
         return;
     SCRATCH(bool, wanted, formula->clause_count);
     for (uint32_t clause = 0; clause < formula->clause_count; clause++)
-        wanted[clause] = marks_points(tally->marks[clause], CRITERION_CACC) == 2;
-    pairs_visit(formula, vectors, results, wanted, note_pair, tally->marks);
+        wanted[clause] = marks_points(census->marks[clause], CRITERION_CACC) == 2;
+    pairs_visit(formula, vectors, results, wanted, note_pair, census->marks);
 }
 
-void tally_seen(Tally *tally, const Formula *formula, const Evidence *evidence)
+void census_of_seen(Census *census, const Formula *formula, const Evidence *evidence)
 {
     if (evidence->seen)
-        tally_vectors(tally, formula, evidence->seen);
+        census_of_vectors(census, formula, evidence->seen);
     if (!evidence->marks)
         return;
-    tally->results |= evidence->results & EITHER;
+    census->results |= evidence->results & EITHER;
     for (uint32_t clause = 0; clause < formula->clause_count; clause++)
-        tally->marks[clause] |= evidence->marks[clause] & (MARKS_SEEN | MARKS_GAVE);
+        census->marks[clause] |= evidence->marks[clause] & (MARKS_SEEN | MARKS_GAVE);
 }
 
-void tally_include(Tally *tally, const Tally *other, uint32_t clause_count)
+void census_include(Census *census, const Census *other, uint32_t clause_count)
 {
     for (uint32_t clause = 0; clause < clause_count; clause++)
-        tally->marks[clause] |= other->marks[clause];
-    tally->results |= other->results;
-    tally->vector_count = MAX(tally->vector_count, other->vector_count);
+        census->marks[clause] |= other->marks[clause];
+    census->results |= other->results;
+    census->vector_count = MAX(census->vector_count, other->vector_count);
 }
 
 bool evidence_allows(const Evidence *evidence, const char *vector)

@@ -10,12 +10,12 @@ typedef struct {
     uint8_t *marks;
     Values results;
     uint64_t vector_count;
-} Tally;
+} Census;
 
-void tally_vectors(Tally *tally, const Formula *formula, const VectorSet *vectors);
-void tally_seen(Tally *tally, const Formula *formula, const Evidence *evidence);
+void census_of_vectors(Census *census, const Formula *formula, const VectorSet *vectors);
+void census_of_seen(Census *census, const Formula *formula, const Evidence *evidence);
 /* Adds another's marks and results. The count becomes the larger of the two. */
-void tally_include(Tally *tally, const Tally *other, uint32_t clause_count);
+void census_include(Census *census, const Census *other, uint32_t clause_count);
 
 /* A clause's points under a criterion that is `per_clause`. */
 static inline uint8_t marks_points(uint8_t marks, Criterion criterion)
