@@ -10,6 +10,7 @@ enum { SCRATCH_SMALL = 48 };
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type cannot stand in parentheses. */
 #define SCRATCH(type, name, count)                                                                 \
     type name##_small[SCRATCH_SMALL];                                                              \
-    g_autofree type *name##_large = (count) > SCRATCH_SMALL ? g_new0(type, count) : NULL;          \
-    type *name = name##_large ? name##_large : memset(name##_small, 0, (count) * sizeof(type))
+    g_autofree type *name##_large = NULL;                                                          \
+    type *name = (count) > SCRATCH_SMALL ? (name##_large = g_new0(type, count))                    \
+                                         : memset(name##_small, 0, (count) * sizeof(type))
 /* NOLINTEND(bugprone-macro-parentheses) */
