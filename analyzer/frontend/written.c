@@ -2,29 +2,44 @@
 
 #include <xxhash.h>
 
-static bool is_within(const Compiled *compiled, uint32_t index, uint32_t expansion)
+/* Tokens in a row: the compiled code, or the arguments of macro uses. */
+typedef struct {
+    const Compiled *compiled;
+    bool is_calls;
+} Row;
+
+static Item row_item(Row row, uint32_t index)
 {
-    return index < compiled->code->len &&
-           origin_is_within(&compiled->expander, &compiled_code(compiled, index)->origin,
-                            expansion);
+    if (row.is_calls)
+        return g_array_index(row.compiled->expander.calls, Item, index);
+    const Code *code = compiled_code(row.compiled, index);
+    return (Item){code->token, code->origin, .is_spaced = code->flags & CODE_SPACED};
+}
+
+static bool is_within(Row row, uint32_t index, uint32_t expansion)
+{
+    if (!row.is_calls && index >= row.compiled->code->len)
+        return false;
+    Origin origin = row_item(row, index).origin;
+    return origin_is_within(&row.compiled->expander, &origin, expansion);
 }
 
 /* Returns the expansion that starts at `*at` and reaches furthest without passing `last`, and
  * moves to its end. Returns 0 if there is none. */
-static uint32_t widest_use(const Compiled *compiled, uint32_t *at, uint32_t last)
+static uint32_t widest_use(Row row, uint32_t *at, uint32_t last)
 {
-    const Expander *expander = &compiled->expander;
+    const Expander *expander = &row.compiled->expander;
     uint32_t start = *at;
-    uint32_t trail = compiled_code(compiled, start)->origin.trail;
-    if (start > 0 && trail == compiled_code(compiled, start - 1)->origin.trail)
+    uint32_t trail = row_item(row, start).origin.trail;
+    if (start > 0 && trail == row_item(row, start - 1).origin.trail)
         return 0;
     uint32_t best = 0;
     for (; trail; trail = expander_trail(expander, trail)->rest) {
         uint32_t expansion = expander_trail(expander, trail)->expansion;
-        if (is_within(compiled, start - 1, expansion))
+        if (is_within(row, start - 1, expansion))
             continue;
         uint32_t end = start;
-        while (end <= last && is_within(compiled, end + 1, expansion))
+        while (end <= last && is_within(row, end + 1, expansion))
             end++;
         bool is_nearer =
             !best || expander_get(expander, expansion)->depth < expander_get(expander, best)->depth;
@@ -49,36 +64,37 @@ static const Item *written_name(const Expander *expander, const Expansion *use)
     }
 }
 
-static void append_token(GString *text, const Token *token, bool is_spaced)
+/* Appends the item, or the use that starts there. Arguments are expanded before they are passed on
+ * to another macro, so the uses within them are undone too. */
+static void append_words(const Compiled *compiled, const Item *item, uint32_t expansion,
+                         GString *text)
 {
-    if (is_spaced && text->len > 0)
+    const Expansion *use = expander_get(&compiled->expander, expansion);
+    const Token *token = expansion ? &written_name(&compiled->expander, use)->token : &item->token;
+    if (item->is_spaced && text->len > 0)
         g_string_append_c(text, ' ');
     g_string_append_len(text, token->text, token->length);
-}
-
-static void append_use(const Expander *expander, const Expansion *use, bool is_spaced,
-                       GString *text)
-{
-    append_token(text, &written_name(expander, use)->token, is_spaced);
-    for (uint32_t i = use->call_start; i < use->call_end; i++) {
-        const Item *item = &g_array_index(expander->calls, Item, i);
-        append_token(text, &item->token, item->is_spaced);
+    Row calls = {compiled, true};
+    for (uint32_t at = use->call_start; at < use->call_end; at++) {
+        Item part = row_item(calls, at);
+        bool is_inside = at > use->call_start && at + 1 < use->call_end;
+        append_words(compiled, &part, is_inside ? widest_use(calls, &at, use->call_end - 2) : 0,
+                     text);
     }
 }
 
 Wording written_describe(const Compiled *compiled, Extent extent, GString *text)
 {
     const Expander *expander = &compiled->expander;
+    Row row = {compiled, false};
     Wording wording = {.first_written = UINT32_MAX};
     for (uint32_t at = extent.first; at <= extent.last; at++) {
         const Code *code = compiled_code(compiled, at);
-        bool is_spaced = code->flags & CODE_SPACED;
-        uint32_t use = widest_use(compiled, &at, extent.last);
+        Item item = row_item(row, at);
+        uint32_t use = widest_use(row, &at, extent.last);
         const Expansion *expansion = expander_get(expander, use);
-        if (text && use)
-            append_use(expander, expansion, is_spaced, text);
-        else if (text)
-            append_token(text, &code->token, is_spaced);
+        if (text)
+            append_words(compiled, &item, use, text);
 
         const Origin *spelling = use ? &written_name(expander, expansion)->origin : &code->origin;
         const Expansion *holder = expander_get(expander, spelling->expansion);
@@ -111,9 +127,9 @@ static const Expansion *holder_of(const Compiled *compiled, uint32_t index)
 
 bool written_by_system(const Compiled *compiled, uint32_t anchor, Extent extent)
 {
+    Row row = {compiled, false};
     uint32_t system = holder_of(compiled, anchor)->system;
-    return system && is_within(compiled, extent.first, system) &&
-           is_within(compiled, extent.last, system);
+    return system && is_within(row, extent.first, system) && is_within(row, extent.last, system);
 }
 
 bool written_in_assertion(const Compiled *compiled, uint32_t index)

@@ -1,0 +1,216 @@
+#include "frontend/frontend.h"
+#include "support/project.h"
+#include "support/test.h"
+
+/* A source, and one line for each predicate: LINE:COLUMN formula {clause@macro}... */
+typedef struct {
+    const char *source;
+    const char *expected;
+} Example;
+
+#define BODY(text) "int g(int); int f(int a, int b, int c, int *p) {\n" text "\nreturn 0; }\n"
+#define BOOLS(text) "int f(_Bool a, _Bool b, int c) {\n" text "\nreturn 0; }\n"
+
+static const Example examples[] = {
+    /* Where predicates are. */
+    {BODY("do a--; while (a); for (;;) break; for (; b;) b--; for (a = 0;; a++) break;"),
+     "2:16 a {a}\n2:42 a {b}\n"},
+    {BODY("int v[a && b ? 1 : 2]; v[0] = !(a || b); g(!a);"),
+     "2:7 a && b {a} {b}\n2:31 !(a || b) {a} {b}\n"},
+    {"int f(int n, int v[n > 0 ? n : 1]) { return v[0]; }\nvoid g(int n, int v[n ? 1 : 2]);",
+     "1:20 a {n > 0}\n"},
+    {BODY("void *to = &&end; goto *to; end: a = ({ b ? 1 : 2; });"), "2:41 a {b}\n"},
+    {BODY("a = b ?: c ?: 3;"), "2:5 a {b}\n2:10 a {c}\n"},
+    {BODY("a = _Generic(a || c, long: a && b, int: b && c, default: a || b);"),
+     "2:41 a && b {b} {c}\n"},
+    {BODY("a = __builtin_choose_expr(1 && 0, a && b, b || c);"), "2:43 a || b {b} {c}\n"},
+    {BODY("a = __builtin_constant_p(a && b) ? 1 : 2; b = (__typeof__(a || b))c;"), ""},
+    {BODY("if (_Generic(a, int: 1, default: 0) && __builtin_types_compatible_p(int, int)) a++;"),
+     ""},
+    {BODY("if (a && \"text\" && !(void *)0 && 0.5) a++;"), "2:5 a && 1 && !0 && 1 {a}\n"},
+    {"static const int on = 1;\n" BODY("if (on && a) a++;"), "3:5 a && b {on} {a}\n"},
+    {BODY("#pragma omp for collapse(2)\nfor (a = 0; a < 9; a++) for (b = 0; b < 9; b++)\n"
+          "for (c = 0; c < 9; c++);"),
+     "4:13 a {c < 9}\n"},
+
+    /* What is a logical operator. */
+    {BOOLS("if (a & b) c++; if (a & c) c++; c = a ^ b;"), "2:5 a & b {a} {b}\n2:21 a {a & c}\n"},
+    {BOOLS("if (a == 0) c++; if (1 != b) c++; if (a == 2) c++; if (c == 0) c++;"),
+     "2:5 !a {a}\n2:22 !a {b}\n2:39 a {a == 2}\n2:56 a {c == 0}\n"},
+    {BOOLS("c = (a && b) != (c > 0);"), "2:5 (a && b) != c {a} {b} {c > 0}\n"},
+    {BOOLS("if ((_Bool)(a || c)) c++; if ((int)(a || c)) c++;"),
+     "2:5 a || b {a} {c}\n2:31 a {(int)(a || c)}\n2:37 a || b {a} {c}\n"},
+    {BODY("if (__builtin_expect(a * 0.5, 0)) a++;"), "2:5 a {__builtin_expect(a * 0.5, 0)}\n"},
+    {"#include <stdarg.h>\nint f(va_list v) { return va_arg(v, int) && *va_arg(v, char *); }",
+     "2:27 a && b {va_arg(v, int)} {*va_arg(v, char *)}\n"},
+
+    /* Calls that never return. */
+    {"int die(void) __attribute__((noreturn));\n" BODY("a = b && (c || (die(), 0));"),
+     "3:5 a && b {b} {c}\n"},
+    {"_Noreturn int die(void);\nint die(void);\n" BODY("a = (b && die()) && c;"),
+     "4:5 a && b {b && die()} {c}\n4:6 a {b}\n"},
+    {"int fail(void);\n" BODY("a = b || fail();"), "3:5 a {b}\n"},
+
+    /* Macros. */
+    {"#define MIN(x, y) ((x) < (y) ? (x) : (y))\n#define TOP 9\n" BODY("a = MIN(b, TOP);"),
+     "4:5 a {(b) < (TOP)@MIN}\n"},
+    {"#define TWO(x) if (x) g(0); if (x) g(1)\n" BODY("TWO(a);"), "3:1 a {a}\n3:1#1 a {a}\n"},
+    {"#define TWICE(x) ((x) + (x))\n" BODY("a = TWICE(b && c);"),
+     "3:11 a && b {b} {c}\n3:11 a && b {b} {c}\n"},
+    {"#define ODD(x) ((x) & 1)\n#define BOTH(x, y) (ODD(x) && ODD(y))\n#define N 3\n" BODY(
+         "a = BOTH(N + b, c) || ODD(a);"),
+     "5:5 (a && b) || c {ODD(N + b)@BOTH} {ODD(c)@BOTH} {ODD(a)}\n"},
+    {"#include <iso646.h>\n" BODY("a = b and not c;"), "3:5 a && !b {b} {c}\n"},
+    {"#include <sys/param.h>\n" BODY("if (MIN(a, b) && MAX(c, 1) > 1) a++;"),
+     "3:5 a && b {MIN(a, b)} {MAX(c, 1) > 1}\n"},
+    {"#include <assert.h>\n#define MUST(x) assert(x)\n#define REQUIRE(x) if (!(x)) return 1\n" BODY(
+         "MUST(a && (b ? c : a)); REQUIRE(a || b);"),
+     ""},
+    {"#define CALL(f, ...) f(__VA_ARGS__ __VA_OPT__(+ 1))\n#define CAT(x, y) x##y\n" BODY(
+         "int CAT(v, __LINE__) = CALL(g, a) && CAT(, b) && sizeof __FILE__ > CAT(c, );"),
+     "4:24 a && b && c {CALL(g, a)} {CAT(, b)} {sizeof __FILE__ > CAT(c, )}\n"},
+    {"#define ID(x) (x)\n" BODY("a = ID(b\n#if 0\n|| c\n#elif 1\n&& *p\n#endif\n) + (b || c);"),
+     "3:8 a && b {b} {*p}\n9:6 a || b {b} {c}\n"},
+    {"#define NONE(x)\n#define g(x) g(x + 1)\nint (g)(int); int f(int a) {\n"
+     "NONE(a &&\na) return g(a) || a; }",
+     "5:11 a || b {g(a)} {a}\n"},
+    {"#define X 1\n#pragma push_macro(\"X\")\n#undef X\n#define X 2\n#pragma "
+     "pop_macro(\"X\")\n" BODY("if (a > X) a++;"),
+     "7:5 a {a > X}\n"},
+    {"#define Q _Pragma(\"GCC diagnostic push\")\n" BODY("Q if (a) a++;"), "3:7 a {a}\n"},
+
+    /* Files as people save them. */
+    {"\xef\xbb\xbfint f(int a) { return a ? 1 : 2; }", "1:23 a {a}\n"},
+    {"int f(int a, int b)\r\n{\r\n\treturn a /* x\r\n */ && \\\r\n b >\r\n 1;\r\n}",
+     "3:9 a && b {a} {b > 1}\n"},
+    {BODY("/* \xb0\xe9 */ if (a == '\xe9') a++;"), "2:14 a {a == '\xef\xbf\xbd'}\n"},
+    {BODY("/* \xc2\xb0\xc3\xa9 */ int \xc3\xa9 = 0; if (\xc3\xa9) a++;"), "2:25 a {\xc3\xa9}\n"},
+    {BODY("#line 70 \"g.y\"\nif (a) a++;\n#if 0\n#line 5\ndon't\n#endif\n#line 9 \"a.c\"\nif (b) "
+          "a++;"),
+     "3:5 a {a}\n9:5 a {b}\n"},
+    {"int f(int a) <% int v<:2:> = <%0%>; return v<:0:> || a; %>", "1:44 a || b {v<:0:>} {a}\n"},
+    {"f(a, b) int a, b; { return undeclared(a) && b; }", "1:28 a && b {undeclared(a)} {b}\n"},
+
+    /* What cannot be read is listed. */
+    {"int f(int a) { int in(void) { return a > 1; } return a && in(); }\n"
+     "int h(int a) { return a ? 1 : 2; }",
+     "2:23 a {a}\nunmeasured 1 f\n"},
+    {"_Decimal32 price; int f(int a) {\nif (price) return a || f(a); return 0; }",
+     "unmeasured 2 f\n"},
+};
+
+static void append_predicate(GString *text, const Predicate *predicate)
+{
+    g_autofree char *formula = formula_text(predicate->formula);
+    g_string_append_printf(text, "%u:%u", predicate->span.start.line, predicate->span.start.column);
+    if (predicate->order > 0)
+        g_string_append_printf(text, "#%u", predicate->order);
+    g_string_append_printf(text, " %s", formula);
+    for (uint32_t i = 0; i < predicate->formula->clause_count; i++) {
+        const Leaf *clause = &predicate->clauses[i];
+        g_string_append_printf(text, " {%s%s%s}", clause->text, clause->macro ? "@" : "",
+                               clause->macro ? clause->macro : "");
+    }
+    g_string_append_c(text, '\n');
+}
+
+static Unit *read_unit(const char *compiler, const char *source, GError **error)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c", source);
+    const char *text = scratch_ok(scratch, "%s -w -E -dD a.c", compiler);
+    FrontendOptions options = {.root = scratch->root,
+                               .directory = scratch->root,
+                               .source = "a.c",
+                               .assertions = (const char *const[]){"REQUIRE", NULL},
+                               .noreturn = (const char *const[]){"fail", NULL}};
+    Unit *unit = frontend_read(text, strlen(text), &options, NULL, error);
+    scratch_free(scratch);
+    return unit;
+}
+
+static char *summarise(const char *compiler, const char *source)
+{
+    Unit *unit = read_unit(compiler, source, NULL);
+    ck_assert_ptr_nonnull(unit);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < unit->predicates->len; i++)
+        append_predicate(text, &g_array_index(unit->predicates, Predicate, i));
+    for (guint i = 0; i < unit->unmeasured->len; i++) {
+        const Unmeasured *unmeasured = &g_array_index(unit->unmeasured, Unmeasured, i);
+        g_string_append_printf(text, "unmeasured %u %s\n", unmeasured->line, unmeasured->function);
+    }
+    unit_free(unit);
+    return g_string_free(text, FALSE);
+}
+
+START_TEST(both_compilers_give_the_expected_predicates)
+{
+    g_autofree char *gcc = summarise("gcc -O2", examples[_i].source);
+    ck_assert_str_eq(gcc, examples[_i].expected);
+    g_autofree char *clang = summarise("clang-19", examples[_i].source);
+    ck_assert_str_eq(clang, examples[_i].expected);
+}
+END_TEST
+
+START_TEST(constants_follow_the_target)
+{
+    const char *source = BODY("if (a && sizeof(long) == 4 && '\\377' > 0) a++;");
+    g_autofree char *arm = summarise("clang-19 --target=thumbv7m-none-eabi", source);
+    ck_assert_str_eq(arm, "2:5 a && 1 && 1 {a}\n");
+    g_autofree char *x86 = summarise("clang-19 --target=x86_64-linux-gnu", source);
+    ck_assert_str_eq(x86, "2:5 a && 0 && 0 {a}\n");
+}
+END_TEST
+
+static char *repeated(const char *before, const char *part, int count, const char *after)
+{
+    GString *text = g_string_new(before);
+    while (count-- > 0)
+        g_string_append(text, part);
+    return g_string_free(g_string_append(text, after), FALSE);
+}
+
+START_TEST(too_many_clauses_are_listed_as_unmeasured)
+{
+    static const int counts[] = {1001, 20000};
+    g_autofree char *source = repeated("int f(int a) { return a", " || a", counts[_i] - 1, "; }");
+    g_autofree char *summary = summarise("gcc", source);
+    ck_assert_str_eq(summary, "unmeasured 1 f\n");
+}
+END_TEST
+
+START_TEST(deep_nesting_is_refused)
+{
+    g_autofree char *source = repeated("int f(void) { return ", "(", 100000, "");
+    g_autoptr(GError) error = NULL;
+    ck_assert_ptr_null(read_unit("gcc", source, &error));
+    ck_assert_ptr_nonnull(strstr(error->message, "a.c:1: brackets nest more than"));
+}
+END_TEST
+
+START_TEST(the_id_follows_the_code_and_not_the_folder)
+{
+    const char *source = BODY("if (a > LIMIT) g(__FILE__[0]);");
+    Unit *units[] = {read_unit("gcc -DLIMIT=1", source, NULL),
+                     read_unit("gcc -DLIMIT=1", source, NULL),
+                     read_unit("gcc -DLIMIT=2", source, NULL)};
+    ck_assert_uint_eq(units[0]->id, units[1]->id);
+    ck_assert_uint_ne(units[0]->id, units[2]->id);
+    for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+        unit_free(units[i]);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = test_suite_new("frontend", &tests);
+    tcase_add_loop_test(tests, both_compilers_give_the_expected_predicates, 0,
+                        G_N_ELEMENTS(examples));
+    tcase_add_test(tests, constants_follow_the_target);
+    tcase_add_loop_test(tests, too_many_clauses_are_listed_as_unmeasured, 0, 2);
+    tcase_add_test(tests, deep_nesting_is_refused);
+    tcase_add_test(tests, the_id_follows_the_code_and_not_the_folder);
+    return suite;
+}
