@@ -331,6 +331,8 @@ static uint32_t add_expansion(Expander *expander, Macro *macro, const Item *name
 {
     uint32_t number = expander->expansions->len;
     const Expansion *parent = expander_get(expander, name->origin.expansion);
+    /* Another word for one token, as `and` is for &&, has no inside. */
+    bool is_system = macro->is_system && (macro->is_function_like || macro->body->len > 1);
     Expansion expansion = {
         .macro = macro,
         .name = *name,
@@ -339,7 +341,7 @@ static uint32_t add_expansion(Expander *expander, Macro *macro, const Item *name
         .first_written = origin_first_written(expander, &name->origin),
         .last_written = origin_last_written(expander, &name->origin),
         .depth = parent->depth + 1,
-        .system = parent->system || !macro->is_system ? parent->system : number,
+        .system = parent->system || !is_system ? parent->system : number,
     };
     if (expansion.call_end > call_start) {
         const Item *close = &g_array_index(expander->calls, Item, expansion.call_end - 1);

@@ -13,15 +13,28 @@ static Item row_item(Row row, uint32_t index)
     if (row.is_calls)
         return g_array_index(row.compiled->expander.calls, Item, index);
     const Code *code = compiled_code(row.compiled, index);
-    return (Item){code->token, code->origin, .is_spaced = code->flags & CODE_SPACED};
+    Item item = {code->token, code->origin, .is_spaced = code->flags & CODE_SPACED};
+    /* The compiler fills in names such as __LINE__, and may respell those that are not ASCII. */
+    const Token *written =
+        item.origin.expansion
+            ? NULL
+            : source_token(compiled_source(row.compiled, index), item.origin.index);
+    if (written && token_is_name(written))
+        item.token = *written;
+    return item;
+}
+
+static const Origin *row_origin(Row row, uint32_t index)
+{
+    return row.is_calls ? &g_array_index(row.compiled->expander.calls, Item, index).origin
+                        : &compiled_code(row.compiled, index)->origin;
 }
 
 static bool is_within(Row row, uint32_t index, uint32_t expansion)
 {
     if (!row.is_calls && index >= row.compiled->code->len)
         return false;
-    Origin origin = row_item(row, index).origin;
-    return origin_is_within(&row.compiled->expander, &origin, expansion);
+    return origin_is_within(&row.compiled->expander, row_origin(row, index), expansion);
 }
 
 /* Returns the expansion that starts at `*at` and reaches furthest without passing `last`, and
@@ -30,8 +43,8 @@ static uint32_t widest_use(Row row, uint32_t *at, uint32_t last)
 {
     const Expander *expander = &row.compiled->expander;
     uint32_t start = *at;
-    uint32_t trail = row_item(row, start).origin.trail;
-    if (start > 0 && trail == row_item(row, start - 1).origin.trail)
+    uint32_t trail = row_origin(row, start)->trail;
+    if (start > 0 && trail == row_origin(row, start - 1)->trail)
         return 0;
     uint32_t best = 0;
     for (; trail; trail = expander_trail(expander, trail)->rest) {
@@ -90,7 +103,7 @@ Wording written_describe(const Compiled *compiled, Extent extent, GString *text)
     Wording wording = {.first_written = UINT32_MAX};
     for (uint32_t at = extent.first; at <= extent.last; at++) {
         const Code *code = compiled_code(compiled, at);
-        Item item = row_item(row, at);
+        Item item = text ? row_item(row, at) : (Item){.is_spaced = false};
         uint32_t use = widest_use(row, &at, extent.last);
         const Expansion *expansion = expander_get(expander, use);
         if (text)
@@ -145,7 +158,7 @@ bool written_in_assertion(const Compiled *compiled, uint32_t index)
 const Macro *written_in_macro(const Compiled *compiled, uint32_t index)
 {
     const Expansion *holder = holder_of(compiled, index);
-    return holder->system ? NULL : holder->macro;
+    return holder->system || !holder->macro || holder->macro->is_system ? NULL : holder->macro;
 }
 
 uint64_t written_identity(const Compiled *compiled, uint32_t index)

@@ -14,7 +14,7 @@ typedef struct {
 static const Example examples[] = {
     /* Where predicates are. */
     {BODY("do a--; while (a); for (;;) break; for (; b;) b--; for (a = 0;; a++) break;"),
-     "2:16 a {a}\n2:42 a {b}\n"},
+     "2:16 a {a}\n2:43 a {b}\n"},
     {BODY("int v[a && b ? 1 : 2]; v[0] = !(a || b); g(!a);"),
      "2:7 a && b {a} {b}\n2:31 !(a || b) {a} {b}\n"},
     {"int f(int n, int v[n > 0 ? n : 1]) { return v[0]; }\nvoid g(int n, int v[n ? 1 : 2]);",
@@ -95,7 +95,8 @@ static const Example examples[] = {
     {"int f(int a) { int in(void) { return a > 1; } return a && in(); }\n"
      "int h(int a) { return a ? 1 : 2; }",
      "2:23 a {a}\nunmeasured 1 f\n"},
-    {"_Decimal32 price; int f(int a) {\nif (price) return a || f(a); return 0; }",
+    {"struct none z[2]; int f(int a) {\nfor (int k = 0; k < 2; z[k].n++) switch (z[k].n) { case 1: "
+     "return a || f(a); } }",
      "unmeasured 2 f\n"},
 };
 
