@@ -1,5 +1,6 @@
 #include "base/source_tree.h"
 
+#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -13,19 +14,31 @@ static bool is_scratch_folder(const char *name)
     return g_str_equal(name, "CMakeFiles") || g_str_equal(name, "meson-private");
 }
 
+static bool is_c_name(const char *name)
+{
+    return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".h");
+}
+
+/* Build folders hold many other files, which are not worth a stat each. */
+static bool may_hold_c(const struct dirent *entry)
+{
+    return entry->d_name[0] != '.' && !is_scratch_folder(entry->d_name) &&
+           (entry->d_type != DT_REG || is_c_name(entry->d_name));
+}
+
 void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-    GDir *listing = g_dir_open(folder, 0, NULL);
+    DIR *listing = opendir(folder);
     if (!listing) {
         if (unreadable)
             g_ptr_array_add(unreadable, g_strdup(folder));
         return;
     }
-    for (const char *name; (name = g_dir_read_name(listing));)
-        if (name[0] != '.' && !is_scratch_folder(name))
-            g_ptr_array_add(names, g_build_filename(folder, name, NULL));
-    g_dir_close(listing);
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (may_hold_c(entry))
+            g_ptr_array_add(names, g_build_filename(folder, entry->d_name, NULL));
+    closedir(listing);
     g_ptr_array_sort(names, path_compare);
 
     for (unsigned i = 0; i < names->len; i++) {
@@ -33,8 +46,7 @@ void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadabl
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
             source_tree_list(path, paths, unreadable);
-        else if ((g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".h")) &&
-                 g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        else if (is_c_name(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(paths, g_strdup(path));
     }
 }

@@ -119,3 +119,9 @@ char *vector_in_words(const Predicate *predicate, const char *vector)
     }
     return g_string_free(words, FALSE);
 }
+
+bool plan_lists_rows(const Result *result, const ResultPredicate *predicate)
+{
+    return result->criterion == CRITERION_COC && result->kind != RESULT_MEASURED &&
+           predicate->source->formula->short_circuit;
+}

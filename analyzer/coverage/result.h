@@ -84,6 +84,9 @@ typedef struct {
     const char *file;
     /* 0 for a whole file. */
     uint32_t line;
+    /* Its function's lines, or 0 where it may reach over the whole file. */
+    uint32_t first_line;
+    uint32_t last_line;
     /* May be NULL. */
     const char *function;
     const char *reason;
@@ -117,7 +120,12 @@ typedef struct {
     GArray *files;      /* ResultFile, by path; some have no predicates */
     GArray *predicates; /* ResultPredicate, by file and position */
     Coverage summary;
+    /* In the files, whole. */
     uint32_t switch_count;
+    /* Only some predicates of its files were asked for. */
+    bool splits_files;
+    /* Predicates that --exclude or the configuration left out. */
+    uint32_t excluded_count;
 
     GArray *set_aside;    /* SetAside, by folder */
     GArray *unmeasured;   /* ResultUnmeasured, by file and line */

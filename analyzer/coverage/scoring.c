@@ -97,6 +97,16 @@ ClauseScore *predicate_clause_scores(const ResultPredicate *predicate)
     return score_clauses(predicate, &predicate->observed);
 }
 
+bool predicate_clause_pair(const ResultPredicate *predicate, Criterion criterion, uint32_t clause,
+                           const char *pair[2])
+{
+    const VectorSet *seen = &predicate->observed.vectors;
+    pair[0] = pair[1] = NULL;
+    if (criteria[criterion].per_clause && seen->count)
+        score_clause_pair(predicate->source->formula, criterion, seen, clause, pair);
+    return pair[0] || pair[1];
+}
+
 Excuse *predicate_clause_excuse(const ResultPredicate *predicate, uint32_t clause)
 {
     if (predicate->clause_excuses && predicate->clause_excuses[clause])

@@ -22,6 +22,11 @@ void predicate_score(const ResultPredicate *predicate, const Observation *observ
 /* Returns the state of each clause, before excuses. The caller frees the array. */
 ClauseScore *predicate_clause_scores(const ResultPredicate *predicate);
 
+/* As score_clause_pair, for what the predicate observed. Returns false if there is no vector to
+ * show, which is always so for a wide predicate and for PC and CoC. */
+bool predicate_clause_pair(const ResultPredicate *predicate, Criterion criterion, uint32_t clause,
+                           const char *pair[2]);
+
 /* What excuses the clause, or NULL. */
 Excuse *predicate_clause_excuse(const ResultPredicate *predicate, uint32_t clause);
 

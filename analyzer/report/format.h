@@ -8,6 +8,8 @@
 #include <stdio.h>
 
 typedef enum {
+    /* The table alone. */
+    DETAIL_NONE,
     /* The gaps too, if they are few. */
     DETAIL_SUMMARY,
     /* Every predicate that needs tests. */

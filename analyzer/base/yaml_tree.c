@@ -1,0 +1,296 @@
+#include "base/yaml_tree.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <yaml.h>
+
+typedef struct {
+    yaml_parser_t parser;
+    /* The event that is being looked at. */
+    yaml_event_t event;
+    const char *text;
+    const char *name;
+    GError **error;
+} Reader;
+
+void yaml_tree_free(YamlNode *node)
+{
+    if (!node)
+        return;
+    yaml_tree_free(node->key);
+    g_ptr_array_unref(node->items);
+    g_free(node->text);
+    g_free(node);
+}
+
+bool yaml_tree_fail(const YamlNode *node, GError **error, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *message = g_strdup_vprintf(format, values);
+    va_end(values);
+    return error_set(error, "%s:%u:%u: %s", node->file, node->line, node->column, message);
+}
+
+static YamlNode place_of(const Reader *reader, yaml_mark_t mark)
+{
+    return (YamlNode){
+        .file = reader->name, .line = (uint32_t)mark.line + 1, .column = (uint32_t)mark.column + 1};
+}
+
+static bool fail_on_encoding(const Reader *reader)
+{
+    unsigned line = 1;
+    for (size_t i = 0; i < reader->parser.problem_offset; i++)
+        line += reader->text[i] == '\n';
+    return error_set(reader->error, "%s:%u: %s; save the file as UTF-8 text", reader->name, line,
+                     reader->parser.problem);
+}
+
+static const char *syntax_mend(const yaml_parser_t *parser)
+{
+    const char *context = parser->context ? parser->context : "";
+    if (strstr(context, "alias") || strstr(context, "anchor") || strstr(context, "tag"))
+        return "put text that starts with *, & or ! in quotes";
+    if (strstr(parser->problem, "tab") || strstr(parser->problem, "cannot start any token"))
+        return "indent with spaces, not tabs, and put text that starts with a symbol in quotes";
+    if (strstr(parser->problem, "escape"))
+        return "put text that holds a backslash in single quotes";
+    if (strstr(context, "quoted") || strstr(context, "flow"))
+        return "check that each quote and bracket is closed";
+    return "check the indentation, and put text that holds ': ' or quotes in quotes";
+}
+
+static bool advance(Reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    const yaml_parser_t *parser = &reader->parser;
+    if (yaml_parser_parse(&reader->parser, &reader->event))
+        return true;
+    if (parser->error == YAML_MEMORY_ERROR)
+        return error_set(reader->error, "%s: out of memory", reader->name);
+    if (parser->error == YAML_READER_ERROR)
+        return fail_on_encoding(reader);
+    bool unclosed = parser->context && (strstr(parser->context, "quoted") ||
+                                        strstr(parser->context, "flow") ||
+                                        strstr(parser->context, "simple key"));
+    YamlNode place = place_of(reader, unclosed ? parser->context_mark : parser->problem_mark);
+    return yaml_tree_fail(&place, reader->error, "not valid YAML (%s); %s", parser->problem,
+                          syntax_mend(parser));
+}
+
+/* The first character of a tag, an anchor or an alias on the event, or 0. */
+static char stray_symbol(const yaml_event_t *event)
+{
+    switch (event->type) {
+    case YAML_SCALAR_EVENT:
+        return event->data.scalar.tag ? '!' : event->data.scalar.anchor ? '&' : 0;
+    case YAML_SEQUENCE_START_EVENT:
+        return event->data.sequence_start.tag ? '!' : event->data.sequence_start.anchor ? '&' : 0;
+    case YAML_MAPPING_START_EVENT:
+        return event->data.mapping_start.tag ? '!' : event->data.mapping_start.anchor ? '&' : 0;
+    default:
+        return '*';
+    }
+}
+
+static bool read_scalar(const Reader *reader, YamlNode *node)
+{
+    const char *value = (const char *)reader->event.data.scalar.value;
+    if (strlen(value) != reader->event.data.scalar.length)
+        return yaml_tree_fail(node, reader->error,
+                              "the text holds a NUL; to keep \\0 as typed, use single quotes");
+    node->quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (*value || node->quoted) {
+        node->kind = NODE_TEXT;
+        node->text = g_strdup(value);
+    }
+    return true;
+}
+
+static YamlNode *read_node(Reader *reader, unsigned depth);
+
+static bool read_list(Reader *reader, YamlNode *list, unsigned depth)
+{
+    list->kind = NODE_LIST;
+    while (advance(reader)) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+            return true;
+        YamlNode *item = read_node(reader, depth + 1);
+        if (!item)
+            return false;
+        g_ptr_array_add(list->items, item);
+    }
+    return false;
+}
+
+static bool check_key(const Reader *reader, YamlNode *key, GHashTable *keys)
+{
+    if (key->kind != NODE_TEXT)
+        return yaml_tree_fail(key, reader->error, "a key must be text; put it in quotes");
+    const YamlNode *first = g_hash_table_lookup(keys, key->text);
+    if (first)
+        return yaml_tree_fail(key, reader->error, "'%s' is already on line %u; join the two",
+                              key->text, first->line);
+    g_hash_table_insert(keys, key->text, key);
+    return true;
+}
+
+static bool read_map(Reader *reader, YamlNode *map, unsigned depth)
+{
+    map->kind = NODE_MAP;
+    g_autoptr(GHashTable) keys = g_hash_table_new(g_str_hash, g_str_equal);
+    while (advance(reader)) {
+        if (reader->event.type == YAML_MAPPING_END_EVENT)
+            return true;
+        YamlNode *key = read_node(reader, depth + 1);
+        bool keyed = key && check_key(reader, key, keys) && advance(reader);
+        YamlNode *value = keyed ? read_node(reader, depth + 1) : NULL;
+        if (!value) {
+            yaml_tree_free(key);
+            return false;
+        }
+        value->key = key;
+        g_ptr_array_add(map->items, value);
+    }
+    return false;
+}
+
+static bool read_content(Reader *reader, YamlNode *node, unsigned depth)
+{
+    char symbol = stray_symbol(&reader->event);
+    if (symbol)
+        return yaml_tree_fail(node, reader->error,
+                              "YAML gives a leading '%c' a meaning of its own; put the text in quotes",
+                              symbol);
+    if (depth > YAML_TREE_MAX_DEPTH)
+        return yaml_tree_fail(node, reader->error, "nested more than %d deep", YAML_TREE_MAX_DEPTH);
+    if (reader->event.type == YAML_SCALAR_EVENT)
+        return read_scalar(reader, node);
+    if (reader->event.type == YAML_SEQUENCE_START_EVENT)
+        return read_list(reader, node, depth);
+    return read_map(reader, node, depth);
+}
+
+static YamlNode *node_new(const Reader *reader)
+{
+    YamlNode *node = g_new(YamlNode, 1);
+    *node = place_of(reader, reader->event.start_mark);
+    node->items = g_ptr_array_new_with_free_func((GDestroyNotify)yaml_tree_free);
+    return node;
+}
+
+static YamlNode *read_node(Reader *reader, unsigned depth)
+{
+    YamlNode *node = node_new(reader);
+    if (!read_content(reader, node, depth))
+        g_clear_pointer(&node, yaml_tree_free);
+    return node;
+}
+
+/* Adds the root of each document that has content. */
+static bool read_documents(Reader *reader, GPtrArray *roots)
+{
+    while (advance(reader)) {
+        if (reader->event.type == YAML_STREAM_END_EVENT)
+            return true;
+        if (reader->event.type != YAML_DOCUMENT_START_EVENT)
+            continue;
+        YamlNode *root = advance(reader) ? read_node(reader, 1) : NULL;
+        if (!root)
+            return false;
+        g_ptr_array_add(roots, root);
+        if (root->kind == NODE_EMPTY)
+            g_ptr_array_remove(roots, root);
+        else if (roots->len > 1)
+            return yaml_tree_fail(root, reader->error,
+                                  "a second document starts here; remove the '---' before it");
+    }
+    return false;
+}
+
+YamlNode *yaml_tree_parse(const char *text, size_t length, const char *name, GError **error)
+{
+    if (length > YAML_TREE_MAX_BYTES) {
+        error_set(error, "%s: larger than the limit of %d MiB", name, YAML_TREE_MAX_BYTES >> 20);
+        return NULL;
+    }
+    Reader reader = {.text = text, .name = name, .error = error};
+    yaml_parser_initialize(&reader.parser);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, length);
+    g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func((GDestroyNotify)yaml_tree_free);
+    YamlNode *root = NULL;
+    if (read_documents(&reader, roots))
+        root = roots->len ? g_ptr_array_steal_index(roots, 0) : node_new(&reader);
+    yaml_event_delete(&reader.event);
+    yaml_parser_delete(&reader.parser);
+    return root;
+}
+
+YamlNode *yaml_tree_load(const char *path, const char *name, GError **error)
+{
+    FILE *file = fopen(path, "rbe");
+    g_autofree char *text = g_malloc(YAML_TREE_MAX_BYTES + 1);
+    size_t length = file ? fread(text, 1, YAML_TREE_MAX_BYTES + 1, file) : 0;
+    bool readable = file && !ferror(file);
+    if (!readable)
+        error_set(error, "cannot read %s: %s", name, g_strerror(errno));
+    if (file)
+        fclose(file);
+    return readable ? yaml_tree_parse(text, length, name, error) : NULL;
+}
+
+bool yaml_tree_check_map(const YamlNode *node, const char *const *keys, GError **error)
+{
+    if (node->kind != NODE_MAP && node->kind != NODE_EMPTY)
+        return yaml_tree_fail(node, error,
+                              "expected 'key: value', with a space after the colon, as in '%s: ...'",
+                              keys[0]);
+    for (guint i = 0; i < node->items->len; i++) {
+        const YamlNode *key = ((const YamlNode *)node->items->pdata[i])->key;
+        if (!g_strv_contains(keys, key->text)) {
+            g_autofree char *mend = text_suggest(key->text, keys);
+            return yaml_tree_fail(key, error, "unknown key '%s'; %s", key->text, mend);
+        }
+    }
+    return true;
+}
+
+const YamlNode *yaml_tree_get(const YamlNode *map, const char *key)
+{
+    for (guint i = 0; map->kind == NODE_MAP && i < map->items->len; i++) {
+        const YamlNode *value = map->items->pdata[i];
+        if (strcmp(value->key->text, key) == 0)
+            return value;
+    }
+    return NULL;
+}
+
+const char *yaml_tree_text(const YamlNode *node, GError **error)
+{
+    if (node->kind == NODE_LIST || node->kind == NODE_MAP)
+        yaml_tree_fail(node, error, "expected one value; if this is text, put it in quotes");
+    else if (node->text && node->text[strspn(node->text, " \t\r\n")])
+        return node->text;
+    else if (node->key)
+        yaml_tree_fail(node->key, error, "'%s' has no value", node->key->text);
+    else
+        yaml_tree_fail(node, error, "this entry has no value");
+    return NULL;
+}
+
+size_t yaml_tree_count(const YamlNode *node)
+{
+    if (!node || node->kind == NODE_EMPTY)
+        return 0;
+    return node->kind == NODE_LIST ? node->items->len : 1;
+}
+
+const YamlNode *yaml_tree_at(const YamlNode *node, size_t index)
+{
+    return node->kind == NODE_LIST ? node->items->pdata[index] : node;
+}

@@ -1,0 +1,123 @@
+#include "cli/subject.h"
+
+#include "base/error.h"
+#include "driver/survey.h"
+
+#include <unistd.h>
+
+enum { MAX_JOBS = 1024 };
+
+static void show_progress(unsigned done, unsigned total, void *data G_GNUC_UNUSED)
+{
+    if (done < total)
+        fprintf(stderr, "\rRead %u of %u files", done, total);
+    else if (total > 1)
+        fputs("\r\033[K", stderr);
+}
+
+/* Returns what to read: each database as typed, and each place without its lines. */
+static GPtrArray *survey_paths(const Subject *subject, const Arguments *arguments)
+{
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (char **operand = arguments->operands; *operand; operand++) {
+        if (survey_is_database(*operand))
+            g_ptr_array_add(paths, g_strdup(*operand));
+    }
+    for (guint i = 0; i < subject->selection->places->len; i++) {
+        const Place *place = selection_place(subject->selection, i);
+        g_ptr_array_add(paths, g_file_test(place->typed, G_FILE_TEST_EXISTS)
+                                   ? g_strdup(place->typed)
+                                   : project_absolute_path(subject->project, place->path));
+    }
+    g_ptr_array_add(paths, NULL);
+    return paths;
+}
+
+static Survey *read_sources(const Subject *subject, const Arguments *arguments, GError **error)
+{
+    const char *typed = arguments_value(arguments, "jobs", NULL);
+    guint64 jobs = 0;
+    if (typed && !g_ascii_string_to_unsigned(typed, 10, 1, MAX_JOBS, &jobs, NULL)) {
+        error_set(error, "--jobs takes a number from 1 to %d, not '%s'", MAX_JOBS, typed);
+        return NULL;
+    }
+
+    g_autoptr(GPtrArray) paths = survey_paths(subject, arguments);
+    SurveyOptions options = {
+        .project = subject->project,
+        .paths = (const char *const *)paths->pdata,
+        .build = arguments_value(arguments, "build", NULL),
+        .flags = (const char *const *)arguments->rest,
+
+        .jobs = (unsigned)jobs,
+        .progress = isatty(STDERR_FILENO) ? show_progress : NULL,
+    };
+    return survey_read(&options, error);
+}
+
+static int print_survey(const Subject *subject, const Survey *survey, const Arguments *arguments)
+{
+    for (guint i = 0; i < survey->notes->len; i++)
+        cli_note("%s", (const char *)survey->notes->pdata[i]);
+    Assembly assembly = subject_assembly(subject, output_criterion(arguments, CRITERION_CACC));
+    assembly.units = survey->units;
+    assembly.not_built = survey->not_built;
+    GError *error = NULL;
+    Result *result = result_assemble(&assembly, &error);
+    ReportOptions options = subject_report_options(subject, arguments);
+    int status = result ? output_write(arguments, result, &options) : cli_fail_with(error);
+    result_free(result);
+    return status;
+}
+
+static int run_analyze(const Arguments *arguments)
+{
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    for (char **operand = arguments->operands; *operand; operand++) {
+        if (!survey_is_database(*operand))
+            g_ptr_array_add(places, *operand);
+    }
+    g_ptr_array_add(places, NULL);
+
+    Subject subject;
+    GError *error = NULL;
+    Survey *survey = subject_open(&subject, arguments, (const char *const *)places->pdata, &error)
+                         ? read_sources(&subject, arguments, &error)
+                         : NULL;
+    int status = survey ? print_survey(&subject, survey, arguments) : cli_fail_with(error);
+    g_clear_pointer(&survey, survey_free);
+    subject_clear(&subject);
+    return status;
+}
+
+static const Option options[] = {
+    {.name = "build",
+     .letter = 'p',
+     .value = "DIR",
+     .help = "the folder that holds compile_commands.json (default: the usual places)"},
+    {.name = "jobs",
+     .letter = 'j',
+     .value = "N",
+     .help = "read this many files at once (default: one per processor)"},
+    OPTION_CRITERION,
+    OPTIONS_SELECTION,
+    OPTIONS_DETAIL,
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    {0},
+};
+
+const Command analyze_command = {
+    .name = "analyze",
+    .summary = "list the predicates in C code and the tests that they need",
+    .usage = "[PATH...] [OPTIONS] [-- COMPILER_FLAGS]",
+    .description = "Lists the tests that each predicate needs, without building or running\n"
+                   "anything. A PATH is a folder, a file, FILE:LINE, FILE:LINE-LINE or a\n"
+                   "compile_commands.json. Folders get a summary; files, lines and functions get\n"
+                   "the tests.",
+    .example = "logicov analyze src/door.c -- -Iinclude\n"
+               "logicov analyze -p build --function admit",
+    .options = options,
+    .syntax = SYNTAX_OPERANDS_AND_REST,
+    .run = run_analyze,
+};

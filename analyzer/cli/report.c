@@ -1,0 +1,60 @@
+#include "cli/subject.h"
+#include "cli/summary.h"
+
+#include "base/error.h"
+#include "coverage/doubts.h"
+
+static bool check_has_data(const Result *result, GError **error)
+{
+    const Store *store = result->store;
+    if (store->units->len == 0 && store->stale->len == 0)
+        return error_set(error, "no coverage data: nothing in %s was built under logicov; %s",
+                         result->root, doubt_mend(DOUBT_NO_DATA));
+    if (result->files->len || store->stale->len == 0)
+        return true;
+    const StaleUnit *stale = &g_array_index(store->stale, StaleUnit, 0);
+    return error_set(error, "the coverage data is stale: %s has changed since it was built; %s",
+                     stale->changed ? stale->changed : CONFIG_FILE_NAME, doubt_mend(DOUBT_STALE));
+}
+
+static int run_report(const Arguments *arguments)
+{
+    Subject subject;
+    GError *error = NULL;
+    Result *result = NULL;
+    if (subject_open(&subject, arguments, (const char *const *)arguments->operands, &error) &&
+        subject_load_store(&subject, arguments, &error)) {
+        Assembly assembly = subject_assembly(&subject, output_criterion(arguments, CRITERION_CACC));
+        result = result_assemble(&assembly, &error);
+    }
+    int status = STATUS_ERROR;
+    if (result && check_has_data(result, &error)) {
+        ReportOptions options = subject_report_options(&subject, arguments);
+        status = output_write(arguments, result, &options);
+    } else {
+        cli_fail_with(error);
+    }
+    result_free(result);
+    subject_clear(&subject);
+    return status;
+}
+
+int summary_print(void)
+{
+    return run_report(&(Arguments){.operands = (char *[]){NULL}});
+}
+
+const Command report_command = {
+    .name = "report",
+    .summary = "show what the tests covered, and the tests to add",
+    .usage = "[PATH...] [OPTIONS]",
+    .description = "Shows the coverage of the last runs. A PATH is a folder, a file, FILE:LINE or\n"
+                   "FILE:LINE-LINE. For a file or a function it lists the fewest tests to add, and\n"
+                   "for lines also what was seen.",
+    .example = "logicov report\n"
+               "logicov report src/door.c:12\n"
+               "logicov report -o coverage.json",
+    .options = (const Option[]){OPTION_CRITERION, OPTIONS_SELECTION, OPTIONS_DETAIL, OPTION_FORMAT,
+                                OPTION_OUTPUT, {0}},
+    .run = run_report,
+};

@@ -1,0 +1,152 @@
+#include "config/config.h"
+
+#include "base/error.h"
+#include "base/yaml_tree.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_PATH_LIMIT = 1 << 20 };
+
+typedef bool TextCheck(const YamlNode *node, GError **error);
+
+static bool check_glob(const YamlNode *node, GError **error)
+{
+    const char *glob = node->text;
+    if (*glob == '!')
+        return yaml_tree_fail(node, error, "a glob cannot be negated; use 'include' and 'exclude'");
+    if (g_str_has_prefix(glob, "../") || strstr(glob, "/../"))
+        return yaml_tree_fail(node, error, "'%s' must start from the project root, without '..'",
+                              glob);
+    if (strchr(glob, '\\'))
+        return yaml_tree_fail(node, error, "'%s' holds a backslash; folders are parted by '/'", glob);
+    if (strstr(glob, ", "))
+        return yaml_tree_fail(node, error, "'%s' is read as one glob; write a list as [%s]", glob,
+                              glob);
+    return true;
+}
+
+static bool check_name(const YamlNode *node, GError **error)
+{
+    bool valid = !g_ascii_isdigit(node->text[0]);
+    for (const char *c = node->text; *c; c++)
+        valid = valid && (g_ascii_isalnum(*c) || *c == '_' || *c == '$' || (*c & 0x80));
+    return valid || yaml_tree_fail(node, error,
+                                   "'%s' is not a C name; write names alone, as in [one, other]",
+                                   node->text);
+}
+
+static bool read_texts(const YamlNode *list, TextCheck *check, char ***texts, GError **error)
+{
+    g_strfreev(*texts);
+    *texts = g_new0(char *, yaml_tree_count(list) + 1);
+    for (size_t i = 0; i < yaml_tree_count(list); i++) {
+        const YamlNode *item = yaml_tree_at(list, i);
+        if (!yaml_tree_text(item, error) || !check(item, error))
+            return false;
+        (*texts)[i] = g_strdup(item->text);
+    }
+    return true;
+}
+
+static bool read_number(const YamlNode *node, uint32_t least, uint32_t most, uint32_t *number,
+                        GError **error)
+{
+    if (!node)
+        return true;
+    if (!yaml_tree_text(node, error))
+        return false;
+    guint64 value = 0;
+    if (!g_ascii_string_to_unsigned(node->text, 10, least, most, &value, NULL))
+        return yaml_tree_fail(node, error, "'%s' must be a whole number from %u to %u",
+                              node->key->text, least, most);
+    *number = (uint32_t)value;
+    return true;
+}
+
+static bool check_version(const YamlNode *node, GError **error)
+{
+    uint32_t version = CONFIG_VERSION;
+    if (!read_number(node, 1, UINT32_MAX, &version, error))
+        return false;
+    return version <= CONFIG_VERSION ||
+           yaml_tree_fail(node, error, "version %u needs a newer logicov; this one reads version %d",
+                          version, CONFIG_VERSION);
+}
+
+static bool read_include(Config *config, const YamlNode *list, GError **error)
+{
+    config->include_lines = g_new(uint32_t, yaml_tree_count(list));
+    for (size_t i = 0; i < yaml_tree_count(list); i++)
+        config->include_lines[i] = yaml_tree_at(list, i)->line;
+    return read_texts(list, check_glob, &config->include, error);
+}
+
+static bool read_config(Config *config, Project *project, const YamlNode *root, GError **error)
+{
+    static const char *const keys[] = {"include",    "exclude", "assertions", "noreturn",
+                                       "path_limit", "version", NULL};
+    return check_version(yaml_tree_get(root, "version"), error) &&
+           yaml_tree_check_map(root, keys, error) &&
+           read_include(config, yaml_tree_get(root, "include"), error) &&
+           read_texts(yaml_tree_get(root, "exclude"), check_glob, &config->exclude, error) &&
+           read_texts(yaml_tree_get(root, "assertions"), check_name, &project->assertions, error) &&
+           read_texts(yaml_tree_get(root, "noreturn"), check_name, &project->noreturn, error) &&
+           read_number(yaml_tree_get(root, "path_limit"), 2, MAX_PATH_LIMIT, &project->path_limit,
+                       error);
+}
+
+static bool root_has(const Project *project, const char *name)
+{
+    g_autofree char *path = g_build_filename(project->root, name, NULL);
+    return lstat(path, &(struct stat){0}) == 0;
+}
+
+static YamlNode *load_tree(const Project *project, GError **error)
+{
+    if (root_has(project, CONFIG_FILE_NAME)) {
+        g_autofree char *path = g_build_filename(project->root, CONFIG_FILE_NAME, NULL);
+        return yaml_tree_load(path, CONFIG_FILE_NAME, error);
+    }
+    static const char *const slips[] = {"logicov.yml", ".logicov.yaml", ".logicov.yml"};
+    for (size_t i = 0; i < G_N_ELEMENTS(slips); i++) {
+        if (root_has(project, slips[i])) {
+            error_set(error, "%s/%s would not be read; rename it to " CONFIG_FILE_NAME,
+                      project->root, slips[i]);
+            return NULL;
+        }
+    }
+    return yaml_tree_parse("", 0, CONFIG_FILE_NAME, error);
+}
+
+Config *config_load(Project *project, GError **error)
+{
+    YamlNode *root = load_tree(project, error);
+    if (!root)
+        return NULL;
+    Config *config = g_new0(Config, 1);
+    if (!read_config(config, project, root, error))
+        g_clear_pointer(&config, config_free);
+    yaml_tree_free(root);
+    return config;
+}
+
+void config_free(Config *config)
+{
+    if (!config)
+        return;
+    g_strfreev(config->include);
+    g_strfreev(config->exclude);
+    g_free(config->include_lines);
+    g_free(config);
+}
+
+Project *config_load_project(const char *directory, GError **error)
+{
+    Project *project = project_find(directory);
+    Config *config = config_load(project, error);
+    if (!config)
+        g_clear_pointer(&project, project_free);
+    config_free(config);
+    return project;
+}

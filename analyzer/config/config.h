@@ -1,0 +1,23 @@
+/* logicov.yaml, at the project root. */
+#pragma once
+
+#include "config/rules.h"
+#include "store/project.h"
+
+enum { CONFIG_VERSION = 1 };
+
+typedef struct {
+    /* Globs. The lists end with NULL. */
+    char **include;
+    char **exclude;
+    /* The line of each of `include`. */
+    uint32_t *include_lines;
+} Config;
+
+/* Reads the project's configuration, and fills in the project's own settings. A missing file
+ * gives the defaults. The caller frees the result. */
+Config *config_load(Project *project, GError **error);
+void config_free(Config *config);
+
+/* Returns project_find(directory) with its settings filled in. The caller frees it. */
+Project *config_load_project(const char *directory, GError **error);

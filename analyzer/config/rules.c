@@ -1,0 +1,74 @@
+#include "config/rules.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+enum { MAX_DECIMALS = 12 };
+
+const char *doubt_name_at(size_t index)
+{
+    static const char *const names[DOUBT_COUNT] = {"no-data", "stale", "failed-run", "lost-hits",
+                                                   "unmeasured"};
+    return index < DOUBT_COUNT ? names[index] : NULL;
+}
+
+bool doubt_from_name(const char *name, Doubt *doubt)
+{
+    for (*doubt = 0; *doubt < DOUBT_COUNT; ++*doubt) {
+        if (strcmp(doubt_name_at(*doubt), name) == 0)
+            return true;
+    }
+    return false;
+}
+
+const char *criterion_name_at(size_t index)
+{
+    return index < CRITERION_COUNT ? criteria[index].name : NULL;
+}
+
+bool percent_parse(const char *text, Fraction *fraction, GError **error)
+{
+    if (!g_regex_match_simple("^[0-9]{1,3}(\\.[0-9]+)? ?%?$", text, G_REGEX_RAW, 0))
+        return error_set(error, "'%s' is not a percentage from 0 to 100, such as 90 or 87.5", text);
+    *fraction = (Fraction){0, 100};
+    int decimals = -1;
+    for (const char *c = text; g_ascii_isdigit(*c) || *c == '.'; c++) {
+        if (*c == '.' || decimals >= 0)
+            decimals++;
+        if (decimals > MAX_DECIMALS)
+            return error_set(error, "'%s' has more than %d decimals", text, MAX_DECIMALS);
+        if (*c != '.')
+            fraction->numerator = fraction->numerator * 10 + (uint64_t)(*c - '0');
+        if (decimals > 0)
+            fraction->denominator *= 10;
+    }
+    if (fraction->numerator > fraction->denominator)
+        return error_set(error, "'%s' is more than 100; give a percentage from 0 to 100", text);
+    return true;
+}
+
+char *percent_text(Fraction fraction)
+{
+    uint64_t scale = fraction.denominator / 100;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u%s", (unsigned)(fraction.numerator / scale), scale > 1 ? "." : "");
+    for (scale /= 10; scale; scale /= 10)
+        g_string_append_c(text, (char)('0' + fraction.numerator / scale % 10));
+    return g_string_free(g_string_append_c(text, '%'), FALSE);
+}
+
+static bool line_parse(const char *text, uint32_t *line)
+{
+    guint64 number = 0;
+    bool parsed = g_ascii_string_to_unsigned(text, 10, 1, UINT32_MAX - 1, &number, NULL);
+    *line = (uint32_t)number;
+    return parsed;
+}
+
+bool lines_parse(const char *text, uint32_t *first, uint32_t *last)
+{
+    g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+    return ends[0] && line_parse(ends[0], first) && line_parse(ends[1] ? ends[1] : ends[0], last) &&
+           *first <= *last;
+}

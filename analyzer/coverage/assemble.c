@@ -1,0 +1,128 @@
+#include "coverage/assemble.h"
+
+#include "coverage/left_out.h"
+#include "coverage/scoring.h"
+
+#include <string.h>
+
+static void add_units(Result *result, const Assembly *assembly)
+{
+    result->store = assembly->store;
+    if (!assembly->store)
+        g_ptr_array_extend(result->units, (GPtrArray *)assembly->units, NULL, NULL);
+    for (guint i = 0; assembly->store && i < assembly->store->units->len; i++)
+        g_ptr_array_add(result->units, g_array_index(assembly->store->units, StoredUnit, i).unit);
+}
+
+static void add_files(Result *result, const Inventory *inventory)
+{
+    for (guint i = 0; i < inventory->files->len; i++) {
+        KnownFile *known = inventory->files->pdata[i];
+        if (known->standing != STANDING_JUDGED)
+            continue;
+        ResultFile file = {.path = known->source.path,
+                           .hash = known->source.hash,
+                           .switch_count = known->source.switch_count};
+        known->result_index = result->files->len;
+        result->switch_count += file.switch_count;
+        g_array_append_val(result->files, file);
+    }
+}
+
+static void add_predicate(GArray *predicates, const PredicateCopy *copies, const ResultFile *file,
+                          const Store *store)
+{
+    ResultPredicate predicate = {.file = file, .source = copies->predicate, .copies = copies};
+    observation_init(&predicate.observed, &predicate);
+    for (const PredicateCopy *copy = copies; store && copy; copy = copy->next)
+        observation_add_hits(&predicate.observed, copy,
+                             g_array_index(store->units, StoredUnit, copy->unit_index).hits);
+    g_array_append_val(predicates, predicate);
+}
+
+static bool is_chosen(const Assembly *assembly, const KnownFile *file, const PredicateCopy *copies)
+{
+    for (const PredicateCopy *copy = copies; copy; copy = copy->next) {
+        const Predicate *predicate = copy->predicate;
+        if (selection_has_code(assembly->selection, file->source.path, predicate->span.start.line,
+                               predicate->span.end.line, predicate->function))
+            return true;
+    }
+    return false;
+}
+
+static void sum_set_aside(Result *result, const Inventory *inventory, GArray *predicates)
+{
+    predicates_score(predicates);
+    SetAside *last = NULL;
+    for (guint i = 0; i < predicates->len; i++) {
+        const ResultPredicate *predicate = &g_array_index(predicates, ResultPredicate, i);
+        const KnownFile *file = inventory_file_of(inventory, predicate->copies);
+        if (!last || strlen(last->folder) != file->folder_length ||
+            !g_str_has_prefix(file->source.path, last->folder)) {
+            g_array_set_size(result->set_aside, result->set_aside->len + 1);
+            last = &g_array_index(result->set_aside, SetAside, result->set_aside->len - 1);
+            last->folder = g_string_chunk_insert_len(result->strings, file->source.path,
+                                                     (gssize)file->folder_length);
+        }
+        last->predicate_count++;
+        coverage_add(&last->coverage, &predicate->coverage);
+    }
+}
+
+static void add_predicates(Result *result, const Assembly *assembly, const Inventory *inventory)
+{
+    g_autoptr(GArray) aside = g_array_new(FALSE, FALSE, sizeof(ResultPredicate));
+    g_array_set_clear_func(aside, (GDestroyNotify)result_predicate_clear);
+    size_t count = 0;
+    result->copies = inventory_copies(inventory, result->units, &count);
+    for (size_t i = 0; i < count; i++) {
+        const PredicateCopy *copies = &result->copies[i];
+        const KnownFile *file = inventory_file_of(inventory, copies);
+        if ((i > 0 && copies[-1].next) || !is_chosen(assembly, file, copies))
+            continue;
+        if (file->standing == STANDING_JUDGED)
+            add_predicate(result->predicates, copies, result_file(result, file->result_index),
+                          result->store);
+        else if (file->standing == STANDING_SET_ASIDE)
+            add_predicate(aside, copies, NULL, result->store);
+        else
+            result->excluded_count++;
+    }
+    sum_set_aside(result, inventory, aside);
+}
+
+static void sum_files(Result *result)
+{
+    guint next = 0;
+    for (guint i = 0; i < result->files->len; i++) {
+        ResultFile *file = &g_array_index(result->files, ResultFile, i);
+        file->first_predicate = next;
+        for (; next < result->predicates->len && result_predicate(result, next)->file == file; next++)
+            coverage_add(&file->coverage, &result_predicate(result, next)->coverage);
+        file->predicate_count = next - file->first_predicate;
+        coverage_add(&result->summary, &file->coverage);
+    }
+}
+
+Result *result_assemble(const Assembly *assembly, GError **error)
+{
+    Result *result =
+        result_new(assembly->store ? RESULT_MEASURED : RESULT_ANALYZED, assembly->criterion);
+    result->root = assembly->selection->project->root;
+    result->splits_files = selection_splits_files(assembly->selection);
+    add_units(result, assembly);
+    Inventory *inventory = inventory_new(result->units, assembly->selection);
+    add_files(result, inventory);
+    add_predicates(result, assembly, inventory);
+    left_out_list(result, assembly, inventory);
+
+    /* Scores take account of each predicate's `proofs`, so those are to be set before this. */
+    predicates_score(result->predicates);
+    sum_files(result);
+
+    if (!left_out_check_selection(result, assembly->selection, inventory, error))
+        g_clear_pointer(&result, result_free);
+    inventory_free(inventory);
+    return result;
+}

@@ -1,0 +1,18 @@
+/* From units and their hits to a result. */
+#pragma once
+
+#include "coverage/result.h"
+#include "coverage/selection.h"
+
+typedef struct {
+    const Selection *selection;
+    Criterion criterion;
+    /* What was measured; or else NULL, with the units that were read and the paths that were not. */
+    const Store *store;
+    const GPtrArray *units;
+    const GPtrArray *not_built;
+} Assembly;
+
+/* Fails if a path, a line or a function that was asked for matches nothing. The result borrows the
+ * project, the store and the units. The caller frees it. */
+Result *result_assemble(const Assembly *assembly, GError **error);

@@ -1,0 +1,107 @@
+#include "coverage/doubts.h"
+
+#include "config/glob.h"
+
+static void problem_clear(GateProblem *problem)
+{
+    g_free(problem->message);
+}
+
+G_GNUC_PRINTF(5, 6)
+static void add(GArray *problems, Doubt doubt, const char *file, uint32_t line, const char *format,
+                ...)
+{
+    va_list values;
+    va_start(values, format);
+    GateProblem problem = {doubt, file, line, g_strdup_vprintf(format, values), false};
+    va_end(values);
+    g_array_append_val(problems, problem);
+}
+
+static void add_stale(GArray *problems, const Store *store)
+{
+    for (guint i = 0; i < store->stale->len; i++) {
+        const StaleUnit *unit = &g_array_index(store->stale, StaleUnit, i);
+        const char *changed = unit->changed ? unit->changed : CONFIG_FILE_NAME;
+        add(problems, DOUBT_STALE, unit->source, 0, "%s has changed since it was built",
+            g_str_equal(changed, unit->source) ? "it" : changed);
+    }
+}
+
+static void add_failed_runs(GArray *problems, const Store *store)
+{
+    for (guint i = 0; i < store->runs->len; i++) {
+        const StoredRun *run = &g_array_index(store->runs, StoredRun, i);
+        if (!run->finished)
+            add(problems, DOUBT_FAILED_RUN, NULL, 0, "'%s' did not finish", run->command);
+        else if (run->status)
+            add(problems, DOUBT_FAILED_RUN, NULL, 0, "'%s' ended with status %d", run->command,
+                run->status);
+    }
+}
+
+static void add_data_doubts(GArray *problems, const Result *result)
+{
+    const Store *store = result->store;
+    if (store->units->len == 0 && store->stale->len == 0)
+        add(problems, DOUBT_NO_DATA, NULL, 0, "nothing in %s was built under logicov", result->root);
+    else if (result->predicates->len && !result_has_run(result) && store->stale->len == 0)
+        add(problems, DOUBT_NO_DATA, NULL, 0, "no measured program has run");
+    add_stale(problems, store);
+    add_failed_runs(problems, store);
+    for (guint i = 0; i < store->losses->len; i++)
+        add(problems, DOUBT_LOST_HITS, NULL, 0, "%s", (const char *)store->losses->pdata[i]);
+}
+
+GArray *doubts_find(const Result *result)
+{
+    GArray *problems = g_array_new(FALSE, FALSE, sizeof(GateProblem));
+    g_array_set_clear_func(problems, (GDestroyNotify)problem_clear);
+    if (result->store)
+        add_data_doubts(problems, result);
+    for (guint i = 0; i < result->unmeasured->len; i++) {
+        const ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
+        if (!code->excuse)
+            add(problems, DOUBT_UNMEASURED, code->file, code->line, "%s%s%s",
+                code->function ? code->function : "", code->function ? ": " : "", code->reason);
+    }
+    return problems;
+}
+
+bool check_holds_predicate(const GateCheck *check, const ResultPredicate *predicate)
+{
+    return !check->path || glob_matches(check->path, predicate->file->path);
+}
+
+void doubts_add_too_wide(GArray *problems, const Result *result, const GateCheck *check)
+{
+    for (guint i = 0; check->tally.not_measured && i < result->predicates->len; i++) {
+        const ResultPredicate *predicate = result_predicate(result, i);
+        if (predicate->coverage.of[check->criterion].not_measured && !predicate->excuse &&
+            check_holds_predicate(check, predicate))
+            add(problems, DOUBT_UNMEASURED, predicate->file->path, predicate->source->span.start.line,
+                "too many paths to measure %s; raise path_limit in " CONFIG_FILE_NAME,
+                criteria[check->criterion].label);
+    }
+}
+
+static const struct {
+    const char *title;
+    const char *mend;
+} wordings[DOUBT_COUNT] = {
+    [DOUBT_NO_DATA] = {"No data", "build and test with, for example, 'logicov run -- make clean test'"},
+    [DOUBT_STALE] = {"Stale, and left out", "build and test again under 'logicov run'"},
+    [DOUBT_FAILED_RUN] = {"Failed runs", "make the command succeed under 'logicov run'"},
+    [DOUBT_LOST_HITS] = {"Lost hits", "mend the cause and test again under 'logicov run'"},
+    [DOUBT_UNMEASURED] = {"Unmeasured", "measure that code, exclude it or excuse it"},
+};
+
+const char *doubt_title(Doubt doubt)
+{
+    return wordings[doubt].title;
+}
+
+const char *doubt_mend(Doubt doubt)
+{
+    return wordings[doubt].mend;
+}

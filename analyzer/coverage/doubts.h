@@ -1,0 +1,18 @@
+/* The reasons to distrust a result's figures. Reports show them, and the gate fails on them. */
+#pragma once
+
+#include "coverage/verdict.h"
+
+/* Returns the problems (GateProblem) with the data and the unmeasured code, none of them allowed.
+ * The caller frees the array. */
+GArray *doubts_find(const Result *result);
+
+/* Adds a problem for each predicate that has too many paths for the check's criterion. */
+void doubts_add_too_wide(GArray *problems, const Result *result, const GateCheck *check);
+
+/* Whether the check counts the predicate. */
+bool check_holds_predicate(const GateCheck *check, const ResultPredicate *predicate);
+
+/* A heading, such as "Unmeasured", and what the user can do about it. */
+const char *doubt_title(Doubt doubt);
+const char *doubt_mend(Doubt doubt);

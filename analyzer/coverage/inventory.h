@@ -1,0 +1,39 @@
+/* The files that a result's units read, and the predicates in them with their copies merged. */
+#pragma once
+
+#include "coverage/result.h"
+#include "coverage/selection.h"
+
+typedef struct {
+    /* As some unit has it, with the most switches that any saw. */
+    SourceFile source;
+    Standing standing;
+    /* As selection_standing gives it. */
+    size_t folder_length;
+    /* Its place in order of path. */
+    uint32_t rank;
+    /* Its index among the result's files, once it is there. */
+    uint32_t result_index;
+} KnownFile;
+
+typedef struct {
+    GPtrArray *files; /* KnownFile, by path */
+    GHashTable *by_path;
+    /* For each unit, its files. */
+    KnownFile ***of_unit;
+} Inventory;
+
+Inventory *inventory_new(const GPtrArray *units, const Selection *selection);
+void inventory_free(Inventory *inventory);
+
+static inline KnownFile *inventory_file_of(const Inventory *inventory, const PredicateCopy *copy)
+{
+    return inventory->of_unit[copy->unit_index][copy->predicate->file];
+}
+
+/* Returns every copy of the predicates in files that were asked for, by file and position. Copies
+ * of one predicate lie together, linked by `next`. The caller frees the array. */
+PredicateCopy *inventory_copies(const Inventory *inventory, const GPtrArray *units, size_t *count);
+
+/* Returns the function of the unit's file that holds the line, or NULL. */
+const Function *unit_function_at(const Unit *unit, uint32_t file, uint32_t line);

@@ -1,0 +1,128 @@
+/* Long arrays are built and printed an element at a time, so memory does not grow with them. */
+#include "report/json.h"
+
+static void print_member(FILE *out, const char *name, cJSON *item)
+{
+    fprintf(out, ",\n\"%s\": ", name);
+    json_print(item, out);
+}
+
+static void begin_array(FILE *out, const char *name)
+{
+    fprintf(out, ",\n\"%s\": [", name);
+}
+
+static void print_element(FILE *out, guint index, cJSON *item)
+{
+    fputs(index ? ",\n  " : "\n  ", out);
+    json_print(item, out);
+}
+
+static void end_array(FILE *out, guint count)
+{
+    fputs(count ? "\n]" : "]", out);
+}
+
+static void print_predicates(FILE *out, const Result *result, const ReportOptions *options)
+{
+    begin_array(out, "predicates");
+    for (guint i = 0; i < result->predicates->len && !ferror(out); i++) {
+        cJSON *object = json_predicate(result, result_predicate(result, i));
+        cJSON *member = NULL;
+        cJSON_ArrayForEach(member, options->extra_json)
+            cJSON_AddItemReferenceToObject(object, member->string, member);
+        print_element(out, i, object);
+    }
+    end_array(out, result->predicates->len);
+}
+
+static void print_files(FILE *out, const Result *result)
+{
+    guint count = 0;
+    begin_array(out, "files");
+    for (guint i = 0; result->kind != RESULT_FORMULA && i < result->files->len; i++) {
+        const ResultFile *file = result_file(result, i);
+        cJSON *object = cJSON_CreateObject();
+        json_add_text(object, "file", file->path);
+        json_add_count(object, "predicates", file->predicate_count);
+        json_add_count(object, "switches", file->switch_count);
+        json_add(object, "coverage", json_coverage(&file->coverage));
+        print_element(out, count++, object);
+    }
+    end_array(out, count);
+}
+
+static cJSON *set_aside_array(const Result *result)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < result->set_aside->len; i++) {
+        const SetAside *aside = &g_array_index(result->set_aside, SetAside, i);
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "folder", aside->folder);
+        json_add_count(object, "predicates", aside->predicate_count);
+        json_add(object, "coverage", json_coverage(&aside->coverage));
+    }
+    return array;
+}
+
+static cJSON *unmeasured_array(const Result *result)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < result->unmeasured->len; i++) {
+        const ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "file", code->file);
+        if (code->line)
+            json_add_count(object, "line", code->line);
+        json_add_text(object, "function", code->function);
+        json_add_text(object, "reason", code->reason);
+        if (code->excuse)
+            json_add_text(object, "excuse", code->excuse->reason);
+    }
+    return array;
+}
+
+static cJSON *text_array(const GPtrArray *texts)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < texts->len; i++)
+        cJSON_AddItemToArray(array, json_text(texts->pdata[i]));
+    return array;
+}
+
+static cJSON *stale_array(const Store *store)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < store->stale->len; i++) {
+        const StaleUnit *unit = &g_array_index(store->stale, StaleUnit, i);
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "file", unit->source);
+        json_add_text(object, "changed", unit->changed ? unit->changed : CONFIG_FILE_NAME);
+    }
+    return array;
+}
+
+bool json_write(const Result *result, const ReportOptions *options, FILE *out,
+                GError **error G_GNUC_UNUSED)
+{
+    fprintf(out, "{\n\"schema\": %d", JSON_SCHEMA);
+    print_member(out, "measured", cJSON_CreateBool(result->kind == RESULT_MEASURED));
+    print_member(out, "root", json_text(result->root));
+    print_member(out, "criterion", json_text(criteria[result->criterion].name));
+    print_member(out, "summary", json_coverage(&result->summary));
+    if (options->verdict)
+        print_member(out, "gate", json_verdict(result, options->verdict));
+    fprintf(out, ",\n\"switches\": %u,\n\"excluded\": %u", result->switch_count,
+            result->excluded_count);
+    print_files(out, result);
+    print_predicates(out, result, options);
+    print_member(out, "set_aside", set_aside_array(result));
+    print_member(out, "unmeasured", unmeasured_array(result));
+    print_member(out, "not_built", text_array(result->not_built));
+    if (result->store) {
+        print_member(out, "stale", stale_array(result->store));
+        print_member(out, "lost_hits", text_array(result->store->losses));
+    }
+    fputs("\n}\n", out);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* The JSON format, and helpers for other formats that are JSON. */
+#pragma once
+
+#include "report/format.h"
+
+enum { JSON_SCHEMA = 1 };
+
+bool json_write(const Result *result, const ReportOptions *options, FILE *out, GError **error);
+
+/* These add a member, whose name must be a literal. Text becomes valid UTF-8, and NULL becomes
+ * null. Counts keep all their digits. */
+void json_add_text(cJSON *object, const char *name, const char *text);
+void json_add_count(cJSON *object, const char *name, uint64_t count);
+void json_add_bool(cJSON *object, const char *name, bool value);
+/* Returns `item`. */
+cJSON *json_add(cJSON *object, const char *name, cJSON *item);
+/* Adds an empty object to the array, and returns it. */
+cJSON *json_append_object(cJSON *array);
+cJSON *json_text(const char *text);
+
+/* Prints the item on one line, with no newline, and frees it. */
+void json_print(cJSON *item, FILE *out);
+
+/* The parts of the format. The caller frees each. */
+cJSON *json_tally(const Tally *tally);
+cJSON *json_coverage(const Coverage *coverage);
+cJSON *json_test(const PlannedTest *test);
+cJSON *json_predicate(const Result *result, const ResultPredicate *predicate);
+cJSON *json_verdict(const Result *result, const Verdict *verdict);

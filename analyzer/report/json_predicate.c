@@ -1,0 +1,164 @@
+#include "report/json.h"
+
+#include "coverage/scoring.h"
+#include "logic/vector.h"
+
+enum { MAX_ROWS = 4096 };
+
+cJSON *json_tally(const Tally *tally)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_count(object, "met", tally->met);
+    json_add_count(object, "total", tally->total);
+    json_add_count(object, "infeasible", tally->infeasible);
+    json_add_count(object, "excused", tally->excused);
+    if (tally->not_measured)
+        json_add_count(object, "not_measured", tally->not_measured);
+    return object;
+}
+
+static cJSON *tallies(const Coverage *coverage, bool of_one_predicate)
+{
+    cJSON *object = cJSON_CreateObject();
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const Tally *tally = &coverage->of[criterion];
+        json_add(object, criteria[criterion].name,
+                 of_one_predicate && tally->not_measured ? cJSON_CreateNull() : json_tally(tally));
+    }
+    return object;
+}
+
+cJSON *json_coverage(const Coverage *coverage)
+{
+    return tallies(coverage, false);
+}
+
+static cJSON *vector_array(const VectorSet *vectors)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (uint32_t i = 0; i < vectors->count; i++)
+        cJSON_AddItemToArray(array, cJSON_CreateString(vector_set_at(vectors, i)));
+    return array;
+}
+
+cJSON *json_test(const PlannedTest *test)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "vector", test->vector);
+    json_add_bool(object, "result", test->result);
+    if (!test->inputs)
+        return object;
+    cJSON *inputs = json_add(object, "inputs", cJSON_CreateObject());
+    for (guint i = 0; i < test->inputs->len; i++) {
+        const TestInput *input = &g_array_index(test->inputs, TestInput, i);
+        cJSON_AddItemToObject(inputs, input->name, json_text(input->value));
+    }
+    return object;
+}
+
+static void add_tests(cJSON *object, const Result *result, const ResultPredicate *predicate)
+{
+    Plan *plan = plan_new(result, predicate, result->criterion);
+    cJSON *tests = json_add(object, "tests", cJSON_CreateArray());
+    for (uint32_t i = 0; i < plan->count; i++) {
+        cJSON *test = json_test(&plan->tests[i]);
+        cJSON_AddItemToArray(tests, test);
+        VectorSet *rows = plan_lists_rows(result, predicate)
+                              ? vector_rows(plan->tests[i].vector, MAX_ROWS)
+                              : NULL;
+        if (rows)
+            json_add(test, "rows", vector_array(rows));
+        vector_set_free(rows);
+    }
+    json_add_bool(object, "minimal", plan->minimal && plan->complete);
+    if (!plan->complete)
+        json_add_bool(object, "complete", false);
+    plan_free(plan);
+}
+
+static cJSON *append_leaf(cJSON *array, const Result *result, const Leaf *leaf)
+{
+    cJSON *object = json_append_object(array);
+    json_add_text(object, "text", leaf->text);
+    if (leaf->macro)
+        json_add_text(object, "macro", leaf->macro);
+    if (result->kind != RESULT_FORMULA) {
+        json_add_count(object, "line", leaf->span.start.line);
+        json_add_count(object, "column", leaf->span.start.column);
+    }
+    return object;
+}
+
+static void add_pair(cJSON *object, const Result *result, const ResultPredicate *predicate,
+                     uint32_t clause)
+{
+    const char *pair[2];
+    if (!predicate_clause_pair(predicate, result->criterion, clause, pair))
+        return;
+    cJSON *array = json_add(object, "pair", cJSON_CreateArray());
+    for (int i = 0; i < 2; i++)
+        cJSON_AddItemToArray(array, json_text(pair[i]));
+}
+
+static void add_leaves(cJSON *object, const Result *result, const ResultPredicate *predicate)
+{
+    const Predicate *source = predicate->source;
+    cJSON *clauses = json_add(object, "clauses", cJSON_CreateArray());
+    for (uint32_t i = 0; i < source->formula->clause_count; i++) {
+        cJSON *clause = append_leaf(clauses, result, &source->clauses[i]);
+        add_pair(clause, result, predicate, i);
+        if (predicate->clause_excuses && predicate->clause_excuses[i])
+            json_add_text(clause, "excuse", predicate->clause_excuses[i]->reason);
+    }
+    cJSON *constants = json_add(object, "constants", cJSON_CreateArray());
+    for (uint32_t i = 0; i < source->constant_count; i++)
+        append_leaf(constants, result, &source->constants[i]);
+}
+
+static void add_proofs(cJSON *object, const Proofs *proofs)
+{
+    cJSON *impossible = json_add(object, "impossible", cJSON_CreateArray());
+    for (guint i = 0; i < proofs->reasons->len; i++) {
+        const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
+        cJSON *entry = json_append_object(impossible);
+        json_add_text(entry, "pattern", proof->pattern);
+        json_add_text(entry, "reason", proof->reason);
+        if (proof->overruled)
+            json_add_bool(entry, "overruled", true);
+    }
+    cJSON *findings = json_add(object, "findings", cJSON_CreateArray());
+    for (guint i = 0; i < proofs->findings->len; i++) {
+        const Finding *finding = &g_array_index(proofs->findings, Finding, i);
+        cJSON *entry = json_append_object(findings);
+        json_add_text(entry, "kind", finding->kind);
+        json_add_text(entry, "message", finding->message);
+    }
+}
+
+cJSON *json_predicate(const Result *result, const ResultPredicate *predicate)
+{
+    const Predicate *source = predicate->source;
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "file", result->kind == RESULT_FORMULA ? NULL : predicate->file->path);
+    json_add_count(object, "line", source->span.start.line);
+    json_add_count(object, "column", source->span.start.column);
+    json_add_count(object, "end_line", source->span.end.line);
+    json_add_text(object, "function", source->function);
+    json_add_text(object, "kind", predicate_kind_name(source->kind));
+    if (source->macro)
+        json_add_text(object, "macro", source->macro);
+    json_add_text(object, "text", source->text);
+    g_autofree char *formula = formula_text(source->formula);
+    json_add_text(object, "formula", formula);
+    add_leaves(object, result, predicate);
+    json_add(object, "observed",
+             predicate->observed.marks ? cJSON_CreateNull()
+                                       : vector_array(&predicate->observed.vectors));
+    json_add(object, "coverage", tallies(&predicate->coverage, true));
+    add_tests(object, result, predicate);
+    if (predicate->proofs)
+        add_proofs(object, predicate->proofs);
+    if (predicate->excuse)
+        json_add_text(object, "excuse", predicate->excuse->reason);
+    return object;
+}

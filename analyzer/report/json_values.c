@@ -1,0 +1,60 @@
+#include "report/json.h"
+
+cJSON *json_add(cJSON *object, const char *name, cJSON *item)
+{
+    cJSON_AddItemToObjectCS(object, name, item);
+    return item;
+}
+
+cJSON *json_text(const char *text)
+{
+    if (!text)
+        return cJSON_CreateNull();
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return cJSON_CreateString(valid);
+}
+
+void json_add_text(cJSON *object, const char *name, const char *text)
+{
+    json_add(object, name, json_text(text));
+}
+
+/* cJSON's own numbers are doubles, and slow to print. */
+void json_add_count(cJSON *object, const char *name, uint64_t count)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" G_GUINT64_FORMAT, count);
+    json_add(object, name, cJSON_CreateRaw(digits));
+}
+
+void json_add_bool(cJSON *object, const char *name, bool value)
+{
+    json_add(object, name, cJSON_CreateBool(value));
+}
+
+cJSON *json_append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+void json_print(cJSON *item, FILE *out)
+{
+    char *text = cJSON_PrintBuffered(item, 1000, false);
+    if (!text)
+        g_error("out of memory");
+    /* JSON lets DEL and the C1 controls stand raw, and a terminal may obey them. */
+    const char *start = text;
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c != 0x7f && !(*c == 0xc2 && c[1] < 0xa0))
+            continue;
+        fwrite(start, 1, (size_t)((const char *)c - start), out);
+        c += *c == 0xc2;
+        fprintf(out, "\\u%04x", *c);
+        start = (const char *)c + 1;
+    }
+    fputs(start, out);
+    cJSON_free(text);
+    cJSON_Delete(item);
+}

@@ -1,0 +1,76 @@
+#include "report/json.h"
+
+static cJSON *check_object(const GateCheck *check)
+{
+    cJSON *object = json_tally(&check->tally);
+    json_add_text(object, "criterion", criteria[check->criterion].name);
+    json_add_text(object, "path", check->path);
+    if (check->is_baseline) {
+        cJSON *baseline = json_add(object, "baseline", cJSON_CreateObject());
+        json_add_count(baseline, "met", check->limit.numerator);
+        json_add_count(baseline, "total", check->limit.denominator);
+    } else {
+        g_autofree char *percent = percent_text(check->limit);
+        json_add(object, "threshold", cJSON_CreateNumber(g_ascii_strtod(percent, NULL)));
+    }
+    json_add_count(object, "shortfall", check->shortfall);
+    json_add_bool(object, "passed", check->shortfall == 0);
+    return object;
+}
+
+static cJSON *problem_object(const GateProblem *problem)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "kind", doubt_name_at(problem->doubt));
+    json_add_text(object, "file", problem->file);
+    if (problem->line)
+        json_add_count(object, "line", problem->line);
+    json_add_text(object, "message", problem->message);
+    json_add_bool(object, "allowed", problem->allowed);
+    return object;
+}
+
+static cJSON *drop_object(const GateDrop *drop)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "file", drop->file);
+    json_add_text(object, "criterion", criteria[drop->criterion].name);
+    json_add(object, "before", json_tally(&drop->before));
+    json_add(object, "now", json_tally(&drop->now));
+    return object;
+}
+
+static cJSON *step_object(const Result *result, const GateStep *step)
+{
+    const Predicate *source = step->predicate->source;
+    PlannedTest test;
+    planned_test_init(&test, result, step->predicate, step->vector);
+    cJSON *object = json_test(&test);
+    planned_test_clear(&test);
+    json_add_text(object, "file", step->predicate->file->path);
+    json_add_count(object, "line", source->span.start.line);
+    json_add_count(object, "column", source->span.start.column);
+    g_autofree char *words = vector_in_words(source, step->vector);
+    json_add_text(object, "text", words);
+    return object;
+}
+
+cJSON *json_verdict(const Result *result, const Verdict *verdict)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_bool(object, "passed", verdict->passed);
+    cJSON *checks = json_add(object, "checks", cJSON_CreateArray());
+    for (guint i = 0; i < verdict->checks->len; i++)
+        cJSON_AddItemToArray(checks, check_object(&g_array_index(verdict->checks, GateCheck, i)));
+    cJSON *problems = json_add(object, "problems", cJSON_CreateArray());
+    for (guint i = 0; i < verdict->problems->len; i++)
+        cJSON_AddItemToArray(problems,
+                             problem_object(&g_array_index(verdict->problems, GateProblem, i)));
+    cJSON *drops = json_add(object, "drops", cJSON_CreateArray());
+    for (guint i = 0; i < verdict->drops->len; i++)
+        cJSON_AddItemToArray(drops, drop_object(&g_array_index(verdict->drops, GateDrop, i)));
+    cJSON *steps = json_add(object, "tests", cJSON_CreateArray());
+    for (guint i = 0; i < verdict->steps->len; i++)
+        cJSON_AddItemToArray(steps, step_object(result, &g_array_index(verdict->steps, GateStep, i)));
+    return object;
+}

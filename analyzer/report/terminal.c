@@ -1,0 +1,144 @@
+#include "report/terminal.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+/* A longer cell pushes its own row along, and leaves the others alone. */
+enum { MAX_COLUMN_WIDTH = 64 };
+
+Terminal terminal_open(FILE *out, bool color)
+{
+    return (Terminal){.out = out, .color = color, .line = g_string_new(NULL)};
+}
+
+void terminal_close(Terminal *terminal)
+{
+    g_string_free(terminal->line, TRUE);
+}
+
+static void put_text(Terminal *terminal, Style style, const char *text)
+{
+    static const char *const codes[] = {"", "\033[1m", "\033[2m", "\033[32m", "\033[33m", "\033[31m"};
+    bool styled = terminal->color && style != STYLE_PLAIN && *text;
+    g_string_append(terminal->line, styled ? codes[style] : "");
+    text_append_visible(terminal->line, text);
+    g_string_append(terminal->line, styled ? "\033[0m" : "");
+}
+
+void terminal_put(Terminal *terminal, Style style, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+    put_text(terminal, style, text);
+}
+
+void terminal_line(Terminal *terminal, Style style, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+    put_text(terminal, style, text);
+    terminal_end_line(terminal);
+}
+
+void terminal_end_line(Terminal *terminal)
+{
+    if (terminal->wants_gap)
+        fputc('\n', terminal->out);
+    fputs(g_strchomp(terminal->line->str), terminal->out);
+    fputc('\n', terminal->out);
+    g_string_truncate(terminal->line, 0);
+    terminal->started = true;
+    terminal->wants_gap = false;
+}
+
+void terminal_gap(Terminal *terminal)
+{
+    terminal->wants_gap = terminal->started;
+}
+
+typedef struct {
+    char *text;
+    size_t width;
+    Style style;
+} Cell;
+
+struct Table {
+    char *alignment;
+    size_t column_count;
+    size_t *widths;
+    GArray *cells;
+};
+
+Table *table_new(const char *alignment)
+{
+    Table *table = g_new(Table, 1);
+    size_t count = strlen(alignment);
+    *table = (Table){g_strdup(alignment), count, g_new0(size_t, count),
+                     g_array_new(FALSE, FALSE, sizeof(Cell))};
+    return table;
+}
+
+void table_cell(Table *table, Style style, const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    g_autofree char *text = g_strdup_vprintf(format, values);
+    va_end(values);
+    GString *visible = g_string_new(NULL);
+    text_append_visible(visible, text);
+    Cell cell = {.width = text_width(visible->str), .style = style};
+    cell.text = g_string_free(visible, FALSE);
+    size_t *width = &table->widths[table->cells->len % table->column_count];
+    *width = MAX(*width, MIN(cell.width, MAX_COLUMN_WIDTH));
+    g_array_append_val(table->cells, cell);
+}
+
+static void put_spaces(Terminal *terminal, size_t count)
+{
+    while (count--)
+        g_string_append_c(terminal->line, ' ');
+}
+
+static void put_cell(Terminal *terminal, const Cell *cell, size_t width, bool right)
+{
+    size_t padding = width - MIN(width, cell->width);
+    put_spaces(terminal, right ? padding : 0);
+    put_text(terminal, cell->style, cell->text);
+    put_spaces(terminal, (right ? 0 : padding) + 2);
+}
+
+void table_print(Table *table, Terminal *terminal, int indent)
+{
+    for (guint i = 0; i < table->cells->len; i++) {
+        const Cell *cell = &g_array_index(table->cells, Cell, i);
+        size_t column = i % table->column_count;
+        if (column == 0)
+            put_spaces(terminal, (size_t)indent);
+        if (table->widths[column])
+            put_cell(terminal, cell, table->widths[column], table->alignment[column] == 'r');
+        if (column + 1 == table->column_count)
+            terminal_end_line(terminal);
+        g_free(cell->text);
+    }
+    g_array_unref(table->cells);
+    g_free(table->widths);
+    g_free(table->alignment);
+    g_free(table);
+}
+
+const char *count_text(guint64 count, char buffer[COUNT_SIZE])
+{
+    char *start = buffer + COUNT_SIZE - 1;
+    *start = '\0';
+    for (int digits = 0; count || digits == 0; digits++, count /= 10) {
+        if (digits && digits % 3 == 0)
+            *--start = ',';
+        *--start = (char)('0' + count % 10);
+    }
+    return start;
+}

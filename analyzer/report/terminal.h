@@ -1,0 +1,41 @@
+/* Lines and tables for a terminal. Whatever is put here stays text: see text_append_visible. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum { STYLE_PLAIN, STYLE_STRONG, STYLE_FAINT, STYLE_GOOD, STYLE_WARN, STYLE_BAD } Style;
+
+typedef struct {
+    FILE *out;
+    bool color;
+    GString *line;
+    /* Something was printed, and a blank line is to go before what comes next. */
+    bool started;
+    bool wants_gap;
+} Terminal;
+
+Terminal terminal_open(FILE *out, bool color);
+void terminal_close(Terminal *terminal);
+
+/* The first adds to the line, and the second ends it too. */
+void terminal_put(Terminal *terminal, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void terminal_line(Terminal *terminal, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void terminal_end_line(Terminal *terminal);
+/* One blank line, if there is text on both sides of it. */
+void terminal_gap(Terminal *terminal);
+
+typedef struct Table Table;
+
+/* `alignment` has an 'l' or an 'r' for each column. */
+Table *table_new(const char *alignment);
+/* Cells fill each row from the left. */
+void table_cell(Table *table, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Prints the table, without the columns that are empty, and frees it. */
+void table_print(Table *table, Terminal *terminal, int indent);
+
+/* Writes "12,800". */
+enum { COUNT_SIZE = 32 };
+const char *count_text(guint64 count, char buffer[COUNT_SIZE]);
+#define COUNT(count) count_text(count, (char[COUNT_SIZE]){0})

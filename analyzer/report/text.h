@@ -1,0 +1,38 @@
+/* The text format, and its parts. */
+#pragma once
+
+#include "report/format.h"
+#include "report/terminal.h"
+
+bool text_write(const Result *result, const ReportOptions *options, FILE *out, GError **error);
+
+typedef struct {
+    Terminal *terminal;
+    const Result *result;
+    const ReportOptions *options;
+} Page;
+
+/* How much of a list of `count` entries to print. */
+guint page_limit(const Page *page, guint count, guint usual);
+/* Ends a list that was cut short. */
+void page_print_rest(const Page *page, guint shown, guint count);
+
+#define PERCENT(tally) tally_percent(tally, (char[PERCENT_SIZE]){0})
+Style tally_style(const Tally *tally);
+
+/* Puts "FILE:LINE:COLUMN: ". */
+void text_put_place(const Page *page, const ResultPredicate *predicate);
+/* Puts the test in the source's words, with its inputs. */
+void text_put_test(const Page *page, const ResultPredicate *predicate, const PlannedTest *test);
+void text_print_predicate(const Page *page, const ResultPredicate *predicate);
+
+/* The table of files, and the sentences on its totals. */
+void text_print_table(const Page *page);
+void text_print_totals(const Page *page);
+
+/* `problems` are GateProblem. */
+void text_print_problems(const Page *page, const GArray *problems);
+/* What the figures do not cover: files that were not built, excluded code and switches. */
+void text_print_left_out(const Page *page);
+
+void text_print_verdict(const Page *page);

@@ -1,0 +1,81 @@
+/* What the figures leave out, and why they may not be trusted. */
+#include "report/text.h"
+
+#include "base/text.h"
+#include "coverage/doubts.h"
+
+enum { USUAL_PROBLEMS = 10, USUAL_NOT_BUILT = 5 };
+
+static void print_problem(const Page *page, const GateProblem *problem)
+{
+    if (problem->file && problem->line)
+        terminal_put(page->terminal, STYLE_STRONG, "%s:%u: ", problem->file, problem->line);
+    else if (problem->file)
+        terminal_put(page->terminal, STYLE_STRONG, "%s: ", problem->file);
+    else
+        terminal_put(page->terminal, STYLE_PLAIN, "  ");
+    terminal_line(page->terminal, STYLE_PLAIN, "%s", problem->message);
+}
+
+static void print_problem_heading(const Page *page, const GateProblem *first)
+{
+    Terminal *terminal = page->terminal;
+    bool fails = page->options->verdict && !first->allowed;
+    terminal_gap(terminal);
+    terminal_put(terminal, fails ? STYLE_BAD : STYLE_WARN, "%s%s", fails ? "FAIL  " : "",
+                 doubt_title(first->doubt));
+    if (first->allowed)
+        terminal_put(terminal, STYLE_PLAIN, " (allowed)");
+    else if (fails)
+        terminal_put(terminal, STYLE_PLAIN, " (%s, or pass --allow %s)", doubt_mend(first->doubt),
+                     doubt_name_at(first->doubt));
+    else if (first->doubt != DOUBT_UNMEASURED)
+        terminal_put(terminal, STYLE_PLAIN, " (%s)", doubt_mend(first->doubt));
+    terminal_line(terminal, STYLE_PLAIN, ":");
+}
+
+void text_print_problems(const Page *page, const GArray *problems)
+{
+    for (Doubt doubt = 0; doubt < DOUBT_COUNT; doubt++) {
+        g_autoptr(GPtrArray) of_kind = g_ptr_array_new();
+        for (guint i = 0; i < problems->len; i++) {
+            if (g_array_index(problems, GateProblem, i).doubt == doubt)
+                g_ptr_array_add(of_kind, &g_array_index(problems, GateProblem, i));
+        }
+        if (of_kind->len)
+            print_problem_heading(page, of_kind->pdata[0]);
+        guint shown = page_limit(page, of_kind->len, USUAL_PROBLEMS);
+        for (guint i = 0; i < shown; i++)
+            print_problem(page, of_kind->pdata[i]);
+        page_print_rest(page, shown, of_kind->len);
+    }
+}
+
+static void print_not_built(const Page *page)
+{
+    const GPtrArray *paths = page->result->not_built;
+    if (paths->len == 0)
+        return;
+    guint shown = page_limit(page, paths->len, USUAL_NOT_BUILT);
+    terminal_put(page->terminal, STYLE_WARN, "Not built:");
+    for (guint i = 0; i < shown; i++)
+        terminal_put(page->terminal, STYLE_PLAIN, "%s %s", i ? "," : "", (char *)paths->pdata[i]);
+    if (shown < paths->len)
+        terminal_put(page->terminal, STYLE_PLAIN, " and %s more (--all)", COUNT(paths->len - shown));
+    terminal_end_line(page->terminal);
+}
+
+void text_print_left_out(const Page *page)
+{
+    const Result *result = page->result;
+    if (result->excluded_count)
+        terminal_line(page->terminal, STYLE_PLAIN, "Excluded: %s predicate%s.",
+                      COUNT(result->excluded_count), text_plural(result->excluded_count));
+    print_not_built(page);
+    if (page->options->verdict)
+        return;
+    if (result->switch_count && !result->splits_files)
+        terminal_put(page->terminal, STYLE_FAINT, "%s switch statement%s not measured. ",
+                     COUNT(result->switch_count), result->switch_count == 1 ? " is" : "s are");
+    terminal_line(page->terminal, STYLE_FAINT, "Logic coverage does not replace statement coverage.");
+}

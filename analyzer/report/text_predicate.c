@@ -1,0 +1,255 @@
+/* One predicate: its gaps in words, or all of it in tables. */
+#include "report/text.h"
+
+#include "base/text.h"
+#include "coverage/scoring.h"
+#include "logic/vector.h"
+
+#include <string.h>
+
+/* Past these, a vector is one word, and the rows that run as it are only counted. */
+enum { MAX_SPACED_CLAUSES = 26, MAX_ROWS = 16 };
+/* A gap with more clauses than this is easier to read in a table than in words. */
+enum { MAX_WORDED_CLAUSES = 8 };
+
+void text_put_place(const Page *page, const ResultPredicate *predicate)
+{
+    const Position *start = &predicate->source->span.start;
+    terminal_put(page->terminal, STYLE_STRONG, "%s:%u:%u:", predicate->file->path, start->line,
+                 start->column);
+    terminal_put(page->terminal, STYLE_PLAIN, " ");
+}
+
+static char *inputs_text(const PlannedTest *test)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; test->inputs && i < test->inputs->len; i++) {
+        const TestInput *input = &g_array_index(test->inputs, TestInput, i);
+        g_string_append_printf(text, "%s%s = %s", i ? ", " : "", input->name, input->value);
+    }
+    return g_string_free(text, FALSE);
+}
+
+void text_put_test(const Page *page, const ResultPredicate *predicate, const PlannedTest *test)
+{
+    g_autofree char *words = vector_in_words(predicate->source, test->vector);
+    g_autofree char *inputs = inputs_text(test);
+    terminal_put(page->terminal, STYLE_PLAIN, "%s", words);
+    if (*inputs)
+        terminal_put(page->terminal, STYLE_GOOD, "  [%s]", inputs);
+}
+
+static bool has_run(const ResultPredicate *predicate)
+{
+    return predicate->observed.vectors.count || predicate->observed.results;
+}
+
+static void put_score(const Page *page, const ResultPredicate *predicate, const Plan *plan)
+{
+    const Tally *tally = &predicate->coverage.of[page->result->criterion];
+    const char *label = criteria[page->result->criterion].label;
+    Terminal *terminal = page->terminal;
+    if (tally->not_measured)
+        terminal_put(terminal, STYLE_WARN, "%s not measured: too many paths", label);
+    else if (page->result->kind == RESULT_MEASURED)
+        terminal_put(terminal, tally_style(tally), "%s %s of %s%s", label, COUNT(tally->met),
+                     COUNT(tally->total), has_run(predicate) ? "" : ", never evaluated");
+    else if (!plan->complete)
+        terminal_put(terminal, STYLE_PLAIN, "%s has %s%s requirements", label,
+                     tally->total == UINT64_MAX ? "more than " : "", COUNT(tally->total));
+    else
+        terminal_put(terminal, STYLE_PLAIN, "%s needs %s%s test%s", label,
+                     plan->minimal ? "" : "at most ", COUNT(plan->count), text_plural(plan->count));
+    if (tally->infeasible)
+        terminal_put(terminal, STYLE_PLAIN, ", %s infeasible", COUNT(tally->infeasible));
+    if (tally->excused)
+        terminal_put(terminal, STYLE_PLAIN, ", %s excused", COUNT(tally->excused));
+}
+
+static void print_heading(const Page *page, const ResultPredicate *predicate, const Plan *plan)
+{
+    const Predicate *source = predicate->source;
+    if (page->result->kind != RESULT_FORMULA)
+        text_put_place(page, predicate);
+    if (source->function)
+        terminal_put(page->terminal, STYLE_PLAIN, "in %s: ", source->function);
+    put_score(page, predicate, plan);
+    terminal_end_line(page->terminal);
+    terminal_put(page->terminal, STYLE_PLAIN, "  %s", source->text);
+    if (source->macro)
+        terminal_put(page->terminal, STYLE_FAINT, "  (in %s)", source->macro);
+    terminal_end_line(page->terminal);
+}
+
+static void add_pair_cells(Table *table, const Page *page, const ResultPredicate *predicate,
+                           uint32_t clause, const ClauseScore *score)
+{
+    Criterion criterion = page->result->criterion;
+    Tally tally = {.met = score->met[criterion], .total = score->total[criterion]};
+    bool scored = page->result->kind == RESULT_MEASURED && criteria[criterion].per_clause &&
+                  !predicate->coverage.of[criterion].not_measured;
+    if (scored)
+        table_cell(table, tally_style(&tally), "%s of %s", COUNT(tally.met), COUNT(tally.total));
+    else
+        table_cell(table, STYLE_PLAIN, "%s", "");
+    const char *pair[2];
+    if (predicate_clause_pair(predicate, criterion, clause, pair))
+        table_cell(table, STYLE_PLAIN, "by %s%s%s", pair[0] ? pair[0] : "",
+                   pair[0] && pair[1] ? " and " : "", pair[1] ? pair[1] : "");
+    else
+        table_cell(table, STYLE_PLAIN, "%s", "");
+}
+
+static void print_clauses(const Page *page, const ResultPredicate *predicate)
+{
+    const Predicate *source = predicate->source;
+    g_autofree char *formula = formula_text(source->formula);
+    if (source->formula->clause_count > 1 && strcmp(formula, source->text) != 0)
+        terminal_line(page->terminal, STYLE_FAINT, "  %s", formula);
+    g_autofree ClauseScore *scores = predicate_clause_scores(predicate);
+    Table *table = table_new("llll");
+    for (uint32_t i = 0; i < source->formula->clause_count; i++) {
+        g_autofree char *words = clause_in_words(&source->clauses[i]);
+        table_cell(table, STYLE_STRONG, "%s", clause_letter(i, (char[CLAUSE_LETTER_SIZE]){0}));
+        table_cell(table, STYLE_PLAIN, "%s", words);
+        add_pair_cells(table, page, predicate, i, &scores[i]);
+    }
+    table_print(table, page->terminal, 4);
+    for (uint32_t i = 0; i < source->constant_count; i++) {
+        g_autofree char *words = clause_in_words(&source->constants[i]);
+        terminal_line(page->terminal, STYLE_FAINT, "    constant: %s", words);
+    }
+}
+
+static char *spaced(const char *vector)
+{
+    if (strlen(vector) > MAX_SPACED_CLAUSES)
+        return g_strdup(vector);
+    GString *text = g_string_new(NULL);
+    for (; *vector; vector++)
+        g_string_append_printf(text, "%c%s", *vector, vector[1] ? " " : "");
+    return g_string_free(text, FALSE);
+}
+
+static char *letters(uint32_t count)
+{
+    if (count > MAX_SPACED_CLAUSES)
+        return g_strdup_printf("a to %s", clause_letter(count - 1, (char[CLAUSE_LETTER_SIZE]){0}));
+    g_autofree char *all = g_strndup("abcdefghijklmnopqrstuvwxyz", count);
+    return spaced(all);
+}
+
+static char *rows_text(const char *vector)
+{
+    VectorSet *rows = vector_rows(vector, MAX_ROWS);
+    unsigned skipped = 0;
+    for (const char *value = vector; *value; value++)
+        skipped += *value == '-';
+    if (!rows)
+        return g_strdup_printf("2^%u rows", skipped);
+    GString *text = g_string_new(rows->count > 1 ? "rows" : "row");
+    for (uint32_t i = 0; i < rows->count; i++)
+        g_string_append_printf(text, " %s", vector_set_at(rows, i));
+    vector_set_free(rows);
+    return g_string_free(text, FALSE);
+}
+
+static void add_vector_cells(Table *table, const Predicate *source, const char *vector)
+{
+    g_autofree char *values = spaced(vector);
+    table_cell(table, STYLE_PLAIN, "%s", values);
+    table_cell(table, STYLE_PLAIN, "%s", vector_result(source->formula, vector) ? "true" : "false");
+}
+
+static void add_planned_row(Table *table, const Page *page, const ResultPredicate *predicate,
+                            const Plan *plan, uint32_t index)
+{
+    const PlannedTest *test = &plan->tests[index];
+    if (page->result->kind == RESULT_MEASURED)
+        table_cell(table, STYLE_WARN, "add");
+    else
+        table_cell(table, STYLE_PLAIN, "%u", index + 1);
+    add_vector_cells(table, predicate->source, test->vector);
+    g_autofree char *inputs = inputs_text(test);
+    g_autofree char *rows = plan_lists_rows(page->result, predicate) ? rows_text(test->vector) : NULL;
+    table_cell(table, STYLE_GOOD, "%s", inputs);
+    table_cell(table, STYLE_FAINT, "%s", rows ? rows : "");
+}
+
+static void print_vectors(const Page *page, const ResultPredicate *predicate, const Plan *plan)
+{
+    const VectorSet *seen = &predicate->observed.vectors;
+    if (seen->count + plan->count == 0)
+        return;
+    g_autofree char *heading = letters(seen->width);
+    const char *headings[] = {"Test", heading, "Result", "", ""};
+    Table *table = table_new("rllll");
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+        table_cell(table, STYLE_STRONG, "%s", headings[i]);
+    for (uint32_t i = 0; i < seen->count; i++) {
+        table_cell(table, STYLE_GOOD, "seen");
+        add_vector_cells(table, predicate->source, vector_set_at(seen, i));
+        table_cell(table, STYLE_PLAIN, "%s", "");
+        table_cell(table, STYLE_PLAIN, "%s", "");
+    }
+    for (uint32_t i = 0; i < plan->count; i++)
+        add_planned_row(table, page, predicate, plan, i);
+    table_print(table, page->terminal, 4);
+}
+
+static void print_gaps(const Page *page, const ResultPredicate *predicate, const Plan *plan)
+{
+    for (uint32_t i = 0; i < plan->count; i++) {
+        terminal_put(page->terminal, STYLE_WARN, "    add:");
+        terminal_put(page->terminal, STYLE_PLAIN, " ");
+        text_put_test(page, predicate, &plan->tests[i]);
+        terminal_end_line(page->terminal);
+    }
+}
+
+static void print_proofs(const Page *page, const Proofs *proofs)
+{
+    for (guint i = 0; i < proofs->reasons->len; i++) {
+        const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
+        terminal_line(page->terminal, proof->overruled ? STYLE_BAD : STYLE_FAINT, "    %s: %s",
+                      proof->overruled ? "seen, though proved impossible" : "impossible",
+                      proof->reason);
+    }
+    for (guint i = 0; i < proofs->findings->len; i++)
+        terminal_line(page->terminal, STYLE_BAD, "    finding: %s",
+                      g_array_index(proofs->findings, Finding, i).message);
+}
+
+static void print_excuses(const Page *page, const ResultPredicate *predicate)
+{
+    const Predicate *source = predicate->source;
+    if (predicate->excuse)
+        terminal_line(page->terminal, STYLE_FAINT, "    excused: %s", predicate->excuse->reason);
+    for (uint32_t i = 0; predicate->clause_excuses && i < source->formula->clause_count; i++) {
+        if (predicate->clause_excuses[i] && predicate->clause_excuses[i] != predicate->excuse)
+            terminal_line(page->terminal, STYLE_FAINT, "    %s is excused: %s",
+                          source->clauses[i].text, predicate->clause_excuses[i]->reason);
+    }
+}
+
+void text_print_predicate(const Page *page, const ResultPredicate *predicate)
+{
+    const Result *result = page->result;
+    Plan *plan = plan_new(result, predicate, result->criterion);
+    print_heading(page, predicate, plan);
+    if (result->kind == RESULT_MEASURED && page->options->detail != DETAIL_FULL &&
+        predicate->source->formula->clause_count <= MAX_WORDED_CLAUSES) {
+        print_gaps(page, predicate, plan);
+    } else {
+        print_clauses(page, predicate);
+        print_vectors(page, predicate, plan);
+    }
+    if (!plan->complete && !predicate->coverage.of[result->criterion].not_measured)
+        terminal_line(page->terminal, STYLE_WARN, "    %s",
+                      plan->count ? "more tests are needed than could be found"
+                                  : "its tests are too many, or too hard to find, to list");
+    if (predicate->proofs)
+        print_proofs(page, predicate->proofs);
+    print_excuses(page, predicate);
+    plan_free(plan);
+}
