@@ -65,3 +65,9 @@ void command_line_select(const CommandLine *command, unsigned roles, GPtrArray *
 
 /* Returns the last argument that starts with `prefix`, or NULL. */
 const Argument *command_line_find(const CommandLine *command, const char *prefix);
+
+/* Appends the argument's one or two words, which stay the command's. */
+void argument_append(const Argument *argument, GPtrArray *words);
+
+/* Returns `words`, which end with NULL, as one line for a shell. The caller frees it. */
+char *words_quote(const char *const *words);

@@ -12,6 +12,9 @@
 GString *preprocess_text(const CommandLine *command, const char *source, const char *directory,
                          GError **error);
 
+/* The same for a source on standard input, of which the file `copy` holds the text. */
+GString *preprocess_input(const CommandLine *command, const char *copy, GError **error);
+
 /* Returns the unit in `text`, from preprocess_text() with the same arguments. The caller frees
  * the unit and, if `sites` is not NULL, `*sites`. Safe on any thread. */
 Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,

@@ -62,3 +62,9 @@ typedef enum { STORE_TOTALS, STORE_TESTS } StoreDetail;
  * on a damaged or foreign file, and on data that lies in a nested data folder. */
 Store *store_load(const Project *project, StoreDetail detail, GError **error);
 void store_free(Store *store);
+
+/* Loads the totals, then deletes from the data folder what can never count again. */
+Store *store_tidy(const Project *project, GError **error);
+
+/* Hashes a file as SourceFile does. Returns false if it cannot be read. */
+bool store_hash_file(const char *path, uint64_t *hash);

@@ -1,0 +1,73 @@
+#include "driver/preprocess.h"
+
+#include "base/error.h"
+#include "driver/process.h"
+#include "frontend/frontend.h"
+
+#include <string.h>
+
+static const unsigned language_roles = 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR;
+
+static GString *preprocess(const CommandLine *command, const char *source,
+                           const ProcessOptions *options, GError **error)
+{
+    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
+    command_line_select(command, language_roles, arguments);
+    const char *const ending[] = {"-w", "-E", "-dD", "-xc", source};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
+        g_ptr_array_add(arguments, (char *)ending[i]);
+    g_autoptr(Process) process = process_start_compiler(command, arguments, options);
+    if (process_finish(process))
+        return g_steal_pointer(&process->out);
+    if (process->err->len)
+        error_set(error, "%s", g_strchomp(process->err->str));
+    else
+        error_set(error, "%s -E ended with status %d", command_line_compiler(command),
+                  process->status);
+    return NULL;
+}
+
+GString *preprocess_text(const CommandLine *command, const char *source, const char *directory,
+                         GError **error)
+{
+    ProcessOptions options = {.directory = directory, .capture = true};
+    return preprocess(command, source, &options, error);
+}
+
+GString *preprocess_input(const CommandLine *command, const char *copy, GError **error)
+{
+    ProcessOptions options = {.input = copy, .capture = true};
+    return preprocess(command, "-", &options, error);
+}
+
+Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
+                       const char *directory, const GString *text, Sites **sites, GError **error)
+{
+    g_autoptr(GPtrArray) flags = g_ptr_array_new();
+    command_line_select(command, language_roles, flags);
+    g_ptr_array_add(flags, NULL);
+    g_autofree char *folder = g_canonicalize_filename(directory ? directory : ".", NULL);
+    FrontendOptions options = {
+        .root = project->root,
+        .directory = folder,
+        .source = source,
+        .flags = (const char *const *)flags->pdata,
+        .assertions = (const char *const *)project->assertions,
+        .noreturn = (const char *const *)project->noreturn,
+        .path_limit = project->path_limit,
+    };
+    Unit *unit = frontend_read(text->str, text->len, &options, sites, error);
+    if (unit) {
+        g_autofree char *quoted = words_quote(options.flags);
+        g_autofree char *valid = g_utf8_make_valid(quoted, -1);
+        unit->flags = unit_keep(unit, valid);
+    }
+    return unit;
+}
+
+Unit *preprocess_unit(const Project *project, const CommandLine *command, const char *source,
+                      const char *directory, GError **error)
+{
+    g_autoptr(GString) text = preprocess_text(command, source, directory, error);
+    return text ? preprocess_parse(project, command, source, directory, text, NULL, error) : NULL;
+}

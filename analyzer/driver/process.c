@@ -1,0 +1,188 @@
+#include "driver/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CHILD_LIMIT = 4, LONG_COMMAND = 100000 };
+
+static bool deferring;
+static volatile sig_atomic_t deferred_signal;
+static volatile sig_atomic_t children[CHILD_LIMIT];
+
+static void pass_on(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    deferred_signal = number;
+    /* What the terminal sends has reached the whole group already. */
+    for (size_t i = 0; i < CHILD_LIMIT && info->si_code != SI_KERNEL; i++) {
+        if (children[i] > 0)
+            kill(children[i], number);
+    }
+}
+
+void process_defer_signals(void)
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+    deferring = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction action = {.sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART};
+        struct sigaction old;
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+    /* Were it ignored, the children's statuses would be thrown away. */
+    (void)signal(SIGCHLD, SIG_DFL);
+}
+
+int process_deferred_signal(void)
+{
+    return deferred_signal;
+}
+
+static void replace_child(pid_t old, pid_t new)
+{
+    for (size_t i = 0; deferring && i < CHILD_LIMIT; i++) {
+        if (children[i] == old) {
+            children[i] = new;
+            return;
+        }
+    }
+}
+
+static int spawn(Process *process, const char *const *words, const ProcessOptions *options)
+{
+    if (options->capture) {
+        /* Files in memory, unlike pipes, never make the child wait for us. */
+        process->out_file = memfd_create("out", MFD_CLOEXEC);
+        process->err_file = memfd_create("err", MFD_CLOEXEC);
+        if (process->out_file < 0 || process->err_file < 0)
+            return errno;
+    }
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    if (options->capture) {
+        posix_spawn_file_actions_adddup2(&actions, process->out_file, STDOUT_FILENO);
+        posix_spawn_file_actions_adddup2(&actions, process->err_file, STDERR_FILENO);
+    }
+    if (options->input)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, options->input, O_RDONLY, 0);
+    if (options->directory)
+        posix_spawn_file_actions_addchdir_np(&actions, options->directory);
+    int failure =
+        posix_spawnp(&process->pid, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+Process *process_start(const char *const *words, const ProcessOptions *options)
+{
+    Process *process = g_new0(Process, 1);
+    process->out_file = process->err_file = process->response_file = -1;
+    process->out = g_string_new(NULL);
+    process->err = g_string_new(NULL);
+    if (deferred_signal) {
+        process->signal = deferred_signal;
+        process->status = 128 + process->signal;
+        return process;
+    }
+    int failure = spawn(process, words, options);
+    if (failure) {
+        process->pid = 0;
+        process->status = failure == ENOENT ? 127 : 126;
+        g_string_printf(process->err, "cannot run %s: %s", words[0], g_strerror(failure));
+    }
+    replace_child(0, process->pid);
+    return process;
+}
+
+/* Returns an open file that children inherit, or -1 if the arguments fit on a command line. */
+static int write_response_file(const GPtrArray *arguments)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < arguments->len; i++) {
+        g_string_append_c(text, '"');
+        for (const char *c = arguments->pdata[i]; *c; c++) {
+            if (*c == '"' || *c == '\\')
+                g_string_append_c(text, '\\');
+            g_string_append_c(text, *c);
+        }
+        g_string_append(text, "\"\n");
+    }
+    int file = text->len < LONG_COMMAND ? -1 : memfd_create("arguments", 0);
+    if (file >= 0 && write(file, text->str, text->len) != (ssize_t)text->len) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+Process *process_start_compiler(const CommandLine *command, const GPtrArray *arguments,
+                                const ProcessOptions *options)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_copy(command->program, NULL, NULL);
+    int file = command->has_response_file ? write_response_file(arguments) : -1;
+    g_autofree char *reference = g_strdup_printf("@/proc/self/fd/%d", file);
+    if (file >= 0)
+        g_ptr_array_add(words, reference);
+    else
+        g_ptr_array_extend(words, (GPtrArray *)arguments, NULL, NULL);
+    g_ptr_array_add(words, NULL);
+    Process *process = process_start((const char *const *)words->pdata, options);
+    process->response_file = file;
+    return process;
+}
+
+static void collect(int *file, GString *text)
+{
+    if (*file < 0)
+        return;
+    off_t size = lseek(*file, 0, SEEK_END);
+    size_t done = text->len;
+    g_string_set_size(text, done + (size_t)MAX(size, 0));
+    for (off_t offset = 0; offset < size;) {
+        ssize_t count = pread(*file, text->str + done, text->len - done, offset);
+        if (count <= 0)
+            break;
+        offset += count;
+        done += (size_t)count;
+    }
+    g_string_truncate(text, done);
+    close(*file);
+    *file = -1;
+}
+
+bool process_finish(Process *process)
+{
+    if (process->pid > 0) {
+        int status = 0;
+        pid_t ended = TEMP_FAILURE_RETRY(waitpid(process->pid, &status, 0));
+        replace_child(process->pid, 0);
+        process->pid = 0;
+        process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        process->status = process->signal ? 128 + process->signal : WEXITSTATUS(status);
+        if (ended < 0)
+            process->status = 126;
+    }
+    collect(&process->out_file, process->out);
+    collect(&process->err_file, process->err);
+    return process->status == 0;
+}
+
+void process_free(Process *process)
+{
+    if (!process)
+        return;
+    process_finish(process);
+    if (process->response_file >= 0)
+        close(process->response_file);
+    if (process->out)
+        g_string_free(process->out, TRUE);
+    g_string_free(process->err, TRUE);
+    g_free(process);
+}

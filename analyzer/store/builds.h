@@ -1,0 +1,38 @@
+/* The notes files of a data folder. Each is named KEY-ID.notes, where the key stands for a source
+ * and what it was compiled to, so that a rebuild can be told from a second configuration. */
+#pragma once
+
+#include "model/unit.h"
+#include "store/hits.h"
+#include "store/project.h"
+
+/* The key of notes that came from another data folder. */
+enum { MERGED_KEY = 0 };
+
+typedef struct {
+    char *path;
+    uint64_t key;
+    uint64_t id;
+    int64_t time;
+    /* A later build has the same key. */
+    bool replaced;
+} Build;
+
+/* Returns the folder's Builds, newest first. The caller frees the array. */
+GArray *builds_list(const char *data, GError **error);
+
+/* Whether the build's code is part of the results: it is the latest, or it ran. */
+bool build_counts(const Build *build, const HitSet *hits);
+
+/* The caller frees the unit. */
+Unit *build_read(const Build *build, uint64_t *settings, GError **error);
+
+/* Returns the path that such notes have. The caller frees it. */
+char *build_path(const char *data, uint64_t key, uint64_t id);
+
+/* Records that `unit` was compiled to `output`, a path from the current folder, and drops what
+ * that makes obsolete. */
+bool builds_save(const Project *project, const Unit *unit, const char *output, GError **error);
+
+/* Folds the hits, and drops those of units that have no notes any more. */
+bool builds_fold_hits(const char *data, GError **error);

@@ -1,0 +1,156 @@
+#include "store/codec.h"
+
+#include "base/error.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum { VERSION_AT = 8, SIZE_AT = 12, HASH_AT = 16, HEADER_SIZE = 24 };
+
+uint32_t load32(const uint8_t *bytes)
+{
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return GUINT32_FROM_LE(value);
+}
+
+uint64_t load64(const uint8_t *bytes)
+{
+    return load32(bytes) | (uint64_t)load32(bytes + 4) << 32;
+}
+
+void store32(uint8_t *bytes, uint32_t value)
+{
+    value = GUINT32_TO_LE(value);
+    memcpy(bytes, &value, sizeof value);
+}
+
+void store64(uint8_t *bytes, uint64_t value)
+{
+    store32(bytes, (uint32_t)value);
+    store32(bytes + 4, (uint32_t)(value >> 32));
+}
+
+void write_number(GByteArray *out, uint64_t value)
+{
+    uint8_t bytes[10];
+    guint count = 0;
+    for (; value >= 0x80; value >>= 7)
+        bytes[count++] = (uint8_t)(value | 0x80);
+    bytes[count++] = (uint8_t)value;
+    g_byte_array_append(out, bytes, count);
+}
+
+void write_text(GByteArray *out, const char *text)
+{
+    guint size = text ? (guint)strlen(text) + 1 : 0;
+    write_number(out, size);
+    if (text)
+        g_byte_array_append(out, (const uint8_t *)text, size);
+}
+
+static uint32_t fail(Reader *reader)
+{
+    reader->failed = true;
+    reader->next = reader->end;
+    return 0;
+}
+
+uint64_t read_number(Reader *reader)
+{
+    uint64_t value = 0;
+    for (unsigned shift = 0; shift < 64 && reader->next < reader->end; shift += 7) {
+        uint8_t byte = *reader->next++;
+        value |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return reader->failed ? 0 : value;
+    }
+    return fail(reader);
+}
+
+uint32_t read_number32(Reader *reader)
+{
+    uint64_t value = read_number(reader);
+    return value <= UINT32_MAX ? (uint32_t)value : fail(reader);
+}
+
+uint32_t read_index(Reader *reader, uint32_t limit)
+{
+    uint32_t value = read_number32(reader);
+    return value < limit ? value : fail(reader);
+}
+
+uint32_t read_count(Reader *reader)
+{
+    uint32_t count = read_number32(reader);
+    return count <= (size_t)(reader->end - reader->next) ? count : fail(reader);
+}
+
+const char *read_optional_text(Reader *reader)
+{
+    uint32_t size = read_count(reader);
+    if (size == 0)
+        return NULL;
+    const char *text = (const char *)reader->next;
+    reader->next += size;
+    if (text[size - 1] == '\0')
+        return text;
+    fail(reader);
+    return NULL;
+}
+
+const char *read_text(Reader *reader)
+{
+    const char *text = read_optional_text(reader);
+    if (!text)
+        fail(reader);
+    return text ? text : "";
+}
+
+GByteArray *sealed_begin(void)
+{
+    return g_byte_array_set_size(g_byte_array_new(), HEADER_SIZE);
+}
+
+void sealed_finish(GByteArray *file, const FileKind *kind)
+{
+    memcpy(file->data, kind->magic, MAGIC_SIZE);
+    store32(file->data + VERSION_AT, kind->version);
+    store32(file->data + SIZE_AT, file->len);
+    store64(file->data + HASH_AT, XXH3_64bits(file->data + HEADER_SIZE, file->len - HEADER_SIZE));
+}
+
+bool stored_damaged(const char *path, GError **error)
+{
+    return error_set(error, "%s is truncated or damaged. Delete it, then build and test again",
+                     path);
+}
+
+bool stored_check_kind(const FileKind *kind, const uint8_t *bytes, size_t size, const char *path,
+                       GError **error)
+{
+    if (size > 0 && memcmp(bytes, kind->magic, MIN(size, MAGIC_SIZE)) != 0)
+        return error_set(error, "%s is not a logicov %s file. Move it out of the data folder", path,
+                         kind->name);
+    if (size < SIZE_AT + 4)
+        return stored_damaged(path, error);
+    uint32_t version = load32(bytes + VERSION_AT);
+    if (version != kind->version)
+        return error_set(error,
+                         "%s has format version %u, and this logicov reads version %u. Use the "
+                         "logicov that wrote it, or delete the data folder and build again",
+                         path, version, kind->version);
+    return load32(bytes + SIZE_AT) == size || stored_damaged(path, error);
+}
+
+bool sealed_open(const FileKind *kind, const uint8_t *bytes, size_t size, const char *path,
+                 Reader *body, GError **error)
+{
+    if (!stored_check_kind(kind, bytes, size, path, error))
+        return false;
+    if (size < HEADER_SIZE ||
+        load64(bytes + HASH_AT) != XXH3_64bits(bytes + HEADER_SIZE, size - HEADER_SIZE))
+        return stored_damaged(path, error);
+    *body = (Reader){.next = bytes + HEADER_SIZE, .end = bytes + size};
+    return true;
+}

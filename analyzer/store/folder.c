@@ -1,0 +1,92 @@
+#include "store/folder.h"
+
+#include "base/error.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+GPtrArray *folder_list(const char *data, const char *part, const char *suffix, GError **error)
+{
+    g_autofree char *folder = g_build_filename(data, part, NULL);
+    DIR *entries = opendir(folder);
+    if (!entries && errno != ENOENT) {
+        error_set(error, "cannot read %s: %s", folder, g_strerror(errno));
+        return NULL;
+    }
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    if (!entries)
+        return paths;
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (entry->d_name[0] != '.' && g_str_has_suffix(entry->d_name, suffix))
+            g_ptr_array_add(paths, g_strconcat(folder, "/", entry->d_name, NULL));
+    }
+    closedir(entries);
+    g_ptr_array_sort(paths, compare_paths);
+    return paths;
+}
+
+bool folder_clear(const char *data, const char *part, GError **error)
+{
+    g_autoptr(GPtrArray) paths = folder_list(data, part, "", error);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        if (remove(path) != 0 && errno != ENOENT)
+            return error_set(error, "cannot delete %s: %s", path, g_strerror(errno));
+    }
+    return paths != NULL;
+}
+
+bool folder_write(const char *path, const void *bytes, size_t size, GError **error)
+{
+    /* g_file_set_contents() would wait for the disk whenever it replaces a file. */
+    g_autofree char *draft = g_strconcat(path, ".XXXXXX", NULL);
+    int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    FILE *stream = file < 0 ? NULL : fdopen(file, "wb");
+    bool written = stream && fwrite(bytes, 1, size, stream) == size;
+    if (stream && fclose(stream) == 0 && written && rename(draft, path) == 0)
+        return true;
+    error_set(error, "cannot write %s: %s", path, g_strerror(errno));
+    if (file >= 0)
+        unlink(draft);
+    return false;
+}
+
+GBytes *folder_read(const char *path, GError **error)
+{
+    char *bytes;
+    gsize size;
+    return g_file_get_contents(path, &bytes, &size, error) ? g_bytes_new_take(bytes, size) : NULL;
+}
+
+int folder_lock(const char *data, bool exclusive)
+{
+    int lock = open(data, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        TEMP_FAILURE_RETRY(flock(lock, exclusive ? LOCK_EX : LOCK_SH));
+    return lock;
+}
+
+void folder_unlock(int lock)
+{
+    if (lock >= 0)
+        close(lock);
+}
+
+int64_t folder_file_time(const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return 0;
+    return (int64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
+}

@@ -1,0 +1,61 @@
+/* Hits: the files that programs map, and their sum in memory. docs/data.md has the layout. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { HITS_HEADER_SIZE = 40, HITS_NAME_LIMIT = 983, RECORD_HEAD_SIZE = 16 };
+
+typedef struct {
+    uint64_t id;
+    uint32_t count;
+    uint8_t slots[];
+} HitRecord;
+
+typedef struct {
+    /* Test name ("" for none) to a table from unit id to HitRecord. */
+    GHashTable *tests;
+    /* When false, everything is put under "". */
+    bool by_test;
+    /* Some process that saves at its exit has not done so. */
+    bool unsaved;
+} HitSet;
+
+HitSet *hit_set_new(bool by_test);
+void hit_set_free(HitSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HitSet, hit_set_free)
+
+/* Returns the slots of a unit under a test, which start as 0; NULL if the set has that unit with
+ * another count. */
+uint8_t *hit_set_slots(HitSet *set, const char *test, uint64_t id, uint32_t count);
+
+/* Returns the record, or NULL. */
+const HitRecord *hit_set_find(const HitSet *set, const char *test, uint64_t id);
+
+/* Whether the set has the unit, under any test. */
+bool hit_set_has_unit(const HitSet *set, uint64_t id);
+
+/* Adds the contents of one hits file. `path` is for messages. */
+bool hit_set_decode(HitSet *set, const uint8_t *bytes, size_t size, const char *path,
+                    GError **error);
+
+/* Adds all the hits in a data folder. The caller holds the folder's lock. */
+bool hit_set_load(HitSet *set, const char *data, GError **error);
+
+/* Joins `extra`, which may be NULL and is added to, with the files that no process has open, into
+ * one file for each test. Keeps only the units in `known`, a set of ids, unless that is NULL. The
+ * caller holds the folder's exclusive lock. */
+bool hits_fold(const char *data, HitSet *extra, GHashTable *known, GError **error);
+
+/* Whether any program has written to the folder since it was last folded. */
+bool hits_need_folding(const char *data);
+
+/* Writes the head of a unit's record, and returns the size of the whole record. */
+size_t hits_write_record_head(uint8_t head[RECORD_HEAD_SIZE], uint64_t id, uint32_t count);
+
+/* Fills in the header of a file of `size` bytes whose records run from `offset` to its end. */
+void hits_write_header(uint8_t *file, size_t size, size_t offset);
+
+/* One step of the hash that runtime/linux.c uses. */
+uint64_t hits_mix(uint64_t hash, uint64_t word);

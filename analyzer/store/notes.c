@@ -1,0 +1,294 @@
+/* Each write_ function has its read_ function below it. To store something new, add to both and
+ * raise the version. */
+#include "store/notes.h"
+
+#include "model/slots.h"
+#include "store/codec.h"
+
+static const FileKind notes_kind = {"LOGICOVN", 1, "notes"};
+
+enum { UNIT_SLOT_LIMIT = 1 << 30 };
+
+static void write_span(GByteArray *out, Span span)
+{
+    write_number(out, span.start.line);
+    write_number(out, span.start.column);
+    write_number(out, span.end.line - span.start.line);
+    write_number(out, span.end.column);
+}
+
+static Span read_span(Reader *in)
+{
+    Span span;
+    span.start.line = read_number32(in);
+    span.start.column = read_number32(in);
+    span.end.line = span.start.line + read_number32(in);
+    span.end.column = read_number32(in);
+    return span;
+}
+
+static void write_leaves(GByteArray *out, const Leaf *leaves, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        write_text(out, leaves[i].text);
+        write_text(out, leaves[i].macro);
+        write_span(out, leaves[i].span);
+    }
+}
+
+static Leaf *read_leaves(Reader *in, uint32_t count)
+{
+    Leaf *leaves = g_new(Leaf, count);
+    for (uint32_t i = 0; i < count; i++) {
+        leaves[i].text = read_text(in);
+        leaves[i].macro = read_optional_text(in);
+        leaves[i].span = read_span(in);
+    }
+    return leaves;
+}
+
+static unsigned operand_count(FormulaKind kind)
+{
+    return kind < FORMULA_NOT ? 0 : kind == FORMULA_NOT ? 1 : 2;
+}
+
+/* The nodes are in postfix order, so their kinds say it all. */
+static void write_formula(GByteArray *out, const Formula *formula)
+{
+    write_number(out, formula->node_count);
+    for (uint32_t i = 0; i < formula->node_count; i++)
+        write_number(out, formula->nodes[i].kind);
+}
+
+static Formula *read_formula(Reader *in)
+{
+    Formula *formula = formula_new(true);
+    uint32_t count = read_count(in);
+    g_autofree uint32_t *stack = g_new(uint32_t, count);
+    uint32_t depth = 0;
+    for (uint32_t i = 0; i < count && !in->failed; i++) {
+        FormulaKind kind = read_index(in, FORMULA_IFF + 1);
+        unsigned operands = operand_count(kind);
+        if (operands > depth) {
+            in->failed = true;
+            break;
+        }
+        uint32_t right = operands == 2 ? stack[--depth] : 0;
+        uint32_t left = operands ? stack[--depth] : 0;
+        if (kind == FORMULA_CLAUSE)
+            left = formula->clause_count;
+        stack[depth++] = formula_add(formula, kind, left, right);
+    }
+    if (depth != 1 || formula->clause_count == 0 || formula->clause_count > CLAUSE_LIMIT)
+        in->failed = true;
+    return formula;
+}
+
+static void write_predicate(GByteArray *out, const Predicate *predicate)
+{
+    write_number(out, predicate->file);
+    write_span(out, predicate->span);
+    write_number(out, predicate->order);
+    write_number(out, predicate->kind);
+    write_text(out, predicate->function);
+    write_text(out, predicate->text);
+    write_text(out, predicate->macro);
+    write_formula(out, predicate->formula);
+    write_leaves(out, predicate->clauses, predicate->formula->clause_count);
+    write_number(out, predicate->constant_count);
+    write_leaves(out, predicate->constants, predicate->constant_count);
+    write_number(out, predicate->macro_count);
+    for (uint32_t i = 0; i < predicate->macro_count; i++)
+        write_number(out, predicate->macros[i]);
+    write_number(out, predicate->first_slot);
+    write_number(out, predicate->slot_count);
+    write_number(out, predicate->wide);
+}
+
+static bool slots_fit(const Unit *unit, const Predicate *predicate)
+{
+    bool wide;
+    uint32_t limit = predicate->wide ? 1 : predicate->slot_count;
+    return (uint64_t)predicate->first_slot + predicate->slot_count <= unit->slot_count &&
+           slots_count(predicate->formula, limit, &wide) == predicate->slot_count &&
+           wide == predicate->wide;
+}
+
+static void read_predicate(Reader *in, const Unit *unit, Predicate *predicate)
+{
+    predicate->file = read_index(in, unit->files->len);
+    predicate->span = read_span(in);
+    predicate->order = read_number32(in);
+    predicate->kind = read_index(in, PREDICATE_EXPRESSION + 1);
+    predicate->function = read_optional_text(in);
+    predicate->text = read_text(in);
+    predicate->macro = read_optional_text(in);
+    predicate->formula = read_formula(in);
+    predicate->clauses = read_leaves(in, predicate->formula->clause_count);
+    predicate->constant_count = read_count(in);
+    predicate->constants = read_leaves(in, predicate->constant_count);
+    predicate->macro_count = read_count(in);
+    predicate->macros = g_new(uint32_t, predicate->macro_count);
+    for (uint32_t i = 0; i < predicate->macro_count; i++)
+        predicate->macros[i] = read_index(in, unit->macros->len);
+    predicate->first_slot = read_number32(in);
+    predicate->slot_count = read_number32(in);
+    predicate->wide = read_index(in, 2);
+    if (!in->failed && !slots_fit(unit, predicate))
+        in->failed = true;
+}
+
+static void write_files(GByteArray *out, const Unit *unit)
+{
+    write_number(out, unit->files->len);
+    for (guint i = 0; i < unit->files->len; i++) {
+        const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
+        write_text(out, file->path);
+        write_number(out, file->hash);
+        write_number(out, file->switch_count);
+    }
+}
+
+static void read_files(Reader *in, Unit *unit)
+{
+    for (uint32_t left = read_count(in); left > 0 && !in->failed; left--) {
+        SourceFile file = {.path = read_text(in)};
+        file.hash = read_number(in);
+        file.switch_count = read_number32(in);
+        g_array_append_val(unit->files, file);
+    }
+    if (unit->files->len == 0)
+        in->failed = true;
+}
+
+static void write_macros(GByteArray *out, const Unit *unit)
+{
+    write_number(out, unit->macros->len);
+    for (guint i = 0; i < unit->macros->len; i++) {
+        const MacroDefinition *macro = &g_array_index(unit->macros, MacroDefinition, i);
+        write_text(out, macro->name);
+        /* NO_FILE wraps round to 0. */
+        write_number(out, macro->file + 1U);
+        write_number(out, macro->first_line);
+        write_number(out, macro->last_line);
+    }
+}
+
+static void read_macros(Reader *in, Unit *unit)
+{
+    for (uint32_t left = read_count(in); left > 0 && !in->failed; left--) {
+        MacroDefinition macro = {.name = read_text(in)};
+        macro.file = read_index(in, unit->files->len + 1) - 1;
+        macro.first_line = read_number32(in);
+        macro.last_line = read_number32(in);
+        g_array_append_val(unit->macros, macro);
+    }
+}
+
+static void write_functions(GByteArray *out, const Unit *unit)
+{
+    write_number(out, unit->functions->len);
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Function *function = &g_array_index(unit->functions, Function, i);
+        write_text(out, function->name);
+        write_number(out, function->file);
+        write_number(out, function->first_line);
+        write_number(out, function->last_line);
+    }
+}
+
+static void read_functions(Reader *in, Unit *unit)
+{
+    for (uint32_t left = read_count(in); left > 0 && !in->failed; left--) {
+        Function function = {.name = read_text(in)};
+        function.file = read_index(in, unit->files->len);
+        function.first_line = read_number32(in);
+        function.last_line = read_number32(in);
+        g_array_append_val(unit->functions, function);
+    }
+}
+
+static void write_unmeasured(GByteArray *out, const Unit *unit)
+{
+    write_number(out, unit->unmeasured->len);
+    for (guint i = 0; i < unit->unmeasured->len; i++) {
+        const Unmeasured *code = &g_array_index(unit->unmeasured, Unmeasured, i);
+        write_number(out, code->file);
+        write_number(out, code->line);
+        write_text(out, code->function);
+        write_text(out, code->reason);
+    }
+}
+
+static void read_unmeasured(Reader *in, Unit *unit)
+{
+    for (uint32_t left = read_count(in); left > 0 && !in->failed; left--) {
+        Unmeasured code = {.file = read_index(in, unit->files->len)};
+        code.line = read_number32(in);
+        code.function = read_optional_text(in);
+        code.reason = read_text(in);
+        g_array_append_val(unit->unmeasured, code);
+    }
+}
+
+static void write_predicates(GByteArray *out, const Unit *unit)
+{
+    write_number(out, unit->predicates->len);
+    for (guint i = 0; i < unit->predicates->len; i++)
+        write_predicate(out, &g_array_index(unit->predicates, Predicate, i));
+}
+
+static void read_predicates(Reader *in, Unit *unit)
+{
+    for (uint32_t left = read_count(in); left > 0 && !in->failed; left--) {
+        Predicate predicate = {0};
+        read_predicate(in, unit, &predicate);
+        g_array_append_val(unit->predicates, predicate);
+    }
+}
+
+GByteArray *notes_encode(const Unit *unit, uint64_t settings)
+{
+    GByteArray *out = sealed_begin();
+    write_number(out, unit->id);
+    write_number(out, settings);
+    write_text(out, unit->compiler);
+    write_text(out, unit->flags);
+    write_number(out, unit->slot_count);
+    write_files(out, unit);
+    write_macros(out, unit);
+    write_functions(out, unit);
+    write_unmeasured(out, unit);
+    write_predicates(out, unit);
+    sealed_finish(out, &notes_kind);
+    return out;
+}
+
+Unit *notes_decode(const uint8_t *bytes, size_t size, const char *path, uint64_t *settings,
+                   GError **error)
+{
+    Reader in;
+    if (!sealed_open(&notes_kind, bytes, size, path, &in, error))
+        return NULL;
+    Unit *unit = unit_new();
+    /* The unit keeps one copy of the body, into which all its texts point. */
+    gssize length = in.end - in.next;
+    in.next = (uint8_t *)g_string_chunk_insert_len(unit->strings, (const char *)in.next, length);
+    in.end = in.next + length;
+
+    unit->id = read_number(&in);
+    *settings = read_number(&in);
+    unit->compiler = read_text(&in);
+    unit->flags = read_text(&in);
+    unit->slot_count = read_index(&in, UNIT_SLOT_LIMIT);
+    read_files(&in, unit);
+    read_macros(&in, unit);
+    read_functions(&in, unit);
+    read_unmeasured(&in, unit);
+    read_predicates(&in, unit);
+    if (!in.failed && in.next == in.end)
+        return unit;
+    unit_free(unit);
+    stored_damaged(path, error);
+    return NULL;
+}

@@ -1,0 +1,214 @@
+#include "store/project.h"
+
+#include "base/error.h"
+
+#include <cJSON.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* Resolves the links in as much of `path` as exists. */
+static char *resolve(const char *path)
+{
+    char resolved[PATH_MAX];
+    if (realpath(path, resolved))
+        return g_strdup(resolved);
+    g_autofree char *parent = g_path_get_dirname(path);
+    if (strcmp(parent, path) == 0)
+        return g_canonicalize_filename(path, NULL);
+    g_autofree char *resolved_parent = resolve(parent);
+    g_autofree char *name = g_path_get_basename(path);
+    return g_canonicalize_filename(name, resolved_parent);
+}
+
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+static char *read_file(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, NULL);
+    return text;
+}
+
+/* Returns the first answer that `ask` gives, from `start` upwards. */
+static char *search_upwards(const char *start, char *(*ask)(const char *folder))
+{
+    g_autofree char *folder = g_strdup(start);
+    for (;;) {
+        char *answer = ask(folder);
+        char *slash = strrchr(folder, '/');
+        if (answer || !slash || strcmp(folder, "/") == 0)
+            return answer;
+        slash[slash == folder] = '\0';
+    }
+}
+
+static char *if_marked(const char *folder)
+{
+    bool marked = holds(folder, CONFIG_FILE_NAME) || holds(folder, DATA_FOLDER_NAME);
+    return marked ? g_strdup(folder) : NULL;
+}
+
+static char *if_work_tree(const char *folder)
+{
+    if (!holds(folder, ".git"))
+        return NULL;
+    g_autofree char *link = read_file(folder, ".git");
+    g_autofree char *parent = g_path_get_dirname(folder);
+    if (strcmp(parent, folder) == 0)
+        return g_strdup(folder);
+    g_autofree char *outer = search_upwards(parent, if_work_tree);
+    if (!outer)
+        return g_strdup(folder);
+    /* A submodule that was cloned before it was added keeps a repository of its own. */
+    g_autofree char *modules = read_file(outer, ".gitmodules");
+    g_autofree char *entry = g_strdup_printf("path = %s\n", folder + strlen(outer) + 1);
+    bool is_submodule = (link && strstr(link, "/modules/")) || (modules && strstr(modules, entry));
+    return is_submodule ? g_steal_pointer(&outer) : g_strdup(folder);
+}
+
+static char *line_after(const char *folder, const char *name, const char *key)
+{
+    g_autofree char *text = read_file(folder, name);
+    const char *line = text ? strstr(text, key) : NULL;
+    if (!line)
+        return NULL;
+    line += strlen(key);
+    return g_strndup(line, strcspn(line, "\r\n"));
+}
+
+static char *meson_source(const char *folder)
+{
+    g_autofree char *text = read_file(folder, "meson-info/meson-info.json");
+    cJSON *info = text ? cJSON_Parse(text) : NULL;
+    const cJSON *directories = cJSON_GetObjectItem(info, "directories");
+    char *source = g_strdup(cJSON_GetStringValue(cJSON_GetObjectItem(directories, "source")));
+    cJSON_Delete(info);
+    return source;
+}
+
+static char *autoconf_source(const char *folder)
+{
+    g_autofree char *quoted = line_after(folder, "config.status", "\nsrcdir=");
+    g_autofree char *source = quoted ? g_shell_unquote(quoted, NULL) : NULL;
+    return source ? g_canonicalize_filename(source, folder) : NULL;
+}
+
+static char *if_build_folder(const char *folder)
+{
+    g_autofree char *source =
+        line_after(folder, "CMakeCache.txt", "\nCMAKE_HOME_DIRECTORY:INTERNAL=");
+    if (!source)
+        source = meson_source(folder);
+    if (!source)
+        source = autoconf_source(folder);
+    return source && g_file_test(source, G_FILE_TEST_IS_DIR) ? resolve(source) : NULL;
+}
+
+static char *find_declared_root(const char *start)
+{
+    char *root = search_upwards(start, if_marked);
+    return root ? root : search_upwards(start, if_work_tree);
+}
+
+static char *find_root(const char *start)
+{
+    char *root = find_declared_root(start);
+    if (root)
+        return root;
+    g_autofree char *source = search_upwards(start, if_build_folder);
+    if (!source)
+        return g_strdup(start);
+    root = find_declared_root(source);
+    return root ? root : g_steal_pointer(&source);
+}
+
+static char *path_setting(const char *name)
+{
+    const char *value = g_getenv(name);
+    return value && *value ? resolve(value) : NULL;
+}
+
+Project *project_find(const char *directory)
+{
+    Project *project = g_new0(Project, 1);
+    project->root = path_setting("LOGICOV_ROOT");
+    if (!project->root) {
+        g_autofree char *start = resolve(directory ? directory : ".");
+        project->root = find_root(start);
+    }
+    project->data = path_setting("LOGICOV_DIR");
+    if (!project->data) {
+        g_autofree char *data = g_build_filename(project->root, DATA_FOLDER_NAME, NULL);
+        project->data = resolve(data);
+    }
+    return project;
+}
+
+void project_free(Project *project)
+{
+    if (!project)
+        return;
+    g_free(project->root);
+    g_free(project->data);
+    g_strfreev(project->assertions);
+    g_strfreev(project->noreturn);
+    g_free(project);
+}
+
+bool project_create_data(const Project *project, GError **error)
+{
+    static const char *const parts[] = {"units", "hits", "runs", "lost"};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+        g_autofree char *path = g_build_filename(project->data, parts[i], NULL);
+        if (g_mkdir_with_parents(path, 0777) != 0)
+            return error_set(error, "cannot create %s: %s. Set LOGICOV_DIR to a writable folder",
+                             path, g_strerror(errno));
+    }
+    g_autofree char *ignore = g_build_filename(project->data, ".gitignore", NULL);
+    return g_file_test(ignore, G_FILE_TEST_EXISTS) || g_file_set_contents(ignore, "*\n", -1, error);
+}
+
+char *project_cache_path(const Project *project, const char *name)
+{
+    g_autofree char *cache = g_build_filename(project->data, "cache", NULL);
+    if (!project_create_data(project, NULL) || g_mkdir_with_parents(cache, 0777) != 0)
+        return NULL;
+    return g_build_filename(cache, name, NULL);
+}
+
+char *project_relative_path(const Project *project, const char *path)
+{
+    g_autofree char *resolved = resolve(path);
+    if (strcmp(resolved, project->root) == 0)
+        return g_strdup(".");
+    size_t length = strcmp(project->root, "/") == 0 ? 0 : strlen(project->root);
+    bool inside = strncmp(resolved, project->root, length) == 0 && resolved[length] == '/';
+    return g_strdup(inside ? resolved + length + 1 : resolved);
+}
+
+char *project_absolute_path(const Project *project, const char *path)
+{
+    return g_canonicalize_filename(path, project->root);
+}
+
+/* A sum, so that the order of the names does not matter. */
+static uint64_t hash_names(char *const *names, uint64_t seed)
+{
+    uint64_t sum = 0;
+    for (; names && *names; names++)
+        sum += XXH3_64bits_withSeed(*names, strlen(*names), seed);
+    return sum;
+}
+
+uint64_t project_settings_hash(const Project *project)
+{
+    return hash_names(project->assertions, 1) + hash_names(project->noreturn, 2) +
+           project->path_limit;
+}
