@@ -161,7 +161,7 @@ bool process_finish(Process *process)
 {
     if (process->pid > 0) {
         int status = 0;
-        pid_t ended = TEMP_FAILURE_RETRY(waitpid(process->pid, &status, 0));
+        long ended = TEMP_FAILURE_RETRY(waitpid(process->pid, &status, 0));
         replace_child(process->pid, 0);
         process->pid = 0;
         process->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;

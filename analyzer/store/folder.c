@@ -1,6 +1,7 @@
 #include "store/folder.h"
 
 #include "base/error.h"
+#include "base/source_tree.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -10,11 +11,6 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(char *const *)left, *(char *const *)right);
-}
 
 GPtrArray *folder_list(const char *data, const char *part, const char *suffix, GError **error)
 {
@@ -32,7 +28,7 @@ GPtrArray *folder_list(const char *data, const char *part, const char *suffix, G
             g_ptr_array_add(paths, g_strconcat(folder, "/", entry->d_name, NULL));
     }
     closedir(entries);
-    g_ptr_array_sort(paths, compare_paths);
+    g_ptr_array_sort(paths, path_compare);
     return paths;
 }
 

@@ -31,9 +31,8 @@ static bool holds(const char *folder, const char *name)
 static char *read_file(const char *folder, const char *name)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    char *text = NULL;
-    g_file_get_contents(path, &text, NULL, NULL);
-    return text;
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_steal_pointer(&text) : NULL;
 }
 
 /* Returns the first answer that `ask` gives, from `start` upwards. */
@@ -77,10 +76,7 @@ static char *line_after(const char *folder, const char *name, const char *key)
 {
     g_autofree char *text = read_file(folder, name);
     const char *line = text ? strstr(text, key) : NULL;
-    if (!line)
-        return NULL;
-    line += strlen(key);
-    return g_strndup(line, strcspn(line, "\r\n"));
+    return line ? g_strndup(line + strlen(key), strcspn(line + strlen(key), "\r\n")) : NULL;
 }
 
 static char *meson_source(const char *folder)
