@@ -1,0 +1,149 @@
+#include "cli/command.h"
+#include "cli/summary.h"
+#include "config/config.h"
+#include "driver/advice.h"
+#include "driver/process.h"
+#include "driver/shims.h"
+#include "store/builds.h"
+#include "store/folder.h"
+#include "store/runs.h"
+
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static bool built_since(const Project *project, int64_t time)
+{
+    g_autoptr(GArray) builds = builds_list(project->data, NULL);
+    return builds && builds->len > 0 && g_array_index(builds, Build, 0).time >= time;
+}
+
+static bool has_idle_probes(const Store *store)
+{
+    bool has_probes = false;
+    for (guint i = 0; i < store->units->len; i++) {
+        const StoredUnit *stored = &g_array_index(store->units, StoredUnit, i);
+        if (stored->ran)
+            return false;
+        has_probes |= stored->unit->slot_count > 0;
+    }
+    return has_probes;
+}
+
+static void explain_idle(const Project *project, const char *const *words, bool built)
+{
+    if (built) {
+        cli_note("instrumented code was built, but none of it ran. Run the tests with:\n"
+                 "  logicov run -- TEST_COMMAND\n"
+                 "or, for a target with no files, read its console log with:\n"
+                 "  logicov import LOG");
+        return;
+    }
+    g_autofree char *advice = advice_nothing_built(project, words);
+    cli_note("nothing instrumented ran. If the command runs the tests, then %s", advice);
+}
+
+static void summarize(const Project *project, const char *const *words, int status, bool built)
+{
+    GError *error = NULL;
+    Store *store = store_tidy(project, &error);
+    if (!store) {
+        cli_fail_with(error);
+        return;
+    }
+    if (status != 0)
+        cli_note("the command ended with status %d, so the gate will not pass", status);
+    if (store->units->len == 0 && store->stale->len == 0) {
+        g_autofree char *advice = status == 0 ? advice_nothing_built(project, words) : NULL;
+        cli_note("nothing was measured%s%s", advice ? ": " : "", advice ? advice : "");
+    } else if (!has_idle_probes(store)) {
+        summary_print();
+    } else if (status == 0) {
+        explain_idle(project, words, built);
+    }
+    if (built && store->units->len > 0)
+        cli_note("the objects built here stay instrumented until the tree is cleaned");
+    store_free(store);
+}
+
+static int start_and_wait(const Project *project, const char *const *words)
+{
+    g_autoptr(GPtrArray) wrapped = g_ptr_array_new_with_free_func(g_free);
+    for (; *words; words++)
+        g_ptr_array_add(wrapped, shims_wrap_assignment(project, *words));
+    g_ptr_array_add(wrapped, NULL);
+    process_defer_signals();
+    g_autoptr(Process) process =
+        process_start((const char *const *)wrapped->pdata, &(ProcessOptions){0});
+    process_finish(process);
+    if (process->err->len)
+        cli_note("%s", process->err->str);
+    return process->status;
+}
+
+static int measure(const Project *project, const char *const *words, bool append)
+{
+    GError *error = NULL;
+    /* A run inside another of the same project adds to it. */
+    append |= g_getenv("LOGICOV_RUN") && g_str_has_prefix(g_getenv("LOGICOV_RUN"), project->data);
+    if (!project_create_data(project, &error) || !shims_enter(project, &error))
+        return cli_fail_with(error);
+    /* A mistyped command must not cost the earlier results. */
+    g_autofree char *program = g_find_program_in_path(words[0]);
+    if (!program)
+        return cli_fail("cannot run %s: there is no such program. The command follows --, as in: "
+                        "logicov run -- make test",
+                        words[0]);
+
+    g_autofree char *line = words_quote(words);
+    StoredRun run = {.command = line, .started = time(NULL)};
+    g_autofree char *unfinished = NULL;
+    if ((!append && !runs_forget(project->data, &error)) ||
+        !(unfinished = runs_save(project->data, &run, &error)))
+        return cli_fail_with(error);
+    int64_t start = folder_file_time(unfinished);
+    g_setenv("LOGICOV_ROOT", project->root, TRUE);
+    g_setenv("LOGICOV_DIR", project->data, TRUE);
+    g_setenv("LOGICOV_RUN", unfinished, TRUE);
+
+    run.status = start_and_wait(project, words);
+    run.finished = true;
+    g_autofree char *finished = NULL;
+    if (!project_create_data(project, &error) ||
+        !(finished = runs_save(project->data, &run, &error))) {
+        cli_fail_with(error);
+        return run.status ? run.status : STATUS_ERROR;
+    }
+    unlink(unfinished);
+    if (!process_deferred_signal())
+        summarize(project, words, run.status, built_since(project, start));
+    return run.status;
+}
+
+static int run(const Arguments *arguments)
+{
+    if (!arguments->rest[0])
+        return cli_fail("run needs a command, as in: logicov run -- make test");
+    GError *error = NULL;
+    Project *project = config_load_project(NULL, &error);
+    if (!project)
+        return cli_fail_with(error);
+    int status = measure(project, (const char *const *)arguments->rest,
+                         arguments_has(arguments, "append"));
+    project_free(project);
+    return status;
+}
+
+const Command run_command = {
+    .name = "run",
+    .summary = "build and test under measurement, then print the summary",
+    .usage = "[--append] -- COMMAND...",
+    .description =
+        "Runs the command so that every cc, gcc and clang that it finds on PATH compiles\n"
+        "with probes. Earlier runs are forgotten first. The status is the command's.",
+    .example = "logicov run -- make test\n"
+               "logicov run --append -- ./slow_tests",
+    .options = (const Option[]){{.name = "append", .help = "add to the earlier runs"}, {0}},
+    .syntax = SYNTAX_COMMAND,
+    .run = run,
+};

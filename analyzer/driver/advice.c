@@ -1,0 +1,129 @@
+#include "driver/advice.h"
+
+#include "driver/command_line.h"
+#include "driver/shims.h"
+
+#include <string.h>
+
+#define STALE_CAUSE "nothing was compiled, probably because the objects were up to date"
+
+static char *read_file(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_steal_pointer(&text) : NULL;
+}
+
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* Returns what the pattern's group matches in a file, or NULL. */
+static char *find_in_file(const char *folder, const char *name, const char *pattern)
+{
+    g_autofree char *text = read_file(folder, name);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+}
+
+static bool is_build_folder(const char *folder)
+{
+    return holds(folder, "CMakeCache.txt") || holds(folder, "meson-private");
+}
+
+/* The folder that the command names, else the current one, else the usual one. */
+static const char *find_build_folder(const char *const *words)
+{
+    for (const char *const *word = words + 1; *word; word++) {
+        const char *folder = g_str_has_prefix(*word, "-C") && (*word)[2] ? *word + 2 : *word;
+        if (is_build_folder(folder) || holds(folder, "Makefile"))
+            return folder;
+    }
+    bool builds_here = is_build_folder(".") || holds(".", "Makefile");
+    return !builds_here && is_build_folder("build") ? "build" : ".";
+}
+
+static char *quote(const char *word)
+{
+    return words_quote((const char *[]){word, NULL});
+}
+
+static char *advise_cmake(const Project *project, const char *folder, const char *rerun)
+{
+    g_autofree char *place = quote(folder);
+    g_autofree char *rebuild =
+        g_strdup_printf("logicov run -- cmake --build %s --clean-first && %s", place, rerun);
+    g_autofree char *wrapped =
+        find_in_file(folder, "CMakeCache.txt", "^CMAKE_C_COMPILER(?:_LAUNCHER)?:.*=(.*logicov)");
+    g_autofree char *launcher = wrapped ? NULL : shims_launcher(project);
+    if (!launcher)
+        return g_strdup_printf(STALE_CAUSE ". Run:\n  %s", rebuild);
+    g_autofree char *setting = g_strconcat("-DCMAKE_C_COMPILER_LAUNCHER=", launcher, NULL);
+    g_autofree char *quoted = quote(setting);
+    return g_strdup_printf("CMake configured %s with the compiler's absolute path, so logicov never "
+                           "saw it. Run:\n  cmake %s %s && %s",
+                           folder, quoted, place, rebuild);
+}
+
+static char *advise_meson(const char *folder, const char *rerun)
+{
+    g_autofree char *place = quote(folder);
+    g_autofree char *compiler =
+        find_in_file(folder, "build.ninja", "^rule c_COMPILER\\n command = (?:\\S*ccache )?(/\\S+)");
+    if (!compiler || strstr(compiler, "logicov"))
+        return g_strdup_printf(STALE_CAUSE ". Run:\n  ninja -C %s clean && logicov run -- ninja "
+                                           "-C %s && %s",
+                               place, place, rerun);
+    return g_strdup_printf("Meson configured %s with the compiler's absolute path, so logicov never "
+                           "saw it. Run:\n  CC=%s logicov run -- meson setup --wipe %s && logicov "
+                           "run -- ninja -C %s && %s",
+                           folder, compiler, place, place, rerun);
+}
+
+static char *advise_make(const char *folder, const char *const *words, const char *rerun)
+{
+    g_autofree char *place = quote(folder);
+    g_autofree char *make =
+        strcmp(folder, ".") == 0 ? g_strdup("make") : g_strconcat("make -C ", place, NULL);
+    g_autofree char *clean = find_in_file(folder, "Makefile", "^(clean)\\b[^=\\n]*:");
+    g_autofree char *compiler =
+        find_in_file(folder, "Makefile", "^CC[ \\t]*[:?]*=[ \\t]*([./][^#\\n]*[^#\\s])");
+    g_autofree char *setting = NULL;
+    if (compiler && !strstr(compiler, "logicov")) {
+        g_autofree char *value = g_strconcat("CC=logicov cc ", compiler, NULL);
+        setting = quote(value);
+    }
+    g_autofree char *cause =
+        setting ? g_strdup_printf("the Makefile names the compiler by its path, %s, so logicov "
+                                  "never saw it",
+                                  compiler)
+                : g_strdup(STALE_CAUSE);
+    g_autofree char *first = clean ? g_strconcat(make, " clean && ", NULL) : g_strdup("");
+    g_autofree char *extra =
+        g_strconcat(clean ? "" : " -B", setting ? " " : "", setting ? setting : "", NULL);
+    g_autofree char *program = g_path_get_basename(words[0]);
+    if (g_str_has_suffix(program, "make"))
+        return g_strdup_printf("%s. Run:\n  %s%s%s", cause, first, rerun, extra);
+    return g_strdup_printf("%s. Run:\n  %slogicov run -- %s%s && %s", cause, first, make, extra,
+                           rerun);
+}
+
+char *advice_nothing_built(const Project *project, const char *const *words)
+{
+    g_autofree char *command = words_quote(words);
+    g_autofree char *rerun = g_strconcat("logicov run -- ", command, NULL);
+    const char *folder = find_build_folder(words);
+    if (holds(folder, "CMakeCache.txt"))
+        return advise_cmake(project, folder, rerun);
+    if (holds(folder, "meson-private"))
+        return advise_meson(folder, rerun);
+    if (holds(folder, "Makefile") || holds(folder, "makefile") || holds(folder, "GNUmakefile"))
+        return advise_make(folder, words, rerun);
+    return g_strdup_printf("the command compiled no C file with a cc, gcc or clang found on PATH. "
+                           "Build under logicov first, then test:\n  logicov cc cc FILE.c... -o "
+                           "PROGRAM && %s",
+                           rerun);
+}

@@ -1,0 +1,326 @@
+#include "driver/compile.h"
+
+#include "driver/passes.h"
+#include "driver/preprocess.h"
+#include "frontend/frontend.h"
+#include "store/builds.h"
+#include "store/folder.h"
+
+#include <ftw.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+typedef struct {
+    /* As it was given, and the file that holds it. They differ for standard input. */
+    const char *name;
+    const char *file;
+    GString *text;
+    Unit *unit;
+    Sites *sites;
+    /* Why it is unmeasured, or NULL. */
+    char *failure;
+} Source;
+
+typedef struct {
+    const Project *project;
+    const CommandLine *command;
+    const RewriteSettings *settings;
+    Compilation *result;
+    char *scratch;
+    /* A copy of standard input, if that is a source. */
+    char *input;
+    guint count;
+    Source *sources;
+    /* For each source, the file with its probes; NULL if it has none. */
+    char **instrumented;
+} Job;
+
+static void fail_source(Source *source, const char *reason)
+{
+    if (!source->failure)
+        source->failure = g_strndup(reason, strcspn(reason, "\n"));
+}
+
+static void fail_all(Job *job, const char *reason)
+{
+    for (guint i = 0; i < job->count; i++) {
+        if (job->instrumented[i] || !job->sources[i].unit)
+            fail_source(&job->sources[i], reason);
+    }
+}
+
+/* Takes the most telling line of the compiler's messages. */
+static void fail_all_with(Job *job, const char *what, const Process *process)
+{
+    const char *text = process->err->str;
+    const char *line = strstr(text, "error");
+    while (line && line > text && line[-1] != '\n')
+        line--;
+    g_autofree char *reason = g_strdup_printf("%s: %.300s", what, line ? line : text);
+    fail_all(job, reason);
+}
+
+static Process *start(const Job *job, GPtrArray *arguments, bool capture)
+{
+    ProcessOptions options = {.input = job->input, .capture = capture};
+    Process *process = process_start_compiler(job->command, arguments, &options);
+    g_ptr_array_unref(arguments);
+    return process;
+}
+
+/* The copy stays in the data folder, since reports show its text. */
+static bool keep_input(Job *job, GError **error)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    char buffer[4096];
+    for (size_t count; (count = fread(buffer, 1, sizeof buffer, stdin)) > 0;)
+        g_string_append_len(text, buffer, (gssize)count);
+    g_autofree char *name =
+        g_strdup_printf("stdin-%016" PRIx64 ".c", (uint64_t)XXH3_64bits(text->str, text->len));
+    job->input = project_cache_path(job->project, name);
+    if (job->input && folder_write(job->input, text->str, text->len, NULL))
+        return true;
+    g_free(job->input);
+    job->input = g_build_filename(job->scratch, name, NULL);
+    return folder_write(job->input, text->str, text->len, error);
+}
+
+static bool preprocess_sources(Job *job)
+{
+    for (guint i = 0; i < job->count; i++) {
+        Source *source = &job->sources[i];
+        g_autoptr(GError) error = NULL;
+        if (strcmp(source->name, "-") != 0) {
+            source->text = preprocess_text(job->command, source->name, NULL, &error);
+        } else if (job->input || keep_input(job, &error)) {
+            source->file = job->input;
+            source->text = preprocess_input(job->command, job->input, &error);
+        }
+        if (!source->text) {
+            fail_all(job, error->message);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The file keeps its source's name, from which the compiler derives those of its outputs. */
+static char *instrumented_path(const Job *job, guint index)
+{
+    g_autofree char *folder = g_strdup_printf("%s/%u", job->scratch, index);
+    g_autofree char *name = g_path_get_basename(job->sources[index].name);
+    char *dot = strrchr(name, '.');
+    if (dot)
+        *dot = '\0';
+    mkdir(folder, 0700);
+    return g_strconcat(folder, "/", name, ".i", NULL);
+}
+
+/* Returns the sites of any source that now has probes, or NULL. */
+static const Sites *instrument_sources(Job *job)
+{
+    const Sites *any = NULL;
+    for (guint i = 0; i < job->count && !process_deferred_signal(); i++) {
+        Source *source = &job->sources[i];
+        g_autoptr(GError) error = NULL;
+        source->unit = preprocess_parse(job->project, job->command, source->file, NULL,
+                                        source->text, &source->sites, &error);
+        if (source->unit && source->unit->slot_count > 0) {
+            g_autofree char *path = instrumented_path(job, i);
+            if (rewrite_write(job->project, job->command, job->settings, source->text, source->unit,
+                              source->sites, path, &error)) {
+                job->instrumented[i] = g_steal_pointer(&path);
+                any = source->sites;
+            }
+        }
+        if (error)
+            fail_source(source, error->message);
+    }
+    return any;
+}
+
+/* Checks the sources as they are, and keeps the diagnostics. */
+static bool check_plain(Job *job, const Sites *sites)
+{
+    /* Only GCC and its like can stop short of making code. */
+    bool is_blind = sites->is_gnu && pass_check_is_blind(job->command, sites);
+    g_autoptr(Process) check =
+        start(job, sites->is_gnu ? pass_check(job->command) : pass_plain(job->command), true);
+    if (!process_finish(check)) {
+        fail_all_with(job, "the compiler cannot check it apart from compiling it", check);
+        return false;
+    }
+    if (!is_blind)
+        g_string_append_len(job->result->err, check->err->str, (gssize)check->err->len);
+    g_autofree char *assembly = g_build_filename(job->scratch, "check.s", NULL);
+    for (guint i = 0; is_blind && i < job->count; i++) {
+        g_autoptr(Process) full =
+            start(job, pass_full_check(job->command, job->sources[i].name, assembly), true);
+        if (!process_finish(full)) {
+            fail_all_with(job, "the compiler cannot compile it alone", full);
+            return false;
+        }
+        g_string_append_len(job->result->err, full->err->str, (gssize)full->err->len);
+    }
+    return true;
+}
+
+static void remove_outputs(const Job *job)
+{
+    for (guint i = 0; i < job->count; i++) {
+        g_autofree char *output = pass_output(job->command, job->sources[i].name);
+        struct stat status;
+        if (strcmp(output, "-") != 0 && lstat(output, &status) == 0 && S_ISREG(status.st_mode))
+            unlink(output);
+    }
+}
+
+static bool compile_instrumented(Job *job, const Sites *sites)
+{
+    /* Another compiler's check writes the outputs, so it must come first. */
+    if (!sites->is_gnu && !check_plain(job, sites))
+        return false;
+    g_autoptr(Process) compile =
+        start(job, pass_instrumented(job->command, sites, job->instrumented), true);
+    bool checked = !sites->is_gnu || check_plain(job, sites);
+    if (!process_finish(compile)) {
+        fail_all_with(job, "it does not compile with probes", compile);
+        return false;
+    }
+    if (!checked) {
+        remove_outputs(job);
+        return false;
+    }
+    g_string_append_len(job->result->out, compile->out->str, (gssize)compile->out->len);
+    /* With warnings off, this is from the assembler and the linker, or else a note that the check
+     * gave already. */
+    if (!strstr(compile->err->str, " note: "))
+        g_string_append_len(job->result->err, compile->err->str, (gssize)compile->err->len);
+    return true;
+}
+
+static void compile_plain(Job *job)
+{
+    g_string_truncate(job->result->out, 0);
+    g_string_truncate(job->result->err, 0);
+    g_autoptr(Process) plain = start(job, pass_plain(job->command), false);
+    process_finish(plain);
+    job->result->status = plain->status;
+    job->result->signal = plain->signal;
+    if (plain->err->len)
+        g_ptr_array_add(job->result->notes, g_strdup(plain->err->str));
+}
+
+static bool save_notes(Job *job, GError **error)
+{
+    for (guint i = 0; i < job->count; i++) {
+        Source *source = &job->sources[i];
+        if (source->failure) {
+            g_ptr_array_add(job->result->notes, g_strdup_printf("%s is not measured: %s",
+                                                                source->name, source->failure));
+            unit_free(source->unit);
+            source->unit = rewrite_unmeasured(job->project, source->file, source->failure);
+        }
+        g_autofree char *output = pass_output(job->command, source->name);
+        if (!builds_save(job->project, source->unit, output, error))
+            return false;
+    }
+    return true;
+}
+
+static void *load_frontend(void *unused)
+{
+    frontend_load(NULL);
+    return unused;
+}
+
+static bool prepare(Job *job, GError **error)
+{
+    if (!project_create_data(job->project, error))
+        return false;
+    job->scratch = g_dir_make_tmp("logicov-XXXXXX", error);
+    return job->scratch != NULL;
+}
+
+static void run_job(Job *job)
+{
+    g_autoptr(GError) error = NULL;
+    bool instrumented = false;
+    if (prepare(job, &error)) {
+        GThread *loader = g_thread_new("load", load_frontend, NULL);
+        bool preprocessed = preprocess_sources(job);
+        g_thread_join(loader);
+        const Sites *sites = preprocessed ? instrument_sources(job) : NULL;
+        instrumented = sites && compile_instrumented(job, sites);
+    }
+    if (!instrumented)
+        compile_plain(job);
+    if (job->result->status != 0 || (!error && save_notes(job, &error)))
+        return;
+    g_ptr_array_add(job->result->notes, g_strdup_printf("%s is not measured: %s",
+                                                        job->sources[0].name, error->message));
+    /* Probes without notes would only slow the program down. */
+    if (instrumented)
+        compile_plain(job);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+static void job_clear(Job *job)
+{
+    if (job->scratch)
+        nftw(job->scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+    for (guint i = 0; i < job->count; i++) {
+        Source *source = &job->sources[i];
+        if (source->text)
+            g_string_free(source->text, TRUE);
+        if (source->sites)
+            sites_free(source->sites);
+        unit_free(source->unit);
+        g_free(source->failure);
+        g_free(job->instrumented[i]);
+    }
+    g_free(job->sources);
+    g_free(job->instrumented);
+    g_free(job->scratch);
+    g_free(job->input);
+}
+
+Compilation *compile_measured(const Project *project, const CommandLine *command,
+                              const RewriteSettings *settings)
+{
+    Compilation *result = g_new0(Compilation, 1);
+    result->out = g_string_new(NULL);
+    result->err = g_string_new(NULL);
+    result->notes = g_ptr_array_new_with_free_func(g_free);
+    Job job = {
+        .project = project,
+        .command = command,
+        .settings = settings,
+        .result = result,
+        .count = command->sources->len,
+        .sources = g_new0(Source, command->sources->len),
+        .instrumented = g_new0(char *, command->sources->len),
+    };
+    for (guint i = 0; i < job.count; i++)
+        job.sources[i].name = job.sources[i].file = command->sources->pdata[i];
+    run_job(&job);
+    job_clear(&job);
+    return result;
+}
+
+void compilation_free(Compilation *compilation)
+{
+    g_string_free(compilation->out, TRUE);
+    g_string_free(compilation->err, TRUE);
+    g_ptr_array_unref(compilation->notes);
+    g_free(compilation);
+}

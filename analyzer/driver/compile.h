@@ -1,0 +1,26 @@
+/* One compiler call that makes code from C, carried out under measurement.
+ *
+ *     source ─ -E ─► text ─ front end ─► probes ─ compiler ─► the output
+ *        └─ -fsyntax-only ─► the diagnostics, the status and the dependency files
+ *
+ * Whatever goes wrong on the way, the call is made again exactly as it was given. */
+#pragma once
+
+#include "driver/process.h"
+#include "driver/rewrite.h"
+
+typedef struct {
+    /* As in Process. */
+    int status;
+    int signal;
+    /* What the caller passes on to standard output and standard error. */
+    GString *out;
+    GString *err;
+    /* logicov's own messages, one line each. */
+    GPtrArray *notes;
+} Compilation;
+
+/* The caller frees the result. */
+Compilation *compile_measured(const Project *project, const CommandLine *command,
+                              const RewriteSettings *settings);
+void compilation_free(Compilation *compilation);

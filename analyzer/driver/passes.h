@@ -1,0 +1,29 @@
+/* The compiler calls that `logicov cc` makes in place of the one that it was given. Each function
+ * returns arguments for the command's compiler; the caller frees the array. */
+#pragma once
+
+#include "driver/command_line.h"
+#include "model/sites.h"
+
+/* Whether the call makes object code from C that is the project's, and not a feature probe. */
+bool pass_is_measured(const CommandLine *command);
+
+/* The call as it was given. */
+GPtrArray *pass_plain(const CommandLine *command);
+
+/* The call, stopped before it makes code: it gives the diagnostics and the dependency files. */
+GPtrArray *pass_check(const CommandLine *command);
+
+/* Whether warnings that pass_check() misses could fail the plain call. */
+bool pass_check_is_blind(const CommandLine *command, const Sites *sites);
+
+/* Compiles one source as it is, to the assembly file `scratch`, for all its diagnostics. */
+GPtrArray *pass_full_check(const CommandLine *command, const char *source, const char *scratch);
+
+/* The call with warnings off, and with each source replaced by its entry in `instrumented`, a file
+ * of preprocessed C, unless that is NULL. */
+GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
+                             char *const *instrumented);
+
+/* The file that the call makes from `source`. The caller frees it. */
+char *pass_output(const CommandLine *command, const char *source);

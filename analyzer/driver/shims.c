@@ -1,0 +1,173 @@
+#include "driver/shims.h"
+
+#include "base/error.h"
+#include "base/source_tree.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#define FOLDER_PREFIX "logicov-shims-"
+#define SCRIPT_START "#!/bin/sh\nexec ${LOGICOV_PROGRAM:+\"$LOGICOV_PROGRAM\" cc} "
+
+bool shims_is_compiler(const char *name)
+{
+    static const char *const families[] = {"cc", "gcc", "clang", "tcc"};
+    /* These scripts take a compiler's options, but are not the compiler that a Makefile means. */
+    if (g_str_has_prefix(name, "git-") || g_str_has_prefix(name, "scan-"))
+        return false;
+    size_t end = strlen(name);
+    while (end > 0 && (g_ascii_isdigit(name[end - 1]) || name[end - 1] == '.'))
+        end--;
+    if (end > 0 && name[end] && name[end - 1] == '-')
+        end--;
+    else if (name[end] && strlen(name + end) < 2)
+        return false;
+    size_t start = end;
+    while (start > 0 && name[start - 1] != '-')
+        start--;
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        if (strlen(families[i]) == end - start && !strncmp(name + start, families[i], end - start))
+            return true;
+    }
+    return strcmp(name, "c89") == 0 || strcmp(name, "c99") == 0;
+}
+
+static bool is_shim(const char *path)
+{
+    return strstr(path, "/" FOLDER_PREFIX) != NULL;
+}
+
+static bool is_program(const char *path)
+{
+    return access(path, X_OK) == 0 && !g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+/* Returns the path of the first compiler of each name on PATH. */
+static GPtrArray *find_compilers(const char *search_path)
+{
+    GPtrArray *compilers = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(GStrv) folders = g_strsplit(search_path, ":", -1);
+    for (char **folder = folders; *folder; folder++) {
+        g_autoptr(GDir) entries = **folder && !is_shim(*folder) ? g_dir_open(*folder, 0, NULL) : NULL;
+        for (const char *name; entries && (name = g_dir_read_name(entries));) {
+            if (!shims_is_compiler(name) || g_hash_table_contains(names, name))
+                continue;
+            g_autofree char *found = g_build_filename(*folder, name, NULL);
+            if (!is_program(found))
+                continue;
+            char *path = g_canonicalize_filename(found, NULL);
+            g_ptr_array_add(compilers, path);
+            g_hash_table_add(names, strrchr(path, '/') + 1);
+        }
+    }
+    g_ptr_array_sort(compilers, path_compare);
+    return compilers;
+}
+
+/* `compiler` is NULL for a script that takes the compiler as its first argument. */
+static bool write_script(const char *folder, const char *compiler, GError **error)
+{
+    g_autofree char *path =
+        g_build_filename(folder, compiler ? strrchr(compiler, '/') + 1 : "launcher", NULL);
+    if (is_program(path))
+        return true;
+    g_autofree char *quoted = compiler ? g_shell_quote(compiler) : g_strdup("");
+    g_autofree char *script = g_strconcat(SCRIPT_START, quoted, " \"$@\"\n", NULL);
+    if (!g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0777, error))
+        return false;
+    return is_program(path) || error_set(error, "programs cannot be run from %s", folder);
+}
+
+static char *write_scripts_in(const char *parent, const GPtrArray *compilers, GError **error)
+{
+    uint64_t hash = XXH3_64bits(SCRIPT_START, strlen(SCRIPT_START));
+    for (guint i = 0; i < compilers->len && compilers->pdata[i]; i++)
+        hash = XXH3_64bits_withSeed(compilers->pdata[i], strlen(compilers->pdata[i]), hash);
+    g_autofree char *folder = g_strdup_printf("%s/" FOLDER_PREFIX "%016" PRIx64, parent, hash);
+    if (strchr(folder, ':') || g_mkdir_with_parents(folder, 0777) != 0) {
+        error_set(error, "cannot put %s on PATH. Set XDG_CACHE_HOME to a writable folder", folder);
+        return NULL;
+    }
+    for (guint i = 0; i < compilers->len; i++) {
+        if (!write_script(folder, compilers->pdata[i], error))
+            return NULL;
+    }
+    return g_steal_pointer(&folder);
+}
+
+/* The user's cache is best, as it survives `git clean` and the deletion of the data folder. */
+static char *write_scripts(const Project *project, const GPtrArray *compilers, GError **error)
+{
+    g_autofree char *cache = g_build_filename(g_get_user_cache_dir(), "logicov", NULL);
+    char *folder = write_scripts_in(cache, compilers, NULL);
+    return folder ? folder : write_scripts_in(project->data, compilers, error);
+}
+
+static char *write_one_script(const Project *project, const char *compiler, const char *name)
+{
+    g_autoptr(GPtrArray) compilers = g_ptr_array_new();
+    g_ptr_array_add(compilers, (char *)compiler);
+    g_autofree char *folder = write_scripts(project, compilers, NULL);
+    return folder ? g_build_filename(folder, name, NULL) : NULL;
+}
+
+char *shims_launcher(const Project *project)
+{
+    return write_one_script(project, NULL, "launcher");
+}
+
+char *shims_wrap_assignment(const Project *project, const char *word)
+{
+    if (!g_str_has_prefix(word, "CC=/") || is_shim(word))
+        return g_strdup(word);
+    const char *value = word + strlen("CC=");
+    g_autofree char *compiler = g_strndup(value, strcspn(value, " "));
+    const char *name = strrchr(compiler, '/') + 1;
+    g_autofree char *shim = shims_is_compiler(name) && is_program(compiler)
+                                ? write_one_script(project, compiler, name)
+                                : NULL;
+    if (!shim || strchr(shim, ' '))
+        return g_strdup(word);
+    return g_strconcat("CC=", shim, value + strlen(compiler), NULL);
+}
+
+bool shims_enter(const Project *project, GError **error)
+{
+    const char *old_path = g_getenv("PATH") ? g_getenv("PATH") : "/usr/bin:/bin";
+    g_autoptr(GPtrArray) compilers = find_compilers(old_path);
+    g_autofree char *program = g_file_read_link("/proc/self/exe", error);
+    g_autofree char *folder = program ? write_scripts(project, compilers, error) : NULL;
+    if (!folder)
+        return false;
+    g_autofree char *path = g_strconcat(folder, ":", old_path, NULL);
+    g_setenv("PATH", path, TRUE);
+    g_setenv("LOGICOV_PROGRAM", program, TRUE);
+    if (g_getenv("CC")) {
+        g_autofree char *given = g_strconcat("CC=", g_getenv("CC"), NULL);
+        g_autofree char *wrapped = shims_wrap_assignment(project, given);
+        g_setenv("CC", wrapped + strlen("CC="), TRUE);
+    }
+    /* A cache above the wrapper would hand out objects without their notes. */
+    g_setenv("CCACHE_DISABLE", "1", TRUE);
+    return true;
+}
+
+void shims_leave(void)
+{
+    g_unsetenv("LOGICOV_PROGRAM");
+    const char *old_path = g_getenv("PATH");
+    if (!old_path || !is_shim(old_path))
+        return;
+    g_auto(GStrv) folders = g_strsplit(old_path, ":", -1);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (char **folder = folders; *folder; folder++) {
+        if (!is_shim(*folder))
+            g_ptr_array_add(kept, *folder);
+    }
+    g_ptr_array_add(kept, NULL);
+    g_autofree char *path = g_strjoinv(":", (char **)kept->pdata);
+    g_setenv("PATH", path, TRUE);
+}

@@ -1,0 +1,313 @@
+#include "instrument/linkage.h"
+
+#include "store/hits.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <xxhash.h>
+
+static const unsigned char linux_source[] = {
+#include "runtime_linux.inc"
+};
+static const unsigned char portable_source[] = {
+#include "runtime_portable.inc"
+};
+static const unsigned char generic_calls[] = {
+#include "runtime_generic.inc"
+};
+static const unsigned char x86_64_calls[] = {
+#include "runtime_x86_64.inc"
+};
+static const unsigned char i386_calls[] = {
+#include "runtime_i386.inc"
+};
+static const unsigned char aarch64_calls[] = {
+#include "runtime_aarch64.inc"
+};
+static const unsigned char arm_calls[] = {
+#include "runtime_arm.inc"
+};
+static const unsigned char riscv_calls[] = {
+#include "runtime_riscv.inc"
+};
+
+/* The header of a hits file with the longest test name, and what lies below the mapping. */
+enum { HEADER_ROOM = HITS_HEADER_SIZE + HITS_NAME_LIMIT + 1, SWITCH_ROOM = 16 };
+
+typedef struct {
+    /* Macros that the compiler predefines for it. */
+    const char *macros[2];
+    const unsigned char *numbers;
+    const unsigned char *calls;
+    unsigned page;
+} Architecture;
+
+static const Architecture architectures[] = {
+    {{"__x86_64__", "__LP64__"}, NULL, x86_64_calls, 4096},
+    {{"__i386__", "__i386__"}, NULL, i386_calls, 4096},
+    {{"__AARCH64EL__", "__LP64__"}, generic_calls, aarch64_calls, 65536},
+    {{"__ARMEL__", "__ARM_EABI__"}, NULL, arm_calls, 4096},
+    {{"__riscv", "__LP64__"}, generic_calls, riscv_calls, 4096},
+};
+
+static bool predefines(const Sites *sites, const char *name)
+{
+    return g_hash_table_contains(sites->predefined, name);
+}
+
+static bool has_sections(const Sites *sites)
+{
+    return sites->is_gnu && predefines(sites, "__ELF__");
+}
+
+static const Architecture *linux_architecture(const Sites *sites)
+{
+    if (!has_sections(sites) || !predefines(sites, "__linux__") || predefines(sites, "__ANDROID__"))
+        return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
+        const char *const *macros = architectures[i].macros;
+        if (predefines(sites, macros[0]) && predefines(sites, macros[1]))
+            return &architectures[i];
+    }
+    return NULL;
+}
+
+Runtime linkage_choose(const Sites *sites)
+{
+    /* Even under -ffreestanding, which is how firmware is often built for tests on the host. */
+    if (linux_architecture(sites))
+        return RUNTIME_MAPPED;
+    bool has_system = predefines(sites, "__unix__") || predefines(sites, "__linux__") ||
+                      predefines(sites, "__APPLE__") || predefines(sites, "_WIN32");
+    return has_system && sites->is_hosted ? RUNTIME_PORTABLE : RUNTIME_FREESTANDING;
+}
+
+/* Appends a runtime file without its preprocessor lines. */
+static void append_source(GString *out, const unsigned char *source)
+{
+    for (const char *line = (const char *)source; line && *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        if (*line != '#')
+            g_string_append_len(out, line, (gssize)length);
+        line += length;
+    }
+}
+
+/* In octal, which no trigraph or character set can change. */
+static char *string_literal(const void *bytes, size_t size)
+{
+    GString *literal = g_string_new("\"");
+    for (size_t i = 0; i < size; i++)
+        g_string_append_printf(literal, "\\%03o", ((const uint8_t *)bytes)[i]);
+    g_string_append_c(literal, '"');
+    return g_string_free(literal, FALSE);
+}
+
+static void replace_with_literal(GString *text, const char *name, const void *bytes, size_t size)
+{
+    g_autofree char *literal = string_literal(bytes, size);
+    g_string_replace(text, name, literal, 0);
+}
+
+static void rename_symbols(GString *text, uint64_t tag)
+{
+    g_autofree char *prefix = g_strdup_printf("logicov_%016" PRIx64 "_", tag);
+    g_string_replace(text, "logicov_", prefix, 0);
+}
+
+/* Keeps the runtime out of the user's other instrumentation, and quick to compile. */
+static const char *unseen_attributes(const Sites *sites)
+{
+    if (sites->is_clang)
+        return "__attribute__((section(\".text.unlikely.logicov\"), noinline, optnone, nodebug, "
+               "no_instrument_function, no_profile_instrument_function, no_stack_protector, "
+               "no_sanitize(\"address\", \"hwaddress\", \"thread\", \"memory\", \"undefined\", "
+               "\"integer\", \"implicit-conversion\", \"bounds\", \"coverage\")))";
+    return "__attribute__((section(\".text.unlikely.logicov\"), noinline, optimize(\"O0\"), "
+           "no_instrument_function, no_profile_instrument_function, no_stack_protector, "
+           "no_sanitize_address, no_sanitize_thread, no_sanitize_undefined, "
+           "no_sanitize_coverage))";
+}
+
+/* Linkers keep one copy of the group, and lay out unknown sections in the order that they meet
+ * them. Its piece of logicov_hits holds that order even when the first unit is collected. */
+static void append_padding(GString *out, unsigned page)
+{
+    static const char section[] = ".pushsection logicov_%s,\\\"awG\\\",%%progbits,logicov_pad,"
+                                  "comdat; .balign 8; %s; .popsection; ";
+    g_autofree char *head = g_strdup_printf(".zero %u; .weak logicov_head_end; "
+                                            ".hidden logicov_head_end; logicov_head_end:",
+                                            page + HEADER_ROOM + SWITCH_ROOM);
+    g_autofree char *tail = g_strdup_printf(".weak logicov_tail_start; .hidden logicov_tail_start; "
+                                            "logicov_tail_start: .zero %u",
+                                            page);
+    g_autoptr(GString) lines = g_string_new(".ifndef logicov_head_end; ");
+    g_string_append_printf(lines, section, "head", head);
+    g_string_append_printf(lines, section, "hits", ".zero 8");
+    g_string_append_printf(lines, section, "tail", tail);
+    g_string_replace(lines, "; ", "\\n", 0);
+    g_string_append_printf(out, "__asm__(\"%s.endif\");", lines->str);
+}
+
+static void link_mapped(const Unit *unit, const Sites *sites, const char *data, GString *hits,
+                        GString *prologue, GString *epilogue)
+{
+    const Architecture *architecture = linux_architecture(sites);
+    uint8_t head[RECORD_HEAD_SIZE];
+    size_t size = hits_write_record_head(head, unit->id, unit->slot_count);
+    g_autofree char *name = g_strdup_printf("logicov_%016" PRIx64, unit->id);
+    g_string_printf(hits, "(%s + %d)", name, RECORD_HEAD_SIZE);
+    append_padding(prologue, architecture->page);
+    g_string_append_printf(prologue,
+                           " volatile unsigned char %s[%zu] __attribute__((weak, used, aligned(8),"
+                           " visibility(\"hidden\"), section(\"logicov_hits\"))) = {",
+                           name, size);
+    for (size_t i = 0; i < sizeof head; i++)
+        g_string_append_printf(prologue, "%u,", head[i]);
+    g_string_append(prologue, "};\n");
+
+    g_string_append(epilogue, "#pragma pack()\n");
+    append_source(epilogue, architecture->numbers);
+    append_source(epilogue, architecture->calls);
+    append_source(epilogue, linux_source);
+    g_string_replace(epilogue, "UNSEEN", unseen_attributes(sites), 0);
+    g_string_replace(epilogue, "HIDDEN", "__attribute__((weak, visibility(\"hidden\")))", 0);
+    replace_with_literal(epilogue, "DATA_FOLDER", data, strlen(data));
+
+    /* Objects of another project, or of another logicov, then keep their own runtime. */
+    uint64_t tag = XXH3_64bits_withSeed(linux_source, sizeof linux_source,
+                                        XXH3_64bits(data, strlen(data)));
+    rename_symbols(hits, tag);
+    rename_symbols(prologue, tag);
+    rename_symbols(epilogue, tag);
+}
+
+/* Whether the text declares or calls `name`; #define lines do not count. */
+static bool declares(const char *text, const char *name)
+{
+    g_autofree char *pattern = g_strdup_printf("^[^#\"\\n]*(?<![\\w.>])%s *\\(", name);
+    return g_regex_match_simple(pattern, text, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+}
+
+/* The headers' include guards are gone, so they cannot be included again. */
+static void declare_library(GString *out, const char *text)
+{
+    static const char *const functions[][2] = {
+        {"atexit", "int atexit(void (*)(void));"},
+        {"fclose", "int fclose(void *);"},
+        {"fopen", "void *fopen(const char *, const char *);"},
+        {"fputc", "int fputc(int, void *);"},
+        {"fseek", "int fseek(void *, long, int);"},
+        {"getenv", "char *getenv(const char *);"},
+        {"perror", "void perror(const char *);"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        if (!declares(text, functions[i][0]))
+            g_string_append_printf(out, "%s\n", functions[i][1]);
+    }
+}
+
+/* With no constructors, each probe asks whether its unit has started. The names are not static
+ * where an inline function, which may not use such names, could hold a probe. */
+static void declare_lazy_slots(const Unit *unit, const char *text, GString *hits, GString *prologue)
+{
+    const char *storage = strstr(text, "inline") ? "" : "static ";
+    g_string_assign(hits, "((volatile unsigned char *)(logicov_started ? logicov_slots : "
+                          "logicov_start()))");
+    g_string_append_printf(prologue,
+                           "%sunsigned char logicov_slots[%" PRIu32 "], logicov_started; "
+                           "%sunsigned char *logicov_start(void);\n",
+                           storage, unit->slot_count, storage);
+}
+
+static void link_portable(const Unit *unit, const char *text, const char *data, GString *epilogue)
+{
+    uint8_t head[RECORD_HEAD_SIZE];
+    /* The file ends with a gap, so that writing its last byte never clears a hit. */
+    size_t size = HEADER_ROOM + hits_write_record_head(head, unit->id, unit->slot_count) + 8;
+    g_autofree uint8_t *file = g_malloc0(size);
+    memcpy(file + HEADER_ROOM, head, sizeof head);
+    hits_write_header(file, size, HEADER_ROOM);
+
+    declare_library(epilogue, text);
+    append_source(epilogue, portable_source);
+    g_autofree char *id = g_strdup_printf("\"%016" PRIx64 "\"", unit->id);
+    g_autofree char *size_literal = g_strdup_printf("%zuL", size);
+    g_string_replace(epilogue, "static unsigned char logicov_slots[8], logicov_started;", "", 0);
+    g_string_replace(epilogue, "UNIT_ID", id, 0);
+    g_string_replace(epilogue, "FILE_SIZE", size_literal, 0);
+    replace_with_literal(epilogue, "FILE_HEADER", file, HITS_HEADER_SIZE);
+    replace_with_literal(epilogue, "RECORD_HEAD", head, sizeof head);
+    replace_with_literal(epilogue, "DATA_FOLDER", data, strlen(data));
+}
+
+/* The structure is struct logicov_unit of include/logicov/dump.h. */
+static void append_descriptor(GString *out, const Unit *unit, const char *before, const char *after)
+{
+    g_string_append_printf(out,
+                           "%s struct { const void *next; const volatile void *slots; unsigned "
+                           "long id_high, id_low, count; } logicov_unit %s = {0, logicov_slots, "
+                           "%" PRIu32 "UL, %" PRIu32 "UL, %" PRIu32 "UL};\n",
+                           before, after, (uint32_t)(unit->id >> 32), (uint32_t)unit->id,
+                           unit->slot_count);
+}
+
+/* The slots are ordinary zeroed data, which any start-up code clears. */
+static void link_in_section(const Unit *unit, GString *hits, GString *prologue, GString *epilogue)
+{
+    g_string_assign(hits, "logicov_slots");
+    g_string_append_printf(prologue,
+                           "volatile unsigned char logicov_slots[%" PRIu32 "] "
+                           "__attribute__((weak, visibility(\"hidden\"))) = {0};\n",
+                           unit->slot_count);
+    append_descriptor(epilogue, unit, "static const",
+                      "__attribute__((used, retain, aligned(__alignof__(void *)), "
+                      "section(\"SECTION\")))");
+}
+
+static void link_in_list(const Unit *unit, const char *text, GString *epilogue)
+{
+    append_descriptor(epilogue, unit, "static", "");
+    if (!strstr(text, "logicov_units;"))
+        g_string_append(epilogue, "extern const void *SECTION;\n");
+    g_string_append(epilogue, "unsigned char *logicov_start(void) { if (!logicov_started++) { "
+                              "logicov_unit.next = SECTION; SECTION = (const void *)&logicov_unit; "
+                              "} return logicov_slots; }\n");
+}
+
+Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime runtime,
+                     const char *data)
+{
+    GString *hits = g_string_new(NULL);
+    GString *prologue = g_string_new(NULL);
+    GString *epilogue = g_string_new("\n# 1 \"<logicov>\"\n");
+    if (runtime == RUNTIME_MAPPED) {
+        link_mapped(unit, sites, data, hits, prologue, epilogue);
+    } else {
+        if (runtime == RUNTIME_FREESTANDING && has_sections(sites)) {
+            link_in_section(unit, hits, prologue, epilogue);
+        } else {
+            declare_lazy_slots(unit, text, hits, prologue);
+            if (runtime == RUNTIME_PORTABLE)
+                link_portable(unit, text, data, epilogue);
+            else
+                link_in_list(unit, text, epilogue);
+        }
+        rename_symbols(hits, unit->id);
+        rename_symbols(prologue, unit->id);
+        rename_symbols(epilogue, unit->id);
+        g_string_replace(epilogue, "SECTION", "logicov_units", 0);
+    }
+    Linkage *linkage = g_new(Linkage, 1);
+    *linkage = (Linkage){g_string_free(hits, FALSE), g_string_free(prologue, FALSE),
+                         g_string_free(epilogue, FALSE)};
+    return linkage;
+}
+
+void linkage_free(Linkage *linkage)
+{
+    g_free(linkage->hits);
+    g_free(linkage->prologue);
+    g_free(linkage->epilogue);
+    g_free(linkage);
+}

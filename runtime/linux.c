@@ -1,0 +1,302 @@
+/* The runtime for Linux. Every unit carries a copy, and the linker picks one for each program or
+ * shared library. Before main(), it maps a file over the section that holds all the units' hits:
+ *
+ *     | logicov_head           | logicov_hits         | logicov_tail |
+ *     |  ... Switch | Header   | record record ...    |       |  ... |
+ *                   ^ page boundary       page boundary ------^
+ *
+ * It calls the kernel directly, so errno, and a test's mocks of open() or write(), see nothing.
+ *
+ * analyzer/instrument/linkage.c pastes this into preprocessed C of any standard. It drops the lines
+ * that start with '#', and replaces the names in capitals, so these stand-ins are only for lint. */
+#define UNSEEN
+#define DATA_FOLDER "/project/.logicov"
+#include "linux/x86_64.h"
+
+__extension__ typedef unsigned long long logicov_word;
+
+struct logicov_header {
+    logicov_word magic;
+    unsigned version, size, offset, length;
+    logicov_word hash;
+    unsigned unsaved, spare;
+    char test[984];
+};
+
+/* logicov_test() finds this just below the mapping. */
+struct logicov_switch {
+    unsigned long inverted_address;
+    void (*attach)(const char *folder, const char *test);
+};
+
+enum {
+    logicov_here = -100,           /* AT_FDCWD */
+    logicov_as_folder = 012000000, /* O_PATH | O_CLOEXEC */
+    logicov_as_old = 02000002,     /* O_RDWR | O_CLOEXEC */
+    logicov_as_new = 02000302,     /* O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC */
+    logicov_read_write = 3,        /* PROT_READ | PROT_WRITE */
+    logicov_shared = 1,            /* MAP_SHARED */
+    logicov_anonymous = 0x22,      /* MAP_PRIVATE | MAP_ANONYMOUS */
+    logicov_move_there = 3,        /* MREMAP_MAYMOVE | MREMAP_FIXED */
+    logicov_missing = -2,          /* ENOENT */
+    logicov_interrupted = -4,      /* EINTR */
+    logicov_exists = -17           /* EEXIST */
+};
+
+#define HIDDEN __attribute__((weak, visibility("hidden")))
+extern logicov_word __start_logicov_hits[] HIDDEN, __stop_logicov_hits[] HIDDEN;
+extern char logicov_head_end[] HIDDEN, logicov_tail_start[] HIDDEN;
+extern char **logicov_environment __asm__("__environ") __attribute__((weak));
+
+static struct {
+    int started;
+    long process;
+    unsigned long words, offset, size;
+    logicov_word hash;
+    /* Where the file is mapped, or 0. */
+    char *view;
+} logicov_state;
+
+UNSEEN static logicov_word logicov_mix(logicov_word hash, logicov_word word)
+{
+    hash = (hash ^ word) * ((logicov_word)0x9E3779B9U << 32 | 0x7F4A7C15U);
+    return hash ^ hash >> 29;
+}
+
+/* Writes `pattern` to `name`, with the hash of `seed` and `text` in place of its '%'. */
+UNSEEN static long logicov_name(char *name, const char *pattern, logicov_word seed,
+                                const char *text)
+{
+    char *next = name;
+    while (*text)
+        seed = logicov_mix(seed, (unsigned char)*text++);
+    do {
+        int digits = *pattern == '%' ? 16 : 0;
+        if (!digits)
+            *next++ = *pattern;
+        for (; digits; digits--, seed <<= 4)
+            *next++ = "0123456789abcdef"[seed >> 60];
+    } while (*pattern++);
+    return (long)name;
+}
+
+/* Hashes the records' heads, and copies them to `heads` unless that is 0. Returns whether anything
+ * was hit. */
+UNSEEN static int logicov_scan(logicov_word *heads)
+{
+    register logicov_word *next = __start_logicov_hits, seen = 0;
+    logicov_word *end = next + logicov_state.words, hash = 0;
+    while (next < end) {
+        register logicov_word *stop = next + 2 + ((unsigned long)(*next >> 32) + 7) / 8;
+        hash = logicov_mix(hash, *next);
+        if (!*next) {
+            next++;
+            continue;
+        }
+        hash = logicov_mix(hash, next[1]);
+        if (heads) {
+            heads[next - __start_logicov_hits] = next[0];
+            heads[next - __start_logicov_hits + 1] = next[1];
+        }
+        for (next += 2; next < stop && next < end; next++)
+            seen |= *next;
+    }
+    logicov_state.hash = hash;
+    return seen != 0;
+}
+
+/* Copies what was hit in the program's own memory. Bytewise, as other processes store there too. */
+UNSEEN static void logicov_copy(char *view)
+{
+    const char *from = (const char *)__start_logicov_hits;
+    unsigned long i;
+    for (i = 0; i < logicov_state.words * 8; i++) {
+        if (from[i])
+            view[logicov_state.offset + i] = from[i];
+    }
+}
+
+UNSEEN static char *logicov_map(long flags, long file)
+{
+    long view = logicov_call(logicov_sys_mmap, 0, (long)logicov_state.size, logicov_read_write,
+                             flags, file);
+    return (unsigned long)view > -4096UL ? 0 : (char *)view;
+}
+
+/* Every byte is written now, so that a full disk is an error here and not a SIGBUS later. */
+UNSEEN static void logicov_create(long folder, long name, const char *test)
+{
+    char draft[32];
+    logicov_word limit[2];
+    long size = (long)logicov_state.size, file, i;
+    struct logicov_header *header;
+    if (logicov_call(logicov_sys_prlimit, 0, 1, 0, (long)limit, 0) == 0 &&
+        limit[0] < logicov_state.size)
+        return;
+    header = (struct logicov_header *)logicov_map(logicov_anonymous, -1);
+    if (!header)
+        return;
+    logicov_scan((logicov_word *)header + logicov_state.offset / 8);
+    header->magic = (logicov_word)0x48564F43 << 32 | 0x49474F4C; /* "LOGICOVH" */
+    header->version = 1;
+    header->size = (unsigned)size;
+    header->offset = (unsigned)logicov_state.offset;
+    header->length = (unsigned)logicov_state.words * 8;
+    header->hash = logicov_state.hash;
+    for (i = 0; test[i] && i < (long)sizeof header->test - 1; i++)
+        header->test[i] = test[i];
+
+    i = logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0);
+    logicov_name(draft, "hits/%.draft", logicov_mix((unsigned long)header, (unsigned long)i), "");
+    file = logicov_call(logicov_sys_openat, folder, (long)draft, logicov_as_new, 0666, 0);
+    if (file >= 0) {
+        if (logicov_call(logicov_sys_write, file, (long)header, size, 0, 0) == size) {
+            /* A link never replaces another process's file, but not every file system has links. */
+            i = logicov_call(logicov_sys_linkat, folder, (long)draft, folder, name, 0);
+            if (i != 0 && i != logicov_exists)
+                logicov_call(logicov_sys_renameat2, folder, (long)draft, folder, name, 1);
+        }
+        logicov_call(logicov_sys_close, file, 0, 0, 0, 0);
+        logicov_call(logicov_sys_unlinkat, folder, (long)draft, 0, 0, 0);
+    }
+    logicov_call(logicov_sys_munmap, (long)header, size, 0, 0, 0);
+}
+
+/* The shared lock lasts as long as the mapping, and keeps logicov from tidying the file away. */
+UNSEEN static char *logicov_open(long folder, const char *test)
+{
+    char name[40], *view = 0;
+    int tries;
+    logicov_name(name, "hits/%-live.hits", logicov_mix(logicov_state.hash, logicov_state.offset),
+                 test);
+    for (tries = 0; tries < 4 && !view; tries++) {
+        long file = logicov_call(logicov_sys_openat, folder, (long)name, logicov_as_old, 0, 0);
+        if (file == logicov_missing)
+            logicov_create(folder, (long)name, test);
+        if (file < 0)
+            continue;
+        while (logicov_call(logicov_sys_flock, file, 1, 0, 0, 0) == logicov_interrupted)
+            continue;
+        if (logicov_call(logicov_sys_lseek, file, 0, 2, 0, 0) == (long)logicov_state.size)
+            view = logicov_map(logicov_shared, file);
+        logicov_call(logicov_sys_close, file, 0, 0, 0, 0);
+    }
+    return view;
+}
+
+/* Says so, and leaves a mark for the gate: in the data folder, or else in /tmp. */
+UNSEEN static void logicov_complain(const char *path, long folder)
+{
+    static const char before[] = "logicov: this run is not measured: the data folder ";
+    static const char after[] = " is missing, read-only, full or damaged\n";
+    char name[40];
+    long parts[6], mark;
+    parts[0] = (long)before;
+    parts[1] = sizeof before - 1;
+    parts[2] = (long)path;
+    for (parts[3] = 0; path[parts[3]];)
+        parts[3]++;
+    parts[4] = (long)after;
+    parts[5] = sizeof after - 1;
+    logicov_call(logicov_sys_writev, 2, (long)parts, 3, 0, 0);
+    mark = logicov_call(logicov_sys_openat, folder, (long)"lost/program", logicov_as_new, 0666, 0);
+    if (mark >= 0)
+        logicov_call(logicov_sys_close, mark, 0, 0, 0, 0);
+    else if (folder >= 0 && mark != logicov_exists)
+        logicov_call(logicov_sys_mkdirat, logicov_here,
+                     logicov_name(name, "/tmp/logicov-lost-%", 0, path), 0777, 0, 0);
+}
+
+/* Whether the padding is in place, so that whole pages around the hits are ours. */
+UNSEEN static int logicov_is_padded(void)
+{
+    unsigned long before = (unsigned long)__start_logicov_hits - (unsigned long)logicov_head_end;
+    unsigned long after = (unsigned long)logicov_tail_start - (unsigned long)__stop_logicov_hits;
+    return (before | after) == 0;
+}
+
+/* Sends hits to the test's file from now on. */
+UNSEEN static void logicov_attach(const char *path, const char *test)
+{
+    long folder =
+        logicov_call(logicov_sys_openat, logicov_here, (long)path, logicov_as_folder, 0, 0);
+    long size = (long)logicov_state.size;
+    char *base = (char *)((unsigned long)__start_logicov_hits - logicov_state.offset);
+    int was_hit = !logicov_state.view && logicov_scan(0);
+    char *view = logicov_open(folder, test);
+    if (view && was_hit)
+        logicov_copy(view);
+    if (view && !logicov_is_padded()) {
+        logicov_state.view = view;
+        logicov_state.process = logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0);
+        __sync_fetch_and_add(&((struct logicov_header *)view)->unsaved, 1);
+    } else if (view && logicov_call(logicov_sys_mremap, (long)view, size, size, logicov_move_there,
+                                    (long)base) == (long)base) {
+        logicov_state.view = base;
+        ((struct logicov_switch *)base)[-1].inverted_address = ~(unsigned long)base;
+        ((struct logicov_switch *)base)[-1].attach = logicov_attach;
+    } else {
+        logicov_complain(path, folder);
+    }
+    logicov_call(logicov_sys_close, folder, 0, 0, 0, 0);
+}
+
+/* `name` ends with '='. */
+UNSEEN static const char *logicov_setting(const char *name)
+{
+    char **entry;
+    for (entry = logicov_environment; entry && *entry; entry++) {
+        long i = 0;
+        while (name[i] && name[i] == (*entry)[i])
+            i++;
+        if (!name[i])
+            return *entry + i;
+    }
+    return "";
+}
+
+/* Creates `path`/hits, and what is above it. */
+UNSEEN static void logicov_make_folders(const char *path)
+{
+    char copy[4096];
+    long i, folder;
+    for (i = 0; path[i] && i < (long)sizeof copy - 1; i++) {
+        copy[i] = path[i];
+        copy[i + 1] = 0;
+        if (path[i + 1] == '/' || !path[i + 1])
+            logicov_call(logicov_sys_mkdirat, logicov_here, (long)copy, 0777, 0, 0);
+    }
+    folder = logicov_call(logicov_sys_openat, logicov_here, (long)path, logicov_as_folder, 0, 0);
+    logicov_call(logicov_sys_mkdirat, folder, (long)"hits", 0777, 0, 0);
+    logicov_call(logicov_sys_close, folder, 0, 0, 0, 0);
+}
+
+UNSEEN HIDDEN __attribute__((constructor(101))) void logicov_start(void)
+{
+    unsigned long start = (unsigned long)__start_logicov_hits, header = sizeof(struct logicov_header);
+    const char *path;
+    /* With no C library, this may not be a Linux process at all. */
+    if (logicov_state.started || !&logicov_environment)
+        return;
+    logicov_state.started = 1;
+    logicov_state.words = ((unsigned long)__stop_logicov_hits - start) / 8;
+    logicov_state.offset = header + (start - header) % logicov_page;
+    logicov_state.size = logicov_state.offset + logicov_state.words * 8 + logicov_page - 1;
+    logicov_state.size -= logicov_state.size % logicov_page;
+    path = logicov_setting("LOGICOV_DIR=");
+    if (*path)
+        logicov_make_folders(path);
+    logicov_attach(*path ? path : DATA_FOLDER, logicov_setting("LOGICOV_TEST="));
+}
+
+/* Where the hits could not be mapped in place, they are copied at exit. */
+UNSEEN HIDDEN __attribute__((destructor(101))) void logicov_stop(void)
+{
+    char *view = logicov_state.view;
+    if (!logicov_state.process)
+        return;
+    logicov_copy(view);
+    if (logicov_state.process == logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0))
+        __sync_fetch_and_sub(&((struct logicov_header *)view)->unsaved, 1);
+    logicov_state.process = 0;
+}
