@@ -273,7 +273,8 @@ UNSEEN static void logicov_make_folders(const char *path)
 
 UNSEEN HIDDEN __attribute__((constructor(101))) void logicov_start(void)
 {
-    unsigned long start = (unsigned long)__start_logicov_hits, header = sizeof(struct logicov_header);
+    unsigned long start = (unsigned long)__start_logicov_hits,
+                  header = sizeof(struct logicov_header);
     const char *path;
     /* With no C library, this may not be a Linux process at all. */
     if (logicov_state.started || !&logicov_environment)

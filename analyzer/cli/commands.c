@@ -6,10 +6,22 @@
 #include <stdio.h>
 #include <string.h>
 
+extern const Command analyze_command;
+extern const Command expr_command;
+extern const Command run_command;
+extern const Command cc_command;
+extern const Command report_command;
+extern const Command gate_command;
 extern const Command help_command;
 
 // clang-format off
 const Command *const commands[] = {
+    &analyze_command,
+    &expr_command,
+    &run_command,
+    &cc_command,
+    &report_command,
+    &gate_command,
     &help_command,
     NULL,
 };
@@ -42,7 +54,7 @@ static bool asks_for_help(const char *word)
     return word && (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0);
 }
 
-static int run_command(const Command *command, int argc, char **argv)
+static int parse_and_run(const Command *command, int argc, char **argv)
 {
     if (command->syntax == SYNTAX_RAW && !asks_for_help(argv[1]))
         return command->run(&(Arguments){.command = command, .rest = argv + 1});
@@ -71,7 +83,7 @@ static int dispatch(int argc, char **argv)
         return STATUS_OK;
     }
     const Command *command = commands_find(asks_for_help(argv[1]) ? "help" : argv[1]);
-    return command ? run_command(command, argc - 1, argv + 1) : STATUS_ERROR;
+    return command ? parse_and_run(command, argc - 1, argv + 1) : STATUS_ERROR;
 }
 
 int commands_run(int argc, char **argv)

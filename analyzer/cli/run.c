@@ -128,8 +128,8 @@ static int run(const Arguments *arguments)
     Project *project = config_load_project(NULL, &error);
     if (!project)
         return cli_fail_with(error);
-    int status = measure(project, (const char *const *)arguments->rest,
-                         arguments_has(arguments, "append"));
+    int status =
+        measure(project, (const char *const *)arguments->rest, arguments_has(arguments, "append"));
     project_free(project);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "driver/advice.h"
 
+#include "base/text.h"
 #include "driver/command_line.h"
 #include "driver/shims.h"
 
@@ -46,14 +47,9 @@ static const char *find_build_folder(const char *const *words)
     return !builds_here && is_build_folder("build") ? "build" : ".";
 }
 
-static char *quote(const char *word)
-{
-    return words_quote((const char *[]){word, NULL});
-}
-
 static char *advise_cmake(const Project *project, const char *folder, const char *rerun)
 {
-    g_autofree char *place = quote(folder);
+    g_autofree char *place = text_shell_word(folder);
     g_autofree char *rebuild =
         g_strdup_printf("logicov run -- cmake --build %s --clean-first && %s", place, rerun);
     g_autofree char *wrapped =
@@ -62,30 +58,32 @@ static char *advise_cmake(const Project *project, const char *folder, const char
     if (!launcher)
         return g_strdup_printf(STALE_CAUSE ". Run:\n  %s", rebuild);
     g_autofree char *setting = g_strconcat("-DCMAKE_C_COMPILER_LAUNCHER=", launcher, NULL);
-    g_autofree char *quoted = quote(setting);
-    return g_strdup_printf("CMake configured %s with the compiler's absolute path, so logicov never "
-                           "saw it. Run:\n  cmake %s %s && %s",
-                           folder, quoted, place, rebuild);
+    g_autofree char *quoted = text_shell_word(setting);
+    return g_strdup_printf(
+        "CMake configured %s with the compiler's absolute path, so logicov never "
+        "saw it. Run:\n  cmake %s %s && %s",
+        folder, quoted, place, rebuild);
 }
 
 static char *advise_meson(const char *folder, const char *rerun)
 {
-    g_autofree char *place = quote(folder);
-    g_autofree char *compiler =
-        find_in_file(folder, "build.ninja", "^rule c_COMPILER\\n command = (?:\\S*ccache )?(/\\S+)");
+    g_autofree char *place = text_shell_word(folder);
+    g_autofree char *compiler = find_in_file(
+        folder, "build.ninja", "^rule c_COMPILER\\n command = (?:\\S*ccache )?(/\\S+)");
     if (!compiler || strstr(compiler, "logicov"))
         return g_strdup_printf(STALE_CAUSE ". Run:\n  ninja -C %s clean && logicov run -- ninja "
                                            "-C %s && %s",
                                place, place, rerun);
-    return g_strdup_printf("Meson configured %s with the compiler's absolute path, so logicov never "
-                           "saw it. Run:\n  CC=%s logicov run -- meson setup --wipe %s && logicov "
-                           "run -- ninja -C %s && %s",
-                           folder, compiler, place, place, rerun);
+    return g_strdup_printf(
+        "Meson configured %s with the compiler's absolute path, so logicov never "
+        "saw it. Run:\n  CC=%s logicov run -- meson setup --wipe %s && logicov "
+        "run -- ninja -C %s && %s",
+        folder, compiler, place, place, rerun);
 }
 
 static char *advise_make(const char *folder, const char *const *words, const char *rerun)
 {
-    g_autofree char *place = quote(folder);
+    g_autofree char *place = text_shell_word(folder);
     g_autofree char *make =
         strcmp(folder, ".") == 0 ? g_strdup("make") : g_strconcat("make -C ", place, NULL);
     g_autofree char *clean = find_in_file(folder, "Makefile", "^(clean)\\b[^=\\n]*:");
@@ -94,7 +92,7 @@ static char *advise_make(const char *folder, const char *const *words, const cha
     g_autofree char *setting = NULL;
     if (compiler && !strstr(compiler, "logicov")) {
         g_autofree char *value = g_strconcat("CC=logicov cc ", compiler, NULL);
-        setting = quote(value);
+        setting = text_shell_word(value);
     }
     g_autofree char *cause =
         setting ? g_strdup_printf("the Makefile names the compiler by its path, %s, so logicov "

@@ -1,5 +1,7 @@
 #include "driver/command_line.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { RESPONSE_FILE_LIMIT = 2000 };
@@ -286,9 +288,7 @@ char *words_quote(const char *const *words)
 {
     GString *line = g_string_new(NULL);
     for (; *words; words++) {
-        size_t plain = strspn(*words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+=/.,:@%");
-        bool is_plain = plain > 0 && (*words)[plain] == '\0';
-        g_autofree char *word = is_plain ? g_strdup(*words) : g_shell_quote(*words);
+        g_autofree char *word = text_shell_word(*words);
         g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
     }
     return g_string_free(line, FALSE);

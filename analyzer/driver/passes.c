@@ -70,8 +70,7 @@ static GPtrArray *new_check(void)
 {
     GPtrArray *words = g_ptr_array_new();
     const char *terminal = g_getenv("TERM");
-    if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 &&
-        !g_getenv("NO_COLOR"))
+    if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0 && !g_getenv("NO_COLOR"))
         add(words, "-fdiagnostics-color=always");
     return words;
 }
@@ -108,7 +107,8 @@ static bool is_parser_error(const char *option)
                                         "vla",
                                         "undef",
                                         NULL};
-    return strlen(option) > strlen("-Werror") && g_strv_contains(names, option + strlen("-Werror="));
+    return strlen(option) > strlen("-Werror") &&
+           g_strv_contains(names, option + strlen("-Werror="));
 }
 
 static bool makes_errors(const Argument *argument)

@@ -8,7 +8,8 @@
 
 /* Returns what the compiler prints for `-E -dD` on `source` with the command's options, when run
  * in `directory` (NULL for the current folder). The command's own inputs and outputs are ignored,
- * and no file is written. On failure the error holds the compiler's messages. Safe on any thread. */
+ * and no file is written. On failure the error holds the compiler's messages. Safe on any thread.
+ */
 GString *preprocess_text(const CommandLine *command, const char *source, const char *directory,
                          GError **error);
 

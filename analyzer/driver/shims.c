@@ -51,7 +51,8 @@ static GPtrArray *find_compilers(const char *search_path)
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_auto(GStrv) folders = g_strsplit(search_path, ":", -1);
     for (char **folder = folders; *folder; folder++) {
-        g_autoptr(GDir) entries = **folder && !is_shim(*folder) ? g_dir_open(*folder, 0, NULL) : NULL;
+        g_autoptr(GDir) entries =
+            **folder && !is_shim(*folder) ? g_dir_open(*folder, 0, NULL) : NULL;
         for (const char *name; entries && (name = g_dir_read_name(entries));) {
             if (!shims_is_compiler(name) || g_hash_table_contains(names, name))
                 continue;

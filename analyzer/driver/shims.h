@@ -1,5 +1,6 @@
 /* Scripts that stand in for the compilers on PATH during `logicov run`. Build systems record the
- * paths that they find, so the scripts outlast the run; outside one they start the plain compiler. */
+ * paths that they find, so the scripts outlast the run; outside one they start the plain compiler.
+ */
 #pragma once
 
 #include "store/project.h"

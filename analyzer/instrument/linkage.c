@@ -1,6 +1,6 @@
 #include "instrument/linkage.h"
 
-#include "store/hits.h"
+#include "model/hits_layout.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -31,8 +31,8 @@ static const unsigned char riscv_calls[] = {
 #include "runtime_riscv.inc"
 };
 
-/* The header of a hits file with the longest test name, and what lies below the mapping. */
-enum { HEADER_ROOM = HITS_HEADER_SIZE + HITS_NAME_LIMIT + 1, SWITCH_ROOM = 16 };
+/* For struct logicov_switch, which lies below the mapping. */
+enum { SWITCH_ROOM = 16 };
 
 typedef struct {
     /* Macros that the compiler predefines for it. */
@@ -137,7 +137,7 @@ static void append_padding(GString *out, unsigned page)
                                   "comdat; .balign 8; %s; .popsection; ";
     g_autofree char *head = g_strdup_printf(".zero %u; .weak logicov_head_end; "
                                             ".hidden logicov_head_end; logicov_head_end:",
-                                            page + HEADER_ROOM + SWITCH_ROOM);
+                                            page + HITS_HEADER_ROOM + SWITCH_ROOM);
     g_autofree char *tail = g_strdup_printf(".weak logicov_tail_start; .hidden logicov_tail_start; "
                                             "logicov_tail_start: .zero %u",
                                             page);
@@ -175,8 +175,8 @@ static void link_mapped(const Unit *unit, const Sites *sites, const char *data, 
     replace_with_literal(epilogue, "DATA_FOLDER", data, strlen(data));
 
     /* Objects of another project, or of another logicov, then keep their own runtime. */
-    uint64_t tag = XXH3_64bits_withSeed(linux_source, sizeof linux_source,
-                                        XXH3_64bits(data, strlen(data)));
+    uint64_t tag =
+        XXH3_64bits_withSeed(linux_source, sizeof linux_source, XXH3_64bits(data, strlen(data)));
     rename_symbols(hits, tag);
     rename_symbols(prologue, tag);
     rename_symbols(epilogue, tag);
@@ -224,10 +224,10 @@ static void link_portable(const Unit *unit, const char *text, const char *data, 
 {
     uint8_t head[RECORD_HEAD_SIZE];
     /* The file ends with a gap, so that writing its last byte never clears a hit. */
-    size_t size = HEADER_ROOM + hits_write_record_head(head, unit->id, unit->slot_count) + 8;
+    size_t size = HITS_HEADER_ROOM + hits_write_record_head(head, unit->id, unit->slot_count) + 8;
     g_autofree uint8_t *file = g_malloc0(size);
-    memcpy(file + HEADER_ROOM, head, sizeof head);
-    hits_write_header(file, size, HEADER_ROOM);
+    memcpy(file + HITS_HEADER_ROOM, head, sizeof head);
+    hits_write_header(file, size, HITS_HEADER_ROOM);
 
     declare_library(epilogue, text);
     append_source(epilogue, portable_source);
@@ -236,7 +236,7 @@ static void link_portable(const Unit *unit, const char *text, const char *data, 
     g_string_replace(epilogue, "static unsigned char logicov_slots[8], logicov_started;", "", 0);
     g_string_replace(epilogue, "UNIT_ID", id, 0);
     g_string_replace(epilogue, "FILE_SIZE", size_literal, 0);
-    replace_with_literal(epilogue, "FILE_HEADER", file, HITS_HEADER_SIZE);
+    replace_with_literal(epilogue, "FILE_HEADER", file, HITS_TEST_AT);
     replace_with_literal(epilogue, "RECORD_HEAD", head, sizeof head);
     replace_with_literal(epilogue, "DATA_FOLDER", data, strlen(data));
 }

@@ -1,35 +1,12 @@
 #include "store/codec.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 #include <string.h>
 #include <xxhash.h>
 
 enum { VERSION_AT = 8, SIZE_AT = 12, HASH_AT = 16, HEADER_SIZE = 24 };
-
-uint32_t load32(const uint8_t *bytes)
-{
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return GUINT32_FROM_LE(value);
-}
-
-uint64_t load64(const uint8_t *bytes)
-{
-    return load32(bytes) | (uint64_t)load32(bytes + 4) << 32;
-}
-
-void store32(uint8_t *bytes, uint32_t value)
-{
-    value = GUINT32_TO_LE(value);
-    memcpy(bytes, &value, sizeof value);
-}
-
-void store64(uint8_t *bytes, uint64_t value)
-{
-    store32(bytes, (uint32_t)value);
-    store32(bytes + 4, (uint32_t)(value >> 32));
-}
 
 void write_number(GByteArray *out, uint64_t value)
 {

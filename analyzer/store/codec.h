@@ -21,11 +21,6 @@ typedef struct {
     bool failed;
 } Reader;
 
-uint32_t load32(const uint8_t *bytes);
-uint64_t load64(const uint8_t *bytes);
-void store32(uint8_t *bytes, uint32_t value);
-void store64(uint8_t *bytes, uint64_t value);
-
 void write_number(GByteArray *out, uint64_t value);
 /* `text` may be NULL. */
 void write_text(GByteArray *out, const char *text);

@@ -1,5 +1,7 @@
 #include "store/hits.h"
 
+#include "base/bytes.h"
+#include "model/hits_layout.h"
 #include "store/codec.h"
 #include "store/folder.h"
 
@@ -13,61 +15,7 @@
 #define SUFFIX ".hits"
 #define FOLDED_SUFFIX "-sum" SUFFIX
 
-static const FileKind hits_kind = {"LOGICOVH", 1, "hits"};
-
-enum { VERSION_AT = 8, SIZE_AT = 12, OFFSET_AT = 16, LENGTH_AT = 20, HASH_AT = 24 };
-enum { UNSAVED_AT = 32, RECORD_TAG = 0x54494E55 /* "UNIT" */ };
-
-static size_t padded(size_t size)
-{
-    return (size + 7) & ~(size_t)7;
-}
-
-uint64_t hits_mix(uint64_t hash, uint64_t word)
-{
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
-}
-
-/* Hashes the heads of the records. Returns false if they do not fill the space exactly. */
-static bool hash_layout(const uint8_t *records, size_t length, uint64_t *hash)
-{
-    *hash = 0;
-    for (size_t at = 0; at < length;) {
-        uint64_t word = load64(records + at);
-        *hash = hits_mix(*hash, word);
-        if (word == 0) {
-            at += 8;
-            continue;
-        }
-        size_t size = RECORD_HEAD_SIZE + padded(word >> 32);
-        if ((uint32_t)word != RECORD_TAG || size > length - at)
-            return false;
-        *hash = hits_mix(*hash, load64(records + at + 8));
-        at += size;
-    }
-    return true;
-}
-
-size_t hits_write_record_head(uint8_t head[RECORD_HEAD_SIZE], uint64_t id, uint32_t count)
-{
-    store32(head, RECORD_TAG);
-    store32(head + 4, count);
-    store64(head + 8, id);
-    return RECORD_HEAD_SIZE + padded(count);
-}
-
-void hits_write_header(uint8_t *file, size_t size, size_t offset)
-{
-    uint64_t hash;
-    hash_layout(file + offset, size - offset, &hash);
-    memcpy(file, hits_kind.magic, MAGIC_SIZE);
-    store32(file + VERSION_AT, hits_kind.version);
-    store32(file + SIZE_AT, (uint32_t)size);
-    store32(file + OFFSET_AT, (uint32_t)offset);
-    store32(file + LENGTH_AT, (uint32_t)(size - offset));
-    store64(file + HASH_AT, hash);
-}
+static const FileKind hits_kind = {HITS_MAGIC, HITS_VERSION, "hits"};
 
 HitSet *hit_set_new(bool by_test)
 {
@@ -138,23 +86,23 @@ bool hit_set_decode(HitSet *set, const uint8_t *bytes, size_t size, const char *
 {
     if (!stored_check_kind(&hits_kind, bytes, size, path, error))
         return false;
-    if (size <= HITS_HEADER_SIZE)
+    if (size <= HITS_TEST_AT)
         return stored_damaged(path, error);
-    size_t offset = load32(bytes + OFFSET_AT);
-    size_t length = load32(bytes + LENGTH_AT);
+    size_t offset = load32(bytes + HITS_OFFSET_AT);
+    size_t length = load32(bytes + HITS_LENGTH_AT);
     uint64_t hash;
-    if (offset <= HITS_HEADER_SIZE || offset > size || length > size - offset || length % 8 != 0 ||
-        !memchr(bytes + HITS_HEADER_SIZE, 0, offset - HITS_HEADER_SIZE) ||
-        !hash_layout(bytes + offset, length, &hash) || hash != load64(bytes + HASH_AT))
+    if (offset <= HITS_TEST_AT || offset > size || length > size - offset || length % 8 != 0 ||
+        !memchr(bytes + HITS_TEST_AT, 0, offset - HITS_TEST_AT) ||
+        !hits_hash_layout(bytes + offset, length, &hash) || hash != load64(bytes + HITS_HASH_AT))
         return stored_damaged(path, error);
 
-    set->unsaved |= load32(bytes + UNSAVED_AT) != 0;
-    g_autofree char *test = g_utf8_make_valid((const char *)bytes + HITS_HEADER_SIZE, -1);
+    set->unsaved |= load32(bytes + HITS_UNSAVED_AT) != 0;
+    g_autofree char *test = g_utf8_make_valid((const char *)bytes + HITS_TEST_AT, -1);
     for (const uint8_t *at = bytes + offset; at < bytes + offset + length;) {
         bool is_gap = load64(at) == 0;
         if (!is_gap && !add_record(set, test, at))
             return stored_damaged(path, error);
-        at += is_gap ? 8 : RECORD_HEAD_SIZE + padded(load32(at + 4));
+        at += is_gap ? 8 : RECORD_HEAD_SIZE + hits_padded(load32(at + 4));
     }
     return true;
 }
@@ -194,21 +142,21 @@ static bool write_sum(const char *data, const char *test, GHashTable *records, G
                       bool unsaved, GError **error)
 {
     g_autoptr(GByteArray) file = g_byte_array_new();
-    size_t offset = padded(HITS_HEADER_SIZE + strlen(test) + 1);
+    size_t offset = hits_padded(HITS_TEST_AT + strlen(test) + 1);
     append_zeros(file, offset);
-    memcpy(file->data + HITS_HEADER_SIZE, test, strlen(test) + 1);
+    memcpy(file->data + HITS_TEST_AT, test, strlen(test) + 1);
     g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(records), compare_records);
     for (const GList *item = sorted; item; item = item->next) {
         const HitRecord *record = item->data;
         if (known && !g_hash_table_contains(known, &record->id))
             continue;
         size_t start = file->len;
-        append_zeros(file, RECORD_HEAD_SIZE + padded(record->count));
+        append_zeros(file, RECORD_HEAD_SIZE + hits_padded(record->count));
         hits_write_record_head(file->data + start, record->id, record->count);
         memcpy(file->data + start + RECORD_HEAD_SIZE, record->slots, record->count);
     }
     hits_write_header(file->data, file->len, offset);
-    store32(file->data + UNSAVED_AT, unsaved);
+    store32(file->data + HITS_UNSAVED_AT, unsaved);
     g_autofree char *path = g_strdup_printf("%s/hits/%016" PRIx64 FOLDED_SUFFIX, data,
                                             (uint64_t)XXH3_64bits(test, strlen(test)));
     if (file->len > offset)

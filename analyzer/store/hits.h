@@ -5,8 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { HITS_HEADER_SIZE = 40, HITS_NAME_LIMIT = 983, RECORD_HEAD_SIZE = 16 };
-
 typedef struct {
     uint64_t id;
     uint32_t count;
@@ -50,12 +48,3 @@ bool hits_fold(const char *data, HitSet *extra, GHashTable *known, GError **erro
 
 /* Whether any program has written to the folder since it was last folded. */
 bool hits_need_folding(const char *data);
-
-/* Writes the head of a unit's record, and returns the size of the whole record. */
-size_t hits_write_record_head(uint8_t head[RECORD_HEAD_SIZE], uint64_t id, uint32_t count);
-
-/* Fills in the header of a file of `size` bytes whose records run from `offset` to its end. */
-void hits_write_header(uint8_t *file, size_t size, size_t offset);
-
-/* One step of the hash that runtime/linux.c uses. */
-uint64_t hits_mix(uint64_t hash, uint64_t word);

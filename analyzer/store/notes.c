@@ -5,6 +5,8 @@
 #include "model/slots.h"
 #include "store/codec.h"
 
+#include <assert.h>
+
 static const FileKind notes_kind = {"LOGICOVN", 1, "notes"};
 
 enum { UNIT_SLOT_LIMIT = 1 << 30 };
@@ -56,8 +58,14 @@ static unsigned operand_count(FormulaKind kind)
 static void write_formula(GByteArray *out, const Formula *formula)
 {
     write_number(out, formula->node_count);
-    for (uint32_t i = 0; i < formula->node_count; i++)
-        write_number(out, formula->nodes[i].kind);
+    for (uint32_t i = 0, clauses = 0; i < formula->node_count; i++) {
+        FormulaNode node = formula->nodes[i];
+        unsigned operands = operand_count(node.kind);
+        assert(operands == 0 || (operands == 1 ? node.left : node.right) == i - 1);
+        assert(node.kind != FORMULA_CLAUSE || node.left == clauses);
+        clauses += node.kind == FORMULA_CLAUSE;
+        write_number(out, node.kind);
+    }
 }
 
 static Formula *read_formula(Reader *in)

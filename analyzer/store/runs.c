@@ -1,5 +1,6 @@
 #include "store/runs.h"
 
+#include "model/hits_layout.h"
 #include "store/builds.h"
 #include "store/codec.h"
 #include "store/folder.h"
@@ -20,8 +21,8 @@ char *runs_save(const char *data, const StoredRun *run, GError **error)
     write_number(file, run->finished);
     write_number(file, (uint64_t)run->status);
     sealed_finish(file, &run_kind);
-    uint64_t seed = run->finished ? (uint64_t)run->status
-                                  : (uint64_t)run->started << 24 ^ (uint64_t)getpid();
+    uint64_t seed =
+        run->finished ? (uint64_t)run->status : (uint64_t)run->started << 24 ^ (uint64_t)getpid();
     uint64_t name = XXH3_64bits_withSeed(run->command, strlen(run->command), seed);
     g_autofree char *path = g_strdup_printf("%s/runs/%016" PRIx64 ".run", data, name);
     return folder_write(path, file->data, file->len, error) ? g_steal_pointer(&path) : NULL;

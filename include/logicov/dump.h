@@ -30,14 +30,20 @@ struct logicov_unit {
 #if defined __GNUC__ && defined __ELF__
 extern const struct logicov_unit __start_logicov_units[] __attribute__((weak));
 extern const struct logicov_unit __stop_logicov_units[] __attribute__((weak));
-#define LOGICOV_EACH(unit) (unit) = __start_logicov_units; (unit) < __stop_logicov_units; (unit)++
+#define LOGICOV_EACH(unit)                                                                         \
+    (unit) = __start_logicov_units;                                                                \
+    (unit) < __stop_logicov_units;                                                                 \
+    (unit)++
 #define LOGICOV_LOCAL static __attribute__((unused))
 #else
 extern const struct logicov_unit *logicov_units;
 #ifdef LOGICOV_DEFINE_UNITS
 const struct logicov_unit *logicov_units;
 #endif
-#define LOGICOV_EACH(unit) (unit) = logicov_units; (unit); (unit) = (unit)->next
+#define LOGICOV_EACH(unit)                                                                         \
+    (unit) = logicov_units;                                                                        \
+    (unit);                                                                                        \
+    (unit) = (unit)->next
 #define LOGICOV_LOCAL static
 #endif
 
