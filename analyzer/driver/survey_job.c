@@ -207,7 +207,7 @@ static Unit *read_once(const SurveyJob *job, const Project *project, GError **er
         command_line_parse((const char *const *)job->words->pdata, job->directory);
     g_ptr_array_remove_index(job->words, job->words->len - 1);
     Unit *unit = preprocess_unit(project, command, job->source, job->directory, error);
-    if (unit && unit->unmeasured->len && !compiles(job, command, error))
+    if (unit && unit->error_count && !compiles(job, command, error))
         g_clear_pointer(&unit, unit_free);
     command_line_free(command);
     return unit;

@@ -70,8 +70,9 @@ fresh_copy() {
 
 # Sets GCC, CLANG and their coverage tools.
 find_peers() {
-    local candidate
-    for candidate in ${GCC:-gcc gcc-{20..14}}; do
+    local candidate candidates=(gcc gcc-{20..14})
+    [[ ! ${GCC:-} ]] || candidates=("$GCC")
+    for candidate in "${candidates[@]}"; do
         if "$candidate" -fcondition-coverage -E -x c /dev/null &>/dev/null; then
             GCC=$candidate
             break
