@@ -1,0 +1,67 @@
+# Compares logicov's report with gcov's or llvm-cov's JSON. Both sides become entries of the form
+#     {file, function, first, last, score: {paired: [for each clause], met}}
+# and each entry gets one line: its class, its place and the two scores.
+
+def file_name: sub(".*/"; "");
+
+def is_judged: test("(^|/)tests?/|all\\.c$") | not;
+
+def our_entries(score):
+  [.predicates[] | select(.file | is_judged)
+   | {file: (.file | file_name), function, first: .line, last: .end_line, score: score,
+      text, formula, kind, macro, constants, observed}];
+
+def gcov_entries:
+  [.[].files[] | select(.file | is_judged) | (.file | file_name) as $file
+   | .lines[] | . as $line | .conditions[] | (.not_covered_true + .not_covered_false) as $open
+   | {file: $file, function: $line.function_name, first: $line.line_number, last: $line.line_number,
+      score: {paired: [range(.count / 2) | IN($open[]) | not], met: .covered}}];
+
+# A decision in a macro's body has the definition's lines, so it may be anywhere in the function.
+def llvm_entries:
+  [.[0].data[0].functions[] | select(.filenames[0] | is_judged) | . as $function
+   | .regions[0] as [$top, $_, $bottom]
+   | .mcdc_records[] | (.[0] >= $top and .[0] <= $bottom) as $inside
+   | {file: ($function.filenames[0] | file_name), function: ($function.name | sub(".*:"; "")),
+      first: (if $inside then .[0] else $top end), last: (if $inside then .[2] else $bottom end),
+      score: {paired: last}}];
+
+def overlaps($other): .first <= $other.last and $other.first <= .last;
+
+# Pairs off entries on the same lines for which `fits` holds of {ours, theirs}.
+def pair_off(fits):
+  reduce .ours[] as $ours (.ours = [];
+    ([.theirs | to_entries[] | select(.value | overlaps($ours) and ({ours: $ours, theirs: .} | fits))]
+     | first) as $found
+    | if $found then .pairs += [{ours: $ours, theirs: $found.value}] | del(.theirs[$found.key])
+      else .ours += [$ours] end);
+
+def pairs($ours; $theirs):
+  ($ours | map({ours: .})) + ($theirs | map({theirs: .}))
+  | group_by((.ours // .theirs) | [.file, .function])[]
+  | {ours: map(.ours // empty), theirs: map(.theirs // empty), pairs: []}
+  | pair_off(.ours.score == .theirs.score)
+  | pair_off((.ours.score.paired | length) == (.theirs.score.paired | length))
+  | pair_off((.ours.score.paired | length) > 1 and (.theirs.score.paired | length) > 1)
+  | .pairs[], {ours: .ours[]}, {theirs: .theirs[]};
+
+def line(class):
+  (.ours // .theirs) as $entry
+  | [if .ours.score == .theirs.score then "agree" else first(class, "UNEXPLAINED") end,
+     "\($entry.file):\($entry.first)", .ours.text, (.ours.score, .theirs.score | tojson)]
+  | @tsv;
+
+def gcov_class: empty;
+
+def llvm_class:
+  if .theirs == null and (.ours.score.paired | length) == 1 then "one clause, which Clang does not count"
+  else empty end;
+
+def compare_with_gcov($report; $gcov):
+  pairs($report | our_entries({paired: [.clauses[] | has("pair")], met: .coverage.cacc.met});
+        $gcov | gcov_entries)
+  | line(gcov_class);
+
+def compare_with_llvm($report; $export):
+  pairs($report | our_entries({paired: [.clauses[] | has("pair")]}); $export | llvm_entries)
+  | line(llvm_class);
