@@ -95,8 +95,7 @@ static const Example examples[] = {
     {"int f(int a) { int in(void) { return a > 1; } return a && in(); }\n"
      "int h(int a) { return a ? 1 : 2; }",
      "2:23 a {a}\nunmeasured 1 f\n"},
-    {"struct none z[2]; int f(int a) {\nfor (int k = 0; k < 2; z[k].n++) switch (z[k].n) { case 1: "
-     "return a || f(a); } }",
+    {"struct none z[2];\nint f(int a) { return (__typeof__(z[0].n))(a || f(a)); }",
      "unmeasured 2 f\n"},
 };
 
