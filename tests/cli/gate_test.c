@@ -1,0 +1,92 @@
+#include "support/door.h"
+#include "support/test.h"
+
+static Scratch *scratch;
+
+static void set_up(void)
+{
+    scratch = door_new();
+}
+
+static void tear_down(void)
+{
+    scratch_free(scratch);
+}
+
+START_TEST(every_threshold_must_be_reached)
+{
+    door_measure(scratch, DOOR_GAP);
+    expect(scratch, "logicov gate --cacc 87.5 --pc 100", 0, "The gate passes");
+    expect(scratch, "logicov gate --cacc 87.501 --pc 100", 1,
+           "ok    PC*FAIL  CACC 87.5% (7 of 8) is below 87.501% by 1 requirement*The gate fails");
+    expect(scratch, "logicov gate --cacc 80 --coc 84", 1, "FAIL  CoC 83.3%");
+    expect(scratch, "logicov gate --cacc 100 --function sign", 0, "Judged 1 predicate in 1 file");
+    expect(scratch, "logicov gate --cacc 90 --format json", 1, "\"gate\": {\"passed\":false");
+}
+END_TEST
+
+START_TEST(no_data_never_passes)
+{
+    expect(scratch, "logicov gate --cacc 0", 2, "no coverage data");
+    expect(scratch, "logicov gate --cacc 0 --allow no-data", 0, "No data (allowed)");
+    scratch_ok(scratch, "logicov cc cc -c src/door.c");
+    expect(scratch, "logicov gate --cacc 0", 2, "no measured program has run");
+    expect(scratch, "logicov report", 0, "CACC 0.0%*no measured program has run");
+}
+END_TEST
+
+START_TEST(stale_data_never_passes)
+{
+    scratch_write(scratch, "src/other.c", "int other(void) { return 1; }\n");
+    door_measure(scratch, DOOR_GAP);
+    scratch_write(scratch, "src/other.c", "int other(int n) { return n ? 1 : 2; }\n");
+    expect(scratch, "logicov gate --cacc 0", 1, "FAIL  Stale*src/other.c: it has changed");
+    expect_absent(scratch, "Not built");
+    expect(scratch, "logicov gate --cacc 0 --allow stale", 0, "passes");
+    scratch_ok(scratch, "echo >>src/door.c");
+    expect(scratch, "logicov gate --cacc 0", 1, "src/door.c: it has changed");
+    expect(scratch, "logicov report", 2, "stale: src/door.c has changed");
+}
+END_TEST
+
+START_TEST(a_failed_run_never_passes)
+{
+    door_measure(scratch, DOOR_GAP);
+    scratch_run(scratch, "logicov run --append -- sh -c './door; exit 3'");
+    expect(scratch, "logicov gate --cacc 0", 1, "ended with status 3");
+    expect(scratch, "logicov gate --cacc 0 --allow failed-run", 0, "passes");
+}
+END_TEST
+
+START_TEST(a_named_file_that_was_not_built_is_unmeasured)
+{
+    door_measure(scratch, DOOR_GAP);
+    scratch_write(scratch, "src/win32.c", "int w;\n");
+    expect(scratch, "logicov gate src --cacc 0", 0, "Not built: src/win32.c");
+    expect(scratch, "logicov gate src/*.c --cacc 0", 1, "src/win32.c: no measured build read it");
+    expect(scratch, "logicov gate src/*.c --cacc 0 --allow unmeasured", 0, "passes");
+}
+END_TEST
+
+START_TEST(no_predicates_pass_and_no_files_do_not)
+{
+    scratch_write(scratch, "plain.c", "int main(void) { return 0; }\n");
+    scratch_ok(scratch, "logicov cc cc plain.c && ./a.out");
+    expect(scratch, "logicov gate --cacc 100", 0, "No predicates*passes");
+    expect(scratch, "logicov gate --cacc 100 --exclude '*.c'", 2, "nothing to judge");
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = test_suite_new("gate", &tests);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, every_threshold_must_be_reached);
+    tcase_add_test(tests, no_data_never_passes);
+    tcase_add_test(tests, stale_data_never_passes);
+    tcase_add_test(tests, a_failed_run_never_passes);
+    tcase_add_test(tests, a_named_file_that_was_not_built_is_unmeasured);
+    tcase_add_test(tests, no_predicates_pass_and_no_files_do_not);
+    return suite;
+}
