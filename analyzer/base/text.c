@@ -81,7 +81,7 @@ static size_t edit_distance(const char *a, const char *b)
 const char *text_closest(const char *typed, const char *const *names)
 {
     size_t length = strlen(typed);
-    size_t least = length / 4 + 2;
+    size_t least = MAX(length / 3, 1) + 1;
     const char *closest = NULL;
     for (; *names; names++) {
         bool begins = length > 2 && g_str_has_prefix(*names, typed);

@@ -75,6 +75,10 @@ static void print_heading(const Page *page, const ResultPredicate *predicate, co
         terminal_put(page->terminal, STYLE_PLAIN, "in %s: ", source->function);
     put_score(page, predicate, plan);
     terminal_end_line(page->terminal);
+}
+
+static void print_source(const Page *page, const Predicate *source)
+{
     terminal_put(page->terminal, STYLE_PLAIN, "  %s", source->text);
     if (source->macro)
         terminal_put(page->terminal, STYLE_FAINT, "  (in %s)", source->macro);
@@ -171,7 +175,8 @@ static void add_planned_row(Table *table, const Page *page, const ResultPredicat
         table_cell(table, STYLE_PLAIN, "%u", index + 1);
     add_vector_cells(table, predicate->source, test->vector);
     g_autofree char *inputs = inputs_text(test);
-    g_autofree char *rows = plan_lists_rows(page->result, predicate) ? rows_text(test->vector) : NULL;
+    g_autofree char *rows =
+        plan_lists_rows(page->result, predicate) ? rows_text(test->vector) : NULL;
     table_cell(table, STYLE_GOOD, "%s", inputs);
     table_cell(table, STYLE_FAINT, "%s", rows ? rows : "");
 }
@@ -237,10 +242,15 @@ void text_print_predicate(const Page *page, const ResultPredicate *predicate)
     const Result *result = page->result;
     Plan *plan = plan_new(result, predicate, result->criterion);
     print_heading(page, predicate, plan);
+    const Predicate *source = predicate->source;
     if (result->kind == RESULT_MEASURED && page->options->detail != DETAIL_FULL &&
-        predicate->source->formula->clause_count <= MAX_WORDED_CLAUSES) {
+        source->formula->clause_count <= MAX_WORDED_CLAUSES) {
+        /* The tests of a lone clause already say all of it. */
+        if (plan->count == 0 || strcmp(source->text, source->clauses[0].text) != 0)
+            print_source(page, source);
         print_gaps(page, predicate, plan);
     } else {
+        print_source(page, source);
         print_clauses(page, predicate);
         print_vectors(page, predicate, plan);
     }

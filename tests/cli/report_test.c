@@ -22,10 +22,11 @@ START_TEST(text_gives_the_gap_in_the_sources_words)
            "src/door.c:3:9: in admit: CACC 5 of 6\n"
            "  paid && (age < 12 || guest)\n"
            "    add: paid true, age < 12 false, guest true\n"
-           "*\nsrc/door.c * 2  100.0%  87.5%  83.3%  87.5%  87.5%  87.5%      1\n"
+           "*\nsrc/door.c * 2  100.0%   87.5%   83.3%   87.5%   87.5%   87.5%      1\n"
            "*tests/ (not judged)*CACC 87.5%: 7 of 8 requirements met");
     expect_absent(scratch, "\033");
-    expect(scratch, "logicov report src/door.c:3:9:", 0, "c  guest *1 of 2*seen  T F F  false*add  T F T  true");
+    expect(scratch, "logicov report src/door.c:3:9:", 0,
+           "c  guest *1 of 2*seen  T F F  false*add  T F T  true");
     expect(scratch, "logicov report --by function", 0, "src/door.c: admit *83.3%*src/door.c: sign");
 }
 END_TEST
@@ -76,14 +77,15 @@ END_TEST
 START_TEST(copies_are_scored_together_under_their_own_file)
 {
     scratch_write(scratch, "src/both.h",
-                  "#define POSITIVE(x) ((x) > 0)\n"
+                  "#define POSITIVE(x) ((x) > 0 && (x) < 9)\n"
                   "static inline int both(int a, int b) { return POSITIVE(a) && b; }\n");
-    scratch_write(scratch, "tests/one.c", "#include \"../src/both.h\"\nint one(void) { return both(1, 0); }\n");
+    scratch_write(scratch, "tests/one.c",
+                  "#include \"../src/both.h\"\nint one(void) { return both(1, 0); }\n");
     scratch_write(scratch, "tests/two.c",
                   "#include \"../src/both.h\"\nint one(void);\n"
                   "int main(void) { return one() + both(1, 1) - 1; }\n");
     scratch_ok(scratch, "logicov cc cc tests/one.c tests/two.c && ./a.out");
-    expect(scratch, "logicov report", 0, "src/both.h:2:*CACC 3 of 4*add: *(in POSITIVE) false\n");
+    expect(scratch, "logicov report", 0, "src/both.h:2:*CACC 4 of 6*add: *(in POSITIVE) false\n");
     expect(scratch, "logicov report --by macro", 0, "POSITIVE  ");
 }
 END_TEST
@@ -105,7 +107,8 @@ END_TEST
 
 START_TEST(odd_bytes_stay_text)
 {
-    scratch_write(scratch, "src/caf\xe9\033[2J.c", "int odd(const char *s) { return s != \"\033[1m\xc2\x9b\" && *s; }\n");
+    scratch_write(scratch, "src/caf\xe9\033[2J.c",
+                  "int odd(const char *s) { return s != \"\033[1m\xc2\x9b\" && *s; }\n");
     door_measure(scratch, DOOR_GAP);
     expect(scratch, "logicov report --details", 0, "caf\\xe9\\x1b[2J.c:1:");
     expect_absent(scratch, "\033");
@@ -129,8 +132,10 @@ END_TEST
 START_TEST(analyze_lists_the_tests)
 {
     expect(scratch, "logicov analyze src/door.c --function admit", 0,
-           "src/door.c:3:9: in admit: CACC needs 4 tests*b  age < 12*Test  a b c  Result*1  F - -  false");
-    cJSON *json = scratch_json(scratch, "logicov analyze src/door.c:3 --criterion coc --format json");
+           "src/door.c:3:9: in admit: CACC needs 4 tests*b  age < 12*Test  a b c  Result*1  F - -  "
+           "false");
+    cJSON *json =
+        scratch_json(scratch, "logicov analyze src/door.c:3 --criterion coc --format json");
     expect_json(json, "summary.coc.total", "4");
     expect_json(json, "predicates.0.tests.0.rows", "[\"FFF\",\"FFT\",\"FTF\",\"FTT\"]");
     cJSON_Delete(json);
@@ -143,7 +148,8 @@ START_TEST(many_files_are_summed_by_folder)
                         "echo \"int $d$f(int x) { return x ? 1 : 2; }\" >$d/$f.c; "
                         "echo \"#include \\\"$d/$f.c\\\"\" >>all.c; done; done; "
                         "logicov cc cc -c all.c");
-    expect(scratch, "logicov report", 0, "\nb/  * 11 *44 predicates need tests*logicov report a/0.c");
+    expect(scratch, "logicov report", 0,
+           "\nb/  * 11 *44 predicates need tests*logicov report a/0.c");
     expect(scratch, "logicov report --all", 0, "\nb/10.c ");
 }
 END_TEST

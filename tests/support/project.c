@@ -29,7 +29,7 @@ void scratch_write(Scratch *scratch, const char *path, const char *text)
     g_autofree char *file = g_build_filename(scratch->root, path, NULL);
     g_autofree char *folder = g_path_get_dirname(file);
     ck_assert_int_eq(g_mkdir_with_parents(folder, 0777), 0);
-    ck_assert(g_file_set_contents_full(file, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    ck_assert(g_file_set_contents(file, text, -1, NULL));
 }
 
 static char **user_environment(void)
