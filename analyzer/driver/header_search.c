@@ -1,6 +1,7 @@
 #include "driver/header_search.h"
 
 #include "base/source_tree.h"
+#include "base/text.h"
 
 enum { MOST_FOLDERS_SHOWN = 4 };
 
@@ -100,8 +101,7 @@ char *header_search_advice(HeaderSearch *search, const char *header)
     GString *advice = g_string_new("Add");
     for (unsigned i = 0; i < MIN(folders->len, MOST_FOLDERS_SHOWN); i++) {
         g_autofree char *folder = path_for_user(folders->pdata[i]);
-        g_autofree char *shown =
-            strpbrk(folder, " \t\n'\"\\$`&|;<>()*?[#~") ? g_shell_quote(folder) : g_strdup(folder);
+        g_autofree char *shown = text_shell_word(folder);
         g_string_append_printf(advice, "%s `-- -I%s`", i ? " or" : "", shown);
     }
     return g_string_free(advice, false);

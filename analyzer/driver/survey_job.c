@@ -219,8 +219,7 @@ static bool guess_folder(SurveyJob *job, HeaderSearch *headers, const char *head
     g_autofree char *folder = header_search_obvious(headers, header, job->file);
     if (!folder || g_ptr_array_find_with_equal_func(job->words, folder, g_str_equal, NULL))
         return false;
-    /* After the system's folders, so that it changes no #include that worked. */
-    add_words(job->words, (const char *const[]){"-idirafter", folder, NULL});
+    add_words(job->words, (const char *const[]){"-I", folder, NULL});
     return true;
 }
 

@@ -6,6 +6,8 @@ def file_name: sub(".*/"; "");
 
 def is_judged: test("(^|/)tests?/|all\\.c$") | not;
 
+def paired: [.clauses[] | .pair != null and all(.pair[]; . != null)];
+
 def our_entries(score):
   [.predicates[] | select(.file | is_judged)
    | {file: (.file | file_name), function, first: .line, last: .end_line, score: score,
@@ -26,12 +28,12 @@ def llvm_entries:
       first: (if $inside then .[0] else $top end), last: (if $inside then .[2] else $bottom end),
       score: {paired: last}}];
 
-def overlaps($other): .first <= $other.last and $other.first <= .last;
+def near($other; $lines): .first <= $other.last + $lines and $other.first <= .last + $lines;
 
-# Pairs off entries on the same lines for which `fits` holds of {ours, theirs}.
-def pair_off(fits):
+# Pairs off entries at most $lines apart for which `fits` holds of {ours, theirs}.
+def pair_off($lines; fits):
   reduce .ours[] as $ours (.ours = [];
-    ([.theirs | to_entries[] | select(.value | overlaps($ours) and ({ours: $ours, theirs: .} | fits))]
+    ([.theirs | to_entries[] | select(.value | near($ours; $lines) and ({ours: $ours, theirs: .} | fits))]
      | first) as $found
     | if $found then .pairs += [{ours: $ours, theirs: $found.value}] | del(.theirs[$found.key])
       else .ours += [$ours] end);
@@ -40,9 +42,11 @@ def pairs($ours; $theirs):
   ($ours | map({ours: .})) + ($theirs | map({theirs: .}))
   | group_by((.ours // .theirs) | [.file, .function])[]
   | {ours: map(.ours // empty), theirs: map(.theirs // empty), pairs: []}
-  | pair_off(.ours.score == .theirs.score)
-  | pair_off((.ours.score.paired | length) == (.theirs.score.paired | length))
-  | pair_off((.ours.score.paired | length) > 1 and (.theirs.score.paired | length) > 1)
+  | pair_off(0; .ours.score == .theirs.score)
+  # gcov puts a ?: on some line of its statement.
+  | pair_off(4; .ours.kind == "?:" and .ours.score == .theirs.score)
+  | pair_off(0; (.ours.score.paired | length) == (.theirs.score.paired | length))
+  | pair_off(0; (.ours.score.paired | length) > 1 and (.theirs.score.paired | length) > 1)
   | .pairs[], {ours: .ours[]}, {theirs: .theirs[]};
 
 def line(class):
@@ -58,10 +62,10 @@ def llvm_class:
   else empty end;
 
 def compare_with_gcov($report; $gcov):
-  pairs($report | our_entries({paired: [.clauses[] | has("pair")], met: .coverage.cacc.met});
+  pairs($report | our_entries({paired: paired, met: .coverage.cacc.met});
         $gcov | gcov_entries)
   | line(gcov_class);
 
 def compare_with_llvm($report; $export):
-  pairs($report | our_entries({paired: [.clauses[] | has("pair")]}); $export | llvm_entries)
+  pairs($report | our_entries({paired: paired}); $export | llvm_entries)
   | line(llvm_class);
