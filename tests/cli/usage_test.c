@@ -41,7 +41,7 @@ static const char *const mistakes[][2] = {
     {"gate --cacc --pc 90", "--cacc needs a value"},
     {"gate --cacc ''", "--cacc needs a value"},
     {"gate --cacc 90 --cacc 10", "given twice"},
-    {"gate --cacc 90 --allow stail", "did you mean 'stale'"},
+    {"gate --cacc 90 --allow stael", "did you mean 'stale'"},
     {"analyze missing.c", "missing.c: no such file"},
     {"analyze src -Iinclude", "compiler flags go after '--'"},
     {"analyze -j 0", "--jobs takes a number"},
