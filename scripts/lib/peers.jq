@@ -11,7 +11,7 @@ def paired: [.clauses[] | .pair != null and all(.pair[]; . != null)];
 def our_entries(score):
   [.predicates[] | select(.file | is_judged)
    | {file: (.file | file_name), function, first: .line, last: .end_line, score: score,
-      text, formula, kind, macro, constants, observed}];
+      text, formula, kind, clauses, constants, observed}];
 
 def gcov_entries:
   [.[].files[] | select(.file | is_judged) | (.file | file_name) as $file
@@ -27,6 +27,10 @@ def llvm_entries:
    | {file: ($function.filenames[0] | file_name), function: ($function.name | sub(".*:"; "")),
       first: (if $inside then .[0] else $top end), last: (if $inside then .[2] else $bottom end),
       score: {paired: last}}];
+
+def clause_count($entry): $entry.score.paired | length;
+
+def has_strict_operator: .ours.formula | test(" (==|!=|\\^|&|\\|) ");
 
 def near($other; $lines): .first <= $other.last + $lines and $other.first <= .last + $lines;
 
@@ -45,8 +49,11 @@ def pairs($ours; $theirs):
   | pair_off(0; .ours.score == .theirs.score)
   # gcov puts a ?: on some line of its statement.
   | pair_off(4; .ours.kind == "?:" and .ours.score == .theirs.score)
-  | pair_off(0; (.ours.score.paired | length) == (.theirs.score.paired | length))
-  | pair_off(0; (.ours.score.paired | length) > 1 and (.theirs.score.paired | length) > 1)
+  | pair_off(0; clause_count(.ours) == clause_count(.theirs))
+  | pair_off(1; clause_count(.ours) > 1)
+  # What is one predicate here is several decisions to a compiler.
+  | [.pairs[] | select(has_strict_operator) | .ours] as $joined
+  | .theirs |= map(. as $part | select(any($joined[]; near($part; 0)) | not))
   | .pairs[], {ours: .ours[]}, {theirs: .theirs[]};
 
 def line(class):
@@ -55,10 +62,29 @@ def line(class):
      "\($entry.file):\($entry.first)", .ours.text, (.ours.score, .theirs.score | tojson)]
   | @tsv;
 
-def gcov_class: empty;
+def gcov_class:
+  if .ours and .theirs then
+    if has_strict_operator then "Boolean operands of == != ^ & | are clauses"
+    elif (.ours.constants | length) > 0 and .ours.score.met == .theirs.score.met then
+      "a clause that a constant blocks, which GCC drops"
+    else empty end
+  elif .ours == null then empty
+  elif .ours.text | test("> ULONG_MAX$|== \\(z_off_t\\)") then "a comparison that its types decide, which GCC drops"
+  elif .ours.function == "fill_window" and .ours.observed == [] then "under a constant test, which GCC drops"
+  elif .ours.kind == "?:" and clause_count(.ours) == 1 then "a ?: that GCC turns into min, max or arithmetic"
+  else empty end;
 
 def llvm_class:
-  if .theirs == null and (.ours.score.paired | length) == 1 then "one clause, which Clang does not count"
+  if .ours and .theirs then
+    if has_strict_operator then "Boolean operands of == != ^ & | are clauses"
+    elif any(.ours.clauses[]; .macro) and (.ours.score.paired | sort) == (.theirs.score.paired | sort) then
+      "agree, but Clang numbers a macro's clauses in another order"
+    elif (.ours.score.paired + [.ours.constants[] | false] | sort) == (.theirs.score.paired | sort) then
+      "a constant, which Clang lists as a condition"
+    else empty end
+  elif .ours == null then empty
+  elif clause_count(.ours) == 1 then "one clause, which Clang does not count"
+  elif .ours.formula | contains("!(") then "!(...) inside && or ||, which Clang refuses"
   else empty end;
 
 def compare_with_gcov($report; $gcov):
