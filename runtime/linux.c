@@ -38,6 +38,7 @@ enum {
     logicov_shared = 1,            /* MAP_SHARED */
     logicov_anonymous = 0x22,      /* MAP_PRIVATE | MAP_ANONYMOUS */
     logicov_move_there = 3,        /* MREMAP_MAYMOVE | MREMAP_FIXED */
+    logicov_remove_folder = 0x200, /* AT_REMOVEDIR */
     logicov_missing = -2,          /* ENOENT */
     logicov_interrupted = -4,      /* EINTR */
     logicov_exists = -17           /* EEXIST */
@@ -202,9 +203,12 @@ UNSEEN static void logicov_complain(const char *path, long folder)
     mark = logicov_call(logicov_sys_openat, folder, (long)"lost/program", logicov_as_new, 0666, 0);
     if (mark >= 0)
         logicov_call(logicov_sys_close, mark, 0, 0, 0, 0);
-    else if (folder >= 0 && mark != logicov_exists)
-        logicov_call(logicov_sys_mkdirat, logicov_here,
-                     logicov_name(name, "/tmp/logicov-lost-%", 0, path), 0777, 0, 0);
+    if (mark >= 0 || mark == logicov_exists || folder < 0)
+        return;
+    /* Made anew, since its time counts. */
+    mark = logicov_name(name, "/tmp/logicov-lost-%", 0, path);
+    logicov_call(logicov_sys_unlinkat, logicov_here, mark, logicov_remove_folder, 0, 0);
+    logicov_call(logicov_sys_mkdirat, logicov_here, mark, 0777, 0, 0);
 }
 
 /* Whether the padding is in place, so that whole pages around the hits are ours. */

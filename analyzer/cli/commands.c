@@ -12,6 +12,8 @@ extern const Command run_command;
 extern const Command cc_command;
 extern const Command report_command;
 extern const Command gate_command;
+extern const Command merge_command;
+extern const Command import_command;
 extern const Command help_command;
 
 // clang-format off
@@ -22,6 +24,8 @@ const Command *const commands[] = {
     &cc_command,
     &report_command,
     &gate_command,
+    &merge_command,
+    &import_command,
     &help_command,
     NULL,
 };

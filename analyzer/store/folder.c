@@ -32,12 +32,12 @@ GPtrArray *folder_list(const char *data, const char *part, const char *suffix, G
     return paths;
 }
 
-bool folder_clear(const char *data, const char *part, GError **error)
+bool folder_clear(const char *data, const char *part, const char *suffix, GError **error)
 {
-    g_autoptr(GPtrArray) paths = folder_list(data, part, "", error);
+    g_autoptr(GPtrArray) paths = folder_list(data, part, suffix, error);
     for (guint i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        if (remove(path) != 0 && errno != ENOENT)
+        if (unlink(path) != 0 && errno != ENOENT)
             return error_set(error, "cannot delete %s: %s", path, g_strerror(errno));
     }
     return paths != NULL;

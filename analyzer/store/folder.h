@@ -9,8 +9,8 @@
  * the folder is missing. The caller frees the array. */
 GPtrArray *folder_list(const char *data, const char *part, const char *suffix, GError **error);
 
-/* Deletes everything in `data`/`part`. */
-bool folder_clear(const char *data, const char *part, GError **error);
+/* Deletes the files that folder_list() gives. */
+bool folder_clear(const char *data, const char *part, const char *suffix, GError **error);
 
 /* Replaces the file at `path` in one step, so that no reader sees half of it. */
 bool folder_write(const char *path, const void *bytes, size_t size, GError **error);

@@ -1,6 +1,7 @@
 #include "store/project.h"
 
 #include "base/error.h"
+#include "store/folder.h"
 
 #include <cJSON.h>
 #include <errno.h>
@@ -158,17 +159,31 @@ void project_free(Project *project)
     g_free(project);
 }
 
+static const char *const data_parts[] = {"hits", "runs", "lost", "units", NULL};
+
+/* LOGICOV_DIR may name a folder that has the user's files too. */
+static bool holds_only_data(const char *data)
+{
+    g_autoptr(GDir) entries = g_dir_open(data, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        if (!g_strv_contains(data_parts, name) && strcmp(name, "cache") != 0 &&
+            !g_str_has_prefix(name, ".gitignore"))
+            return false;
+    }
+    return true;
+}
+
 bool project_create_data(const Project *project, GError **error)
 {
-    static const char *const parts[] = {"units", "hits", "runs", "lost"};
-    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-        g_autofree char *path = g_build_filename(project->data, parts[i], NULL);
+    for (const char *const *part = data_parts; *part; part++) {
+        g_autofree char *path = g_build_filename(project->data, *part, NULL);
         if (g_mkdir_with_parents(path, 0777) != 0)
             return error_set(error, "cannot create %s: %s. Set LOGICOV_DIR to a writable folder",
                              path, g_strerror(errno));
     }
     g_autofree char *ignore = g_build_filename(project->data, ".gitignore", NULL);
-    return g_file_test(ignore, G_FILE_TEST_EXISTS) || g_file_set_contents(ignore, "*\n", -1, error);
+    return g_file_test(ignore, G_FILE_TEST_EXISTS) || !holds_only_data(project->data) ||
+           folder_write(ignore, "*\n", 2, error);
 }
 
 char *project_cache_path(const Project *project, const char *name)

@@ -5,8 +5,10 @@
 #include "store/codec.h"
 #include "store/folder.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -105,10 +107,11 @@ static bool program_left_mark(const char *data)
 {
     g_autofree char *inside = g_build_filename(data, "lost", "program", NULL);
     g_autofree char *outside = outside_mark(data);
-    /* This file is as old as the results, so an older mark is about data that is gone. */
-    g_autofree char *start = g_build_filename(data, ".gitignore", NULL);
-    int64_t started = folder_file_time(start);
-    return folder_file_time(inside) > 0 || (started > 0 && folder_file_time(outside) >= started);
+    /* An outside mark may be another user's, or older than the data folder. Forgetting the runs
+     * touches this folder, and no program that leaves such a mark can. */
+    g_autofree char *lost = g_build_filename(data, "lost", NULL);
+    int64_t since = folder_file_time(lost);
+    return folder_file_time(inside) > 0 || (since > 0 && folder_file_time(outside) >= since);
 }
 
 bool losses_load(const char *data, GPtrArray *losses, GError **error)
@@ -142,14 +145,21 @@ static bool forget_merged_notes(const char *data, GError **error)
 
 bool runs_forget(const char *data, GError **error)
 {
-    g_autofree char *start = g_build_filename(data, ".gitignore", NULL);
-    g_autofree char *outside = outside_mark(data);
+    static const char *const files[][2] = {{"hits", ".hits"},
+                                           {"hits", ".draft"},
+                                           {"runs", ".run"},
+                                           {"lost", ".loss"},
+                                           {"lost", "program"}};
     int lock = folder_lock(data, true);
-    bool forgotten = folder_write(start, "*\n", 2, error) && folder_clear(data, "hits", error) &&
-                     folder_clear(data, "runs", error) && folder_clear(data, "lost", error) &&
-                     forget_merged_notes(data, error);
-    if (forgotten)
+    bool forgotten = forget_merged_notes(data, error);
+    for (size_t i = 0; forgotten && i < G_N_ELEMENTS(files); i++)
+        forgotten = folder_clear(data, files[i][0], files[i][1], error);
+    if (forgotten) {
+        g_autofree char *outside = outside_mark(data);
+        g_autofree char *lost = g_build_filename(data, "lost", NULL);
         rmdir(outside);
+        utimensat(AT_FDCWD, lost, NULL, 0);
+    }
     folder_unlock(lock);
     return forgotten;
 }

@@ -1,0 +1,117 @@
+#include "cli/command.h"
+#include "config/config.h"
+#include "store/console.h"
+#include "store/folder.h"
+#include "store/runs.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const Project *project;
+    GHashTable *sizes;
+    const char *test;
+} Import;
+
+static bool read_log(const Import *import, const char *name, ConsoleLog *log, HitSet *hits)
+{
+    FILE *file = strcmp(name, "-") == 0 ? stdin : fopen(name, "rb");
+    if (!file)
+        return false;
+    char *line = NULL;
+    size_t room = 0;
+    for (ssize_t length; (length = getline(&line, &room, file)) > 0;)
+        console_read_line(log, line, (size_t)length, import->sizes, import->test, hits);
+    console_finish(log);
+    free(line);
+    bool failed = ferror(file);
+    return (file == stdin || fclose(file) == 0) && !failed;
+}
+
+static bool save(const Import *import, const char *name, HitSet *hits, const char *loss,
+                 GError **error)
+{
+    const char *data = import->project->data;
+    g_autofree char *topic = project_relative_path(import->project, name);
+    if (!project_create_data(import->project, error))
+        return false;
+    int lock = folder_lock(data, true);
+    bool saved = losses_save(data, topic, loss, error) && hits_fold(data, hits, NULL, error);
+    folder_unlock(lock);
+    return saved;
+}
+
+static int import_log(const Import *import, const char *name)
+{
+    ConsoleLog log = {0};
+    g_autoptr(HitSet) hits = hit_set_new(true);
+    if (!read_log(import, name, &log, hits))
+        return cli_fail("cannot read %s: %s", name, g_strerror(errno));
+    if (log.lines == 0)
+        return cli_fail("%s holds no hits. Build the program with `logicov cc`, have it call "
+                        "logicov_dump() after its tests, and save the log as plain text",
+                        name);
+    if (log.foreign_lines == log.lines)
+        return cli_fail("%s comes from another build than this project's current one. Build the "
+                        "program again, and run that",
+                        name);
+    g_autofree char *loss =
+        log.broken_at ? g_strdup_printf("%s:%zu: the last dump has missing or garbled lines.", name,
+                                        log.broken_at)
+                      : NULL;
+    GError *error = NULL;
+    if (!save(import, name, hits, loss, &error))
+        return cli_fail_with(error);
+    if (log.foreign_lines)
+        cli_note("%s: skipped %zu line%s about code that has changed or is not this project's",
+                 name, log.foreign_lines, text_plural(log.foreign_lines));
+    if (loss)
+        return cli_fail("%s The rest was imported, but the gate will not pass until a whole log "
+                        "of that name is",
+                        loss);
+    if (log.first_broken_at)
+        cli_note("%s:%zu: a dump has missing or garbled lines; a later one is whole", name,
+                 log.first_broken_at);
+    cli_note("imported %zu dump%s from %s", log.whole_dumps, text_plural(log.whole_dumps), name);
+    return STATUS_OK;
+}
+
+static int run(const Arguments *arguments)
+{
+    if (!arguments->operands[0])
+        return cli_fail("import needs a log, or - for standard input, as in: logicov import "
+                        "uart.log");
+    GError *error = NULL;
+    Project *project = config_load_project(NULL, &error);
+    Store *store = project ? store_load(project, STORE_TOTALS, &error) : NULL;
+    int status = store ? STATUS_OK : cli_fail_with(error);
+    g_autoptr(GHashTable) sizes = store ? console_unit_sizes(store) : NULL;
+    const char *inherited = g_getenv("LOGICOV_TEST");
+    g_autofree char *test =
+        g_utf8_make_valid(arguments_value(arguments, "test", inherited ? inherited : ""), -1);
+    for (char **name = arguments->operands; store && *name; name++) {
+        if (import_log(&(Import){project, sizes, test}, *name) != STATUS_OK)
+            status = STATUS_ERROR;
+    }
+    store_free(store);
+    project_free(project);
+    return status;
+}
+
+const Command import_command = {
+    .name = "import",
+    .summary = "add the hits in an embedded target's console log",
+    .usage = "[--test NAME] LOG...",
+    .description =
+        "Picks the lines that logicov_dump() wrote out of a log, whatever else it holds,\n"
+        "and adds them to the earlier runs. A LOG of - is standard input.",
+    .example = "logicov import uart.log\n"
+               "qemu-system-arm -M lm3s6965evb -nographic -kernel tests.elf | logicov import -",
+    .options =
+        (const Option[]){
+            {.name = "test", .value = "NAME", .help = "the test that the hits are from"}, {0}},
+    .syntax = SYNTAX_OPERANDS,
+    .run = run,
+};

@@ -1,0 +1,30 @@
+/* Hits in a console log, as include/logicov/dump.h writes them. */
+#pragma once
+
+#include "store/hits.h"
+#include "store/store.h"
+
+typedef struct {
+    /* Intact lines of hits, and those among them of units that the store does not have. */
+    size_t lines;
+    size_t foreign_lines;
+    size_t whole_dumps;
+    /* The log's line at which the last dump turned out incomplete, or 0 if it is whole. */
+    size_t broken_at;
+    /* The same for the first dump that was incomplete. */
+    size_t first_broken_at;
+    /* The lines of hits since the last dump ended, and the number of the log's current line. */
+    size_t pending;
+    size_t line_number;
+} ConsoleLog;
+
+/* Reads the log's next line, which may hold any bytes, into `hits` under `test`. `sizes` maps the
+ * id of each known unit to its slot count. `log` starts zeroed. */
+void console_read_line(ConsoleLog *log, const char *line, size_t length, GHashTable *sizes,
+                       const char *test, HitSet *hits);
+
+/* Call after the last line. */
+void console_finish(ConsoleLog *log);
+
+/* Returns the `sizes` of the store's units, valid while the store is. The caller frees it. */
+GHashTable *console_unit_sizes(const Store *store);

@@ -1,0 +1,1 @@
+# This file makes the folder a project of its own.
