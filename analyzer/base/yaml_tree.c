@@ -84,7 +84,7 @@ static bool advance(Reader *reader)
 }
 
 /* The first character of a tag, an anchor or an alias on the event, or 0. */
-static char stray_symbol(const yaml_event_t *event)
+static int stray_symbol(const yaml_event_t *event)
 {
     switch (event->type) {
     case YAML_SCALAR_EVENT:
@@ -162,7 +162,7 @@ static bool read_map(Reader *reader, YamlNode *map, unsigned depth)
 
 static bool read_content(Reader *reader, YamlNode *node, unsigned depth)
 {
-    char symbol = stray_symbol(&reader->event);
+    int symbol = stray_symbol(&reader->event);
     if (symbol)
         return yaml_tree_fail(node, reader->error,
                               "YAML gives a leading '%c' a meaning of its own; put the text in quotes",

@@ -41,5 +41,5 @@ void predicates_score(GArray *predicates);
 void predicate_credit_excuses(const ResultPredicate *predicate);
 
 /* Keys for a GHashTable of ResultPredicate. Equal ones have the same counts and tests. */
-guint predicate_state_hash(gconstpointer predicate);
+guint predicate_state_hash(gconstpointer key);
 gboolean predicate_state_equal(gconstpointer one, gconstpointer other);

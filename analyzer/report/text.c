@@ -103,6 +103,6 @@ bool text_write(const Result *result, const ReportOptions *options, FILE *out,
         print_report(&page);
     terminal_close(&terminal);
     if (options->extra_text)
-        fprintf(out, "\n%s", options->extra_text);
+        fputs(options->extra_text, out);
     return true;
 }
