@@ -38,7 +38,6 @@ static char *read_formula(char *const *operands, GError **error)
     return NULL;
 }
 
-/* A formula is all that was asked about, so an answer in part would be no answer. */
 static bool check_answerable(const Formula *formula, Criterion criterion, GError **error)
 {
     if (formula->clause_count == 0)
@@ -47,10 +46,7 @@ static bool check_answerable(const Formula *formula, Criterion criterion, GError
         return error_set(error, "CoC needs more than %d tests here; choose another --criterion",
                          TEST_SET_MAX_COMBINATIONS);
     }
-    Score scores[CRITERION_COUNT];
-    return score_formula(formula, &(Evidence){0}, scores, NULL) ||
-           error_set(error, "the formula's repeated clauses are too entangled to work out; split "
-                            "it, or pass --short-circuit to make each occurrence its own clause");
+    return true;
 }
 
 /* The caller frees the array, and not the texts. */

@@ -3,11 +3,8 @@
 #include "logic/bdd.h"
 #include "logic/vector.h"
 
-enum {
-    BUILD_BUDGET = 6000000,
-    /* For fitting more than one need into a row. Without it, test sets are only larger. */
-    PACKING_BUDGET = 10000000,
-};
+/* For fitting more than one need into a row. Without it, test sets are only larger. */
+enum { PACKING_BUDGET = 10000000 };
 
 /* Sets of possible rows. */
 typedef struct {
@@ -121,10 +118,10 @@ static void build_clause(Diagram *diagram, uint32_t clause, BddNode result, BddN
     rows->evaluated = bdd_and(bdd, possible, rows->evaluated);
 }
 
-Diagram *diagram_new(const Formula *formula, const Evidence *evidence)
+Diagram *diagram_new(const Formula *formula, const Evidence *evidence, uint64_t budget)
 {
     Diagram *diagram = g_new0(Diagram, 1);
-    Bdd *bdd = diagram->bdd = bdd_new(formula->clause_count, BUILD_BUDGET);
+    Bdd *bdd = diagram->bdd = bdd_new(formula->clause_count, budget);
     diagram->formula = formula;
     diagram->clauses = g_new0(ClauseRows, formula->clause_count);
     g_autofree BddNode *values = g_new0(BddNode, formula->node_count);

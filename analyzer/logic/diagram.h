@@ -6,8 +6,11 @@
 
 typedef struct Diagram Diagram;
 
+/* Steps. The first takes some milliseconds, and the second some tenths of a second. */
+enum { DIAGRAM_QUICK_BUDGET = 300000, DIAGRAM_FULL_BUDGET = 4000000 };
+
 /* Returns NULL if that takes more than the budget. The formula must outlive the diagram. */
-Diagram *diagram_new(const Formula *formula, const Evidence *evidence);
+Diagram *diagram_new(const Formula *formula, const Evidence *evidence, uint64_t budget);
 void diagram_free(Diagram *diagram);
 
 /* Takes the census of the possible vectors. */

@@ -5,9 +5,18 @@
 #include "logic/scratch.h"
 #include "logic/tree.h"
 #include "logic/vector.h"
+#include "logic/witness.h"
 
 /* Up to here, listing a formula's vectors is quicker than building its diagram. */
 enum { LISTING_LIMIT = 4096 };
+
+static bool is_all_witnessed(const Formula *formula)
+{
+    Witnesses *witnesses = witnesses_find(formula);
+    bool is_complete = witnesses_are_complete(witnesses);
+    witnesses_free(witnesses);
+    return is_complete;
+}
 
 static bool census_of_possible(Census *census, const Formula *formula, const Evidence *evidence)
 {
@@ -21,10 +30,11 @@ static bool census_of_possible(Census *census, const Formula *formula, const Evi
         vector_set_free(vectors);
         return true;
     }
-    Diagram *diagram = diagram_new(formula, evidence);
+    bool is_witnessed = !vector_set_count(evidence->impossible) && is_all_witnessed(formula);
+    Diagram *diagram = is_witnessed ? NULL : diagram_new(formula, evidence, DIAGRAM_FULL_BUDGET);
     if (!diagram) {
         tree_census(census, formula);
-        return false;
+        return is_witnessed;
     }
     diagram_census(diagram, census);
     diagram_free(diagram);

@@ -32,7 +32,7 @@ typedef struct {
     /* Points from 0 to 2 under each criterion that is `per_clause`, and 0 under the others. */
     uint8_t met[CRITERION_COUNT];
     uint8_t total[CRITERION_COUNT];
-    /* 1 << Mark for what was seen, and for what can be. */
+    /* 1 << Mark for what was seen, and for what is not ruled out. */
     uint8_t marks;
     uint8_t possible_marks;
 } ClauseScore;

@@ -8,6 +8,7 @@
 #include "logic/scratch.h"
 #include "logic/tree.h"
 #include "logic/vector.h"
+#include "logic/witness.h"
 
 /* The exact searches take formulas of up to so many vectors, and so many vectors times nodes. */
 enum { COVER_LIMIT = 65536, PAIR_LIMIT = 16384, LISTING_WORK = 4000000 };
@@ -18,9 +19,12 @@ typedef struct {
     const bool *waived;
     Census seen;
     Census possible;
-    /* NULL where the formula is taken as a tree in which all is possible. */
+    /* Where rows come from. With neither, the formula is taken as a tree. */
     Diagram *diagram;
+    Witnesses *witnesses;
     VectorSet *tests;
+    /* No vector was found for some requirement. */
+    bool has_gap;
     /* Working space, each with one more element than there are clauses. */
     char *row;
     char *vector;
@@ -49,13 +53,18 @@ static bool add_combinations(Design *design)
 }
 
 /* Writes a row, and the vector that it runs as, that meets one of the needs at least. */
-static void choose_vector(Design *design, const Needs *needs)
+static bool choose_vector(Design *design, const Needs *needs)
 {
-    if (design->diagram)
+    if (design->diagram) {
         diagram_good_row(design->diagram, needs, design->row);
-    else
-        tree_best_row(design->formula, needs, design->row);
+    } else if (!design->witnesses) {
+        tree_best_row(design->formula, needs, NULL, design->row);
+    } else if (!witnesses_good_row(design->witnesses, needs, design->row)) {
+        design->has_gap = true;
+        return false;
+    }
     vector_from_row(design->formula, design->row, design->vector);
+    return true;
 }
 
 static void add_greedily(Design *design, const Needs *needs)
@@ -64,7 +73,11 @@ static void add_greedily(Design *design, const Needs *needs)
     Needs open = {memcpy(items, needs->items, needs->count * sizeof(Need)), needs->count,
                   needs->criterion};
     while (open.count) {
-        choose_vector(design, &open);
+        if (!choose_vector(design, &open)) {
+            open.items++;
+            open.count--;
+            continue;
+        }
         bool is_new = vector_set_add(design->tests, design->vector);
         g_assert(is_new);
         needs_shown_by(design->formula, design->vector, design->shown);
@@ -75,6 +88,8 @@ static void add_greedily(Design *design, const Needs *needs)
 static bool add_cover(Design *design, const Needs *needs)
 {
     add_greedily(design, needs);
+    if (design->has_gap)
+        return false;
     uint32_t bound = needs_lower_bound(needs, design->formula);
     if (design->tests->count == bound)
         return true;
@@ -127,8 +142,8 @@ static void start_clause(Design *design, uint32_t clause, uint8_t goal, GPtrArra
     if (goal == 2 && design->diagram) {
         diagram_pair_row(design->diagram, clause, design->row);
         vector_from_row(design->formula, design->row, design->vector);
-    } else {
-        choose_vector(design, &(Needs){&(Need){clause, MARKS_GAVE}, 1, CRITERION_GACC});
+    } else if (!choose_vector(design, &(Needs){&(Need){clause, MARKS_GAVE}, 1, CRITERION_GACC})) {
+        return;
     }
     add_source(design, sources);
     if (goal == 2)
@@ -164,6 +179,8 @@ static bool add_pairs(Design *design, const Needs *needs)
             points[clause] = total;
     }
     add_by_flipping(design, points);
+    if (design->has_gap)
+        return false;
     uint32_t by_marks = needs_lower_bound(needs, design->formula);
     uint32_t by_pairs = pair_search_lower_bound(&goals);
     uint32_t bound = MAX(by_marks, by_pairs);
@@ -191,43 +208,50 @@ static void fill_set(Design *design, Criterion criterion, TestSet *set)
         needs_list(design->formula, criterion, &design->seen, &design->possible, design->waived);
     set->minimal =
         criterion == CRITERION_RACC ? add_pairs(design, &needs) : add_cover(design, &needs);
-    set->complete = true;
+    set->complete = !design->has_gap;
     g_free(needs.items);
 }
 
-/* For a tree whose impossible vectors were too much for the budget: keeps what it can of the set
- * that would do if all were possible. */
-static TestSet *complete_hopefully(const Formula *formula, Criterion criterion,
-                                   const Evidence *evidence, const bool *waived)
+/* Returns false if the design must leave the impossible vectors out of account. */
+static bool choose_source(Design *design)
 {
-    Evidence hopeful = *evidence;
-    hopeful.impossible = NULL;
-    TestSet *set = test_set_complete(formula, criterion, &hopeful, waived);
-    VectorSet all = set->vectors;
-    set->vectors = (VectorSet){.width = all.width};
-    for (uint32_t i = 0; i < all.count; i++) {
-        if (evidence_allows(evidence, vector_set_at(&all, i)))
-            vector_set_add(&set->vectors, vector_set_at(&all, i));
+    const Formula *formula = design->formula;
+    bool is_constrained = vector_set_count(design->evidence->impossible) > 0;
+    if (formula_is_tree(formula) && !is_constrained)
+        return true;
+    if (!is_constrained) {
+        /* A diagram gives smaller sets than witnesses do, where it comes cheaply. */
+        design->diagram = diagram_new(formula, design->evidence, DIAGRAM_QUICK_BUDGET);
+        design->witnesses = design->diagram ? NULL : witnesses_find(formula);
+        if (design->diagram || witnesses_are_complete(design->witnesses))
+            return true;
     }
-    if (set->vectors.count < all.count)
-        set->minimal = set->complete = false;
-    vector_set_clear(&all);
-    return set;
+    design->diagram = diagram_new(formula, design->evidence, DIAGRAM_FULL_BUDGET);
+    return design->diagram || design->witnesses;
+}
+
+/* Keeps what it can of the set that would do if all vectors were possible. */
+static void fill_hopefully(const Design *design, Criterion criterion, TestSet *set)
+{
+    Evidence hopeful = *design->evidence;
+    hopeful.impossible = NULL;
+    TestSet *all = test_set_complete(design->formula, criterion, &hopeful, design->waived);
+    for (uint32_t i = 0; i < all->vectors.count; i++) {
+        if (evidence_allows(design->evidence, vector_set_at(&all->vectors, i)))
+            vector_set_add(&set->vectors, vector_set_at(&all->vectors, i));
+    }
+    set->complete = all->complete && set->vectors.count == all->vectors.count;
+    set->minimal = all->minimal && set->complete;
+    test_set_free(all);
 }
 
 TestSet *test_set_complete(const Formula *formula, Criterion criterion, const Evidence *evidence,
                            const bool *waived)
 {
     uint32_t width = formula->clause_count;
-    bool is_measured = !(evidence->marks && criteria[criterion].needs_vectors);
-    bool is_tree = formula_is_tree(formula);
-    bool needs_diagram = is_measured && (!is_tree || vector_set_count(evidence->impossible));
-    Diagram *diagram = needs_diagram ? diagram_new(formula, evidence) : NULL;
-    if (needs_diagram && !diagram && is_tree)
-        return complete_hopefully(formula, criterion, evidence, waived);
     TestSet *set = g_new0(TestSet, 1);
     set->vectors.width = width;
-    if (!is_measured || (needs_diagram && !diagram))
+    if (evidence->marks && criteria[criterion].needs_vectors)
         return set;
 
     SCRATCH(uint8_t, marks, 3 * width + 1);
@@ -238,14 +262,17 @@ TestSet *test_set_complete(const Formula *formula, Criterion criterion, const Ev
         .waived = waived,
         .seen = {.marks = marks},
         .possible = {.marks = marks + width},
-        .diagram = diagram,
         .tests = &set->vectors,
         .row = text,
         .vector = text + width + 1,
         .shown = marks + 2 * width,
     };
-    fill_set(&design, criterion, set);
-    diagram_free(diagram);
+    if (choose_source(&design))
+        fill_set(&design, criterion, set);
+    else
+        fill_hopefully(&design, criterion, set);
+    diagram_free(design.diagram);
+    witnesses_free(design.witnesses);
     return set;
 }
 

@@ -12,7 +12,7 @@ typedef struct {
     /* No smaller set will do, and that is proved. */
     bool minimal;
     /* With these `met` reaches `total`. False for a criterion that is not measured, for CoC over
-     * its limit (both have no vectors), and where the budget ran out before a test was found. */
+     * its limit (both have no vectors), and where the budget ran out before some test was found. */
     bool complete;
 } TestSet;
 

@@ -107,26 +107,42 @@ static void plan_nodes(const Formula *formula, bool counts_masked, const Plan *c
     }
 }
 
-static void follow_plans(const Formula *formula, const Plan *plans, bool result, char *row)
+static void fix_clauses(const Formula *formula, const char *vector, Plan *clauses)
 {
-    SCRATCH(bool, values, formula->node_count);
-    values[formula_root(formula)] = result;
+    for (uint32_t clause = 0; vector && clause < formula->clause_count; clause++) {
+        if (vector[clause] != '-')
+            clauses[clause].gain[vector[clause] == 'F'] = UNREACHABLE;
+    }
+}
+
+/* Gives each node its value, from the root's. */
+static void spread_values(const Formula *formula, const Plan *plans, bool *values)
+{
     for (uint32_t i = formula->node_count; i-- > 0;) {
         FormulaNode node = formula->nodes[i];
         uint8_t operands = plans[i].operands[values[i]];
-        if (node.kind == FORMULA_CLAUSE)
-            row[node.left] = values[i] ? 'T' : 'F';
         if (node.kind >= FORMULA_NOT)
             values[node.left] = operands >> 1;
         if (formula_kind_is_binary(node.kind))
             values[node.right] = operands & 1;
     }
+}
+
+static void follow_plans(const Formula *formula, const Plan *plans, bool result, char *row)
+{
+    SCRATCH(bool, values, formula->node_count);
+    values[formula_root(formula)] = result;
+    spread_values(formula, plans, values);
+    for (uint32_t i = 0; i < formula->node_count; i++) {
+        if (formula->nodes[i].kind == FORMULA_CLAUSE)
+            row[formula->nodes[i].left] = values[i] ? 'T' : 'F';
+    }
     row[formula->clause_count] = '\0';
 }
 
 /* Writes the best row that gives `result`, if it meets more than `to_beat`. Returns the higher. */
-static int32_t improve_row(const Formula *formula, const Needs *needs, bool result, int32_t to_beat,
-                           char *row)
+static int32_t improve_row(const Formula *formula, const Needs *needs, const char *fixed,
+                           bool result, int32_t to_beat, char *row)
 {
     SCRATCH(Plan, clauses, formula->clause_count + 1);
     SCRATCH(Plan, plans, formula->node_count);
@@ -136,6 +152,7 @@ static int32_t improve_row(const Formula *formula, const Needs *needs, bool resu
             clauses[need.clause].gain[value] +=
                 (need.marks & (mark_seen(value) | mark_gave(value, result))) != 0;
     }
+    fix_clauses(formula, fixed, clauses);
     plan_nodes(formula, needs->criterion == CRITERION_CC, clauses, plans);
     int32_t gain = plans[formula_root(formula)].gain[result];
     if (gain == UNREACHABLE)
@@ -146,10 +163,40 @@ static int32_t improve_row(const Formula *formula, const Needs *needs, bool resu
     return MAX(gain, to_beat);
 }
 
-void tree_best_row(const Formula *formula, const Needs *needs, char *row)
+void tree_best_row(const Formula *formula, const Needs *needs, const char *fixed, char *row)
 {
-    int32_t gain = improve_row(formula, needs, true, UNREACHABLE, row);
-    improve_row(formula, needs, false, gain, row);
+    int32_t gain = improve_row(formula, needs, fixed, true, UNREACHABLE, row);
+    improve_row(formula, needs, fixed, false, gain, row);
+}
+
+/* The value that one operand should take so as not to mask the other. */
+static bool unmasking_value(FormulaKind kind, bool is_left, const Plan *plan)
+{
+    bool (*heeds_other)(FormulaKind, bool) = is_left ? operator_heeds_right : operator_heeds_left;
+    if (heeds_other(kind, false) && heeds_other(kind, true))
+        return plan->gain[true] > plan->gain[false];
+    return heeds_other(kind, true);
+}
+
+void tree_unmask(const Formula *formula, uint32_t leaf, const int32_t *leanings, bool *values)
+{
+    SCRATCH(Plan, clauses, formula->clause_count);
+    SCRATCH(Plan, plans, formula->node_count);
+    for (uint32_t clause = 0; clause < formula->clause_count; clause++)
+        clauses[clause].gain[leanings[clause] > 0] = ABS(leanings[clause]);
+    plan_nodes(formula, true, clauses, plans);
+    for (uint32_t i = leaf + 1, below = leaf; i < formula->node_count; i++) {
+        FormulaNode node = formula->nodes[i];
+        bool is_binary = formula_kind_is_binary(node.kind);
+        if (node.kind < FORMULA_NOT || (node.left != below && !(is_binary && node.right == below)))
+            continue;
+        bool is_left = node.left != below;
+        bool value = is_binary &&
+                     unmasking_value(node.kind, is_left, &plans[is_left ? node.left : node.right]);
+        plans[i].operands[false] = plans[i].operands[true] = value ? 3 : 0;
+        below = i;
+    }
+    spread_values(formula, plans, values);
 }
 
 void tree_fill_row(const Formula *formula, const char *vector, char *row)
@@ -160,10 +207,7 @@ void tree_fill_row(const Formula *formula, const char *vector, char *row)
     }
     SCRATCH(Plan, clauses, formula->clause_count);
     SCRATCH(Plan, plans, formula->node_count);
-    for (uint32_t clause = 0; clause < formula->clause_count; clause++) {
-        if (vector[clause] != '-')
-            clauses[clause].gain[vector[clause] == 'F'] = UNREACHABLE;
-    }
+    fix_clauses(formula, vector, clauses);
     plan_nodes(formula, false, clauses, plans);
     follow_plans(formula, plans, plans[formula_root(formula)].gain[true] != UNREACHABLE, row);
 }

@@ -8,8 +8,14 @@
  * much. */
 void tree_census(Census *census, const Formula *formula);
 
-/* Writes the full row that meets the most needs. */
-void tree_best_row(const Formula *formula, const Needs *needs, char *row);
+/* Writes the full row that meets the most needs. `fixed` is NULL, or gives T or F for the clauses
+ * that have no choice. Those may repeat. */
+void tree_best_row(const Formula *formula, const Needs *needs, const char *fixed, char *row);
+
+/* Gives the nodes values such that nothing masks node `leaf`, if constants allow that, and the
+ * leaves lean as far as can be as `leanings` say: for each clause, towards true by so much if it is
+ * positive, and else towards false. Occurrences of one clause may get different values. */
+void tree_unmask(const Formula *formula, uint32_t leaf, const int32_t *leanings, bool *values);
 
 /* Gives values to the clauses that a vector skipped, such that every clause that determines the
  * vector also determines the row. */

@@ -3,6 +3,7 @@
 #include "fixtures.h"
 #include "logic/diagram.h"
 #include "logic/vector.h"
+#include "logic/witness.h"
 
 enum { SEEDS = 8, FORMULAS_PER_SEED = 250 };
 
@@ -174,12 +175,32 @@ static void check_diagram(Trial *trial)
     Census drawn = {.marks = marks[1]};
     g_autoptr(VectorSet) possible = vectors_in(trial, trial->possible);
     census_of_vectors(&listed, trial->formula, possible);
-    Diagram *diagram = diagram_new(trial->formula, &trial->evidence);
+    Diagram *diagram = diagram_new(trial->formula, &trial->evidence, DIAGRAM_QUICK_BUDGET);
     diagram_census(diagram, &drawn);
     diagram_free(diagram);
     ck_assert_mem_eq(marks[0], marks[1], BRUTE_MAX_CLAUSES);
     ck_assert_uint_eq(drawn.results, listed.results);
     ck_assert_uint_eq(drawn.vector_count, listed.vector_count);
+}
+
+/* Test sets turn to witnesses only for large formulas too. */
+static void check_witnesses(Trial *trial)
+{
+    const Formula *formula = trial->formula;
+    if (formula->short_circuit)
+        return;
+    Witnesses *witnesses = witnesses_find(formula);
+    char row[BRUTE_MAX_CLAUSES + 1];
+    for (uint32_t clause = 0; clause < formula->clause_count; clause++) {
+        Needs needs = {&(Need){clause, MARKS_TRUE_GAVE}, 1, CRITERION_GACC};
+        bool can_determine = brute_points(&trial->brute, UINT64_MAX >> (64 - trial->brute.count),
+                                          CRITERION_GACC, clause);
+        ck_assert(witnesses_good_row(witnesses, &needs, row) == can_determine);
+        ck_assert(!can_determine ||
+                  (row[clause] == 'T' &&
+                   brute_points(&trial->brute, matching(trial, row), CRITERION_GACC, clause)));
+    }
+    witnesses_free(witnesses);
 }
 
 static void check_test_sets(Trial *trial)
@@ -272,6 +293,12 @@ START_TEST(diagrams_match_listing)
 }
 END_TEST
 
+START_TEST(witnesses_are_found_where_they_exist)
+{
+    run_trials(_i, false, 4, check_witnesses);
+}
+END_TEST
+
 START_TEST(test_sets_are_valid_and_smallest)
 {
     run_trials(_i, false, 5, check_test_sets);
@@ -308,6 +335,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, vectors_match_brute_force, 0, SEEDS);
     tcase_add_loop_test(tests, scores_match_brute_force, 0, SEEDS);
     tcase_add_loop_test(tests, diagrams_match_listing, 0, SEEDS);
+    tcase_add_loop_test(tests, witnesses_are_found_where_they_exist, 0, SEEDS);
     tcase_add_loop_test(tests, test_sets_are_valid_and_smallest, 0, SEEDS);
     tcase_add_loop_test(tests, marks_do_as_well_as_vectors, 0, SEEDS);
     tcase_add_loop_test(tests, stronger_criteria_subsume_weaker, 0, SEEDS);
