@@ -8,6 +8,9 @@ static const char infix_words[] = " is in like ilike glob regexp rlike match sim
 static const char prefix_words[] = " exists any all some date time timestamp interval sizeof "
                                    "symmetric distinct from to n e x b l u u8 ";
 static const char postfix_words[] = " isnull notnull exists year month day hour minute second ";
+static const char units[] =
+    " ns us µs ms s sec min h hours days years mm cm m km ft g kg v mv a ma w kw hz khz mhz k c f "
+    "pa kpa bar psi rpm mph knots deg db bytes kb mb gb ";
 static const char prefix_symbols[] = " - + * & ~ ++ -- : @ # . :: − ";
 static const char postfix_symbols[] = " ++ -- ° ";
 static const char type_words[] = " char short int long unsigned signed float double bool _Bool * ";
@@ -38,12 +41,13 @@ static bool touches_next(const Token *token)
     return token->start + token->length == token[1].start;
 }
 
-static bool holds_logic(const Token *tokens, uint32_t open)
+/* Whether a logical operator, or one of `symbols`, stands directly within the bracket. */
+static bool holds_logic(const Token *tokens, uint32_t open, const char *symbols)
 {
     for (uint32_t i = open + 1; i < tokens[open].partner; i++) {
         if (tokens[i].kind == TOKEN_OPEN)
             i = tokens[i].partner;
-        else if (tokens[i].kind == TOKEN_LOGIC || token_is(&tokens[i], " < > <= >= = == != <> "))
+        else if (tokens[i].kind == TOKEN_LOGIC || token_is(&tokens[i], symbols))
             return true;
     }
     return false;
@@ -62,8 +66,8 @@ static bool is_member_arrow(const Token *tokens, uint32_t arrow)
         return false;
     if (before->kind != TOKEN_CLOSE)
         return !g_ascii_isdigit(*before->start);
-    bool is_call = before->partner > 0 && tokens[before->partner - 1].kind == TOKEN_WORD;
-    return is_call || !holds_logic(tokens, before->partner);
+    bool is_result = before->partner > 0 && tokens[before->partner - 1].kind == TOKEN_WORD;
+    return is_result || !holds_logic(tokens, before->partner, " < > <= >= = == != <> ");
 }
 
 bool clause_syntax_is_group(const Token *tokens, uint32_t open)
@@ -105,7 +109,8 @@ static bool scan_operand(Scan *scan)
         scan->at = token->partner;
     } else if (token->kind == TOKEN_SYMBOL) {
         /* `?` is SQL's placeholder, and so a value. */
-        scan->wants_operand = token_is(token, prefix_symbols);
+        scan->wants_operand =
+            token_is(token, prefix_symbols) && (*token->start != '&' || touches_next(token));
         bool is_value = *token->start == '?' || token_is(token, " ∞ ∅ ");
         return scan->wants_operand || is_value;
     } else if (token->kind != TOKEN_LOGIC) {
@@ -122,9 +127,18 @@ static bool scan_operand(Scan *scan)
 static bool is_unit(const Token *token)
 {
     return (g_ascii_isdigit(*token[-1].start) || token_is(&token[-1], " ° ")) &&
-           ((token->kind == TOKEN_WORD && !g_ascii_isdigit(*token->start) &&
-             (token->length > 1 || token_is(token, " s m h g v w k c f "))) ||
+           ((token_is(token, units) && ends_clause(&token[1])) ||
             (*token->start == '%' && ends_clause(&token[1])));
+}
+
+/* `(a || b)(c || d)` and `a (b || c)` lack an operator, whereas `(*f)(x)` and `f (x)` are calls. */
+static bool is_call(const Token *tokens, uint32_t open)
+{
+    const Token *before = &tokens[open - 1];
+    if (before->kind == TOKEN_CLOSE)
+        return touches_next(before) && !holds_logic(tokens, before->partner, " ");
+    return touches_next(before) || token_is(before, " exists any all some ") ||
+           !holds_logic(tokens, open, " ");
 }
 
 static bool scan_operator(Scan *scan)
@@ -133,8 +147,7 @@ static bool scan_operator(Scan *scan)
     scan->wants_operand = true;
     if (token->kind == TOKEN_OPEN) {
         scan->wants_operand = false;
-        if (token[-1].kind == TOKEN_CLOSE && *token->start == '(' &&
-            (!touches_next(&token[-1]) || holds_logic(scan->tokens, token[-1].partner)))
+        if (*token->start == '(' && !is_call(scan->tokens, scan->at))
             return false;
         scan->at = token->partner;
     } else if (token->kind == TOKEN_LOGIC) {

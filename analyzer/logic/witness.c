@@ -6,7 +6,7 @@
 enum {
     STEPS_PER_CLAUSE = 200,
     STEPS_PER_OCCURRENCE = 25,
-    NODE_BUDGET = 8000000,
+    NODE_BUDGET = 12000000,
     MAX_LEANING = 1000
 };
 
@@ -57,13 +57,15 @@ static uint32_t random_occurrence(Walk *walk, uint32_t clause)
 static void step(Walk *walk, uint32_t leaf)
 {
     const Formula *formula = walk->found->formula;
+    g_autofree char *before = g_strdup(walk->row);
     tree_unmask(formula, leaf, walk->leanings, walk->values);
     for (uint32_t i = 0; i < formula->node_count; i++) {
         FormulaNode node = formula->nodes[i];
-        if (node.kind != FORMULA_CLAUSE || i == leaf)
+        if (node.kind != FORMULA_CLAUSE || node.left == formula->nodes[leaf].left)
             continue;
         int32_t *leaning = &walk->leanings[node.left];
-        if (*leaning && ((*leaning > 0) == walk->values[i] || g_rand_boolean(walk->random)))
+        if (*leaning &&
+            ((before[node.left] == 'T') == walk->values[i] || g_rand_boolean(walk->random)))
             continue;
         walk->row[node.left] = walk->values[i] ? 'T' : 'F';
         if (*leaning)
@@ -91,8 +93,8 @@ static void start_afresh(Walk *walk, bool shuffles)
     for (uint32_t clause = 0; clause < walk->found->formula->clause_count; clause++) {
         if (shuffles && g_rand_boolean(walk->random))
             flip(walk->row, clause);
-        if (walk->found->occurrences[clause] > 1)
-            walk->leanings[clause] = walk->row[clause] == 'T' ? 1 : -1;
+        int32_t weight = walk->found->occurrences[clause] > 1;
+        walk->leanings[clause] = walk->row[clause] == 'T' ? weight : -weight;
     }
 }
 
@@ -105,15 +107,15 @@ static void seek(Walk *walk, uint32_t clause)
             leaf = random_occurrence(walk, clause);
             start_afresh(walk, i > 0);
         }
-        step(walk, leaf);
         bool before = vector_result(formula, walk->row);
         flip(walk->row, clause);
-        bool after = vector_result(formula, walk->row);
-        flip(walk->row, clause);
-        if (after != before) {
+        if (vector_result(formula, walk->row) != before) {
             keep_row(walk);
             return;
         }
+        /* The clause takes its values in turn, so the row comes to lean on neither. */
+        walk->leanings[clause] = walk->row[clause] == 'T' ? MAX_LEANING : -MAX_LEANING;
+        step(walk, leaf);
     }
 }
 

@@ -4,7 +4,7 @@
 
 static void append_heading(GString *out, const TruthTable *table)
 {
-    g_string_append(out, "\nTruth table\n   row ");
+    g_string_append(out, "Truth table\n   row ");
     for (uint32_t clause = 0; clause < table->formula->clause_count; clause++) {
         char letter[CLAUSE_LETTER_SIZE];
         g_string_append_printf(out, " %s", clause_letter(clause, letter));

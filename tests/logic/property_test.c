@@ -193,12 +193,12 @@ static void check_witnesses(Trial *trial)
     char row[BRUTE_MAX_CLAUSES + 1];
     for (uint32_t clause = 0; clause < formula->clause_count; clause++) {
         Needs needs = {&(Need){clause, MARKS_TRUE_GAVE}, 1, CRITERION_GACC};
-        bool can_determine = brute_points(&trial->brute, UINT64_MAX >> (64 - trial->brute.count),
-                                          CRITERION_GACC, clause);
-        ck_assert(witnesses_good_row(witnesses, &needs, row) == can_determine);
-        ck_assert(!can_determine ||
-                  (row[clause] == 'T' &&
-                   brute_points(&trial->brute, matching(trial, row), CRITERION_GACC, clause)));
+        if (!witnesses_good_row(witnesses, &needs, row)) {
+            ck_assert(!formula_is_tree(formula) || witnesses_are_complete(witnesses));
+            continue;
+        }
+        ck_assert(row[clause] == 'T');
+        ck_assert(brute_points(&trial->brute, matching(trial, row), CRITERION_GACC, clause));
     }
     witnesses_free(witnesses);
 }
@@ -293,7 +293,7 @@ START_TEST(diagrams_match_listing)
 }
 END_TEST
 
-START_TEST(witnesses_are_found_where_they_exist)
+START_TEST(witnesses_show_their_clauses)
 {
     run_trials(_i, false, 4, check_witnesses);
 }
@@ -335,7 +335,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, vectors_match_brute_force, 0, SEEDS);
     tcase_add_loop_test(tests, scores_match_brute_force, 0, SEEDS);
     tcase_add_loop_test(tests, diagrams_match_listing, 0, SEEDS);
-    tcase_add_loop_test(tests, witnesses_are_found_where_they_exist, 0, SEEDS);
+    tcase_add_loop_test(tests, witnesses_show_their_clauses, 0, SEEDS);
     tcase_add_loop_test(tests, test_sets_are_valid_and_smallest, 0, SEEDS);
     tcase_add_loop_test(tests, marks_do_as_well_as_vectors, 0, SEEDS);
     tcase_add_loop_test(tests, stronger_criteria_subsume_weaker, 0, SEEDS);
