@@ -18,7 +18,7 @@ install_packages() {
     fi
     local package missing=() as_root=()
     for package; do
-        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q ' installed$' ||
+        [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *" installed"* ]] ||
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
