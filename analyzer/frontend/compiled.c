@@ -52,6 +52,9 @@ static Source *open_source(Reader *reader, const char *name)
     bool is_installed = g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/");
     if (!relative && is_installed && compiled->sources->len > 0)
         return NULL;
+    /* So are logicov's own, wherever they were copied. */
+    if (g_str_has_suffix(path, "/logicov/dump.h") || g_str_has_suffix(path, "/logicov/test.h"))
+        return NULL;
     Source *source = g_hash_table_lookup(reader->by_path, path);
     if (!source) {
         source = source_new(path, compiled->sources->len);

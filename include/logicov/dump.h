@@ -5,7 +5,7 @@
  *
  * Call it when the tests are over, or more often: dumps add up. Save the console's output, and
  * give it to `logicov import`. In a build that logicov did not instrument, and in one that records
- * to files, it writes nothing. This header is all there is; copy it anywhere.
+ * to files, it writes nothing. This header is all there is; its folder may be copied.
  *
  * With a compiler that has no GNU extensions, define LOGICOV_DEFINE_UNITS before including this
  * header in exactly one file. */

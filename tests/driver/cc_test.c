@@ -1,0 +1,153 @@
+#include "support/measured.h"
+#include "support/test.h"
+
+static const char *const compilers[] = {"gcc", "clang-19"};
+
+/* Makes the call with and without logicov, and compares the status, the messages, the names of
+ * the files made, and the dependency files. */
+static void assert_as_plain(Scratch *scratch, const char *compiler, const char *arguments)
+{
+    scratch_ok(scratch,
+               "mkdir -p out; for way in '' 'logicov cc'; do rm -f *.o *.d *.s a.out out/*; "
+               "{ $way %s %s; echo $?; ls . out | grep -v '\\.log$'; cat *.d out/*.d; } "
+               ">\"$way\"x.log 2>&1; done; diff x.log 'logicov ccx.log'",
+               compiler, arguments);
+}
+
+START_TEST(dependency_files_and_outputs_are_those_of_the_plain_call)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "first.h", "#define FIRST 1\n");
+    const char *calls[] = {
+        "-c both.c -MD -o out/x.o",
+        "-c both.c main.c -MMD -MP -include first.h",
+        "-S both.c -MMD -MF out/y.d -MT 'a target'",
+        "-c both.c -Wp,-MMD,out/z.d",
+        "both.c main.c -MMD -o out/program -lm",
+        "both.c main.c -MMD",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
+        assert_as_plain(scratch, compilers[_i], calls[i]);
+    scratch_ok(scratch, "./a.out 1 0");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TF");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(diagnostics_and_status_are_those_of_the_plain_call)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(
+        scratch, "warns.c",
+        "#pragma message \"hello\"\nint f(int a, int b) { int c; return a && b || b; }\n");
+    scratch_write(scratch, "broken.c", "int f(int a) { return a && missing; }\n");
+    scratch_write(scratch, "late.c",
+                  "static int idle(void) { return 1; }\nint f(int a) { if (a) return 1; }\n");
+    scratch_write(scratch, "falls.c",
+                  "#define SAME(x) ((x) == 1)\nint f(int a) { if (SAME(a)) a++; switch (a) {\n"
+                  "case 1: a++; /* fall through */\ncase 2: a++; } return a; }\n");
+    const char *calls[] = {
+        "-c warns.c -Wall",    "-c warns.c -Wall -Werror", "-c broken.c",
+        "-c absent.c",         "-c late.c -Wall -Werror",  "-c falls.c -Wall -Wextra -Werror",
+        "-c both.c -fno-such",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
+        assert_as_plain(scratch, compilers[_i], calls[i]);
+    ck_assert_int_eq(scratch_run(scratch, "logicov cc %s both.c", compilers[_i]), 1);
+    ck_assert_str_eq(measured_vectors(scratch, "late.c"), "no unit");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "no unit");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(file_names_lines_and_undefined_names_are_unchanged)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(
+        scratch, "my dir/\xC3\xA9.c",
+        "#include <assert.h>\n#include <stdio.h>\n#undef linux\n"
+        "int main(int linux, char **v)\n{\n"
+        "    if (linux && v) printf(\"%s %d %s\\n\", __FILE__, __LINE__, __BASE_FILE__);\n"
+        "    fflush(stdout);\n    assert(linux > 1 && v);\n}\n");
+    scratch_ok(scratch,
+               "for way in '' 'logicov cc'; do $way %s -g my*/*.c -o p || exit; "
+               "{ (./p); addr2line -e p $(nm p | sed -n 's/ T main$//p'); } >\"$way\"x.log 2>&1; "
+               "done; grep -q ':5$' x.log && diff x.log 'logicov ccx.log'",
+               compilers[_i]);
+    ck_assert_str_eq(measured_vectors(scratch, "my dir/\xC3\xA9.c"), "TT");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(takes_response_files_other_endings_and_standard_input)
+{
+    Scratch *scratch = measured_new();
+    scratch_ok(scratch, "mv both.c both.txt; seq -f ' -DNAME_%%060.0f' 2000 >flags; "
+                        "echo '-x c both.txt main.c' >>flags; logicov cc clang-19 @flags; "
+                        "./a.out 0 0");
+    ck_assert_str_eq(measured_vectors(scratch, "both.txt"), "F-");
+    scratch_ok(scratch, "logicov cc gcc -x c - main.c <both.txt && ./a.out 1 1 && "
+                        "logicov report --format json | grep -q '\"TT\"'");
+    ck_assert_int_eq(scratch_run(scratch, "echo 'int x = y;' | logicov cc gcc -xc -c -"), 1);
+    ck_assert_ptr_nonnull(strstr(scratch->err, "<stdin>:1:9: error"));
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(assembly_in_the_same_call_keeps_its_macros)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "data.S",
+                  ".data\n.byte VALUE\n.section .note.GNU-stack,\"\",%progbits\n");
+    scratch_ok(scratch, "logicov cc %s -DVALUE=3 both.c data.S main.c && ./a.out 1 1",
+               compilers[_i]);
+    ck_assert_str_eq(scratch->err, "");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TT");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_failure_with_probes_gives_the_plain_object_and_is_listed)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "picky",
+                  "case \"$*\" in *.i*) echo 'error: no' >&2; exit 1;; esac\n"
+                  "exec gcc \"$@\"\n");
+    scratch_ok(scratch, "sed -i '1i#!/bin/sh' picky; chmod +x picky; "
+                        "logicov cc ./picky both.c main.c && ./a.out 1 1");
+    ck_assert_str_eq(
+        scratch->err,
+        "logicov: both.c is not measured: it does not compile with probes: error: no\n");
+    ck_assert_int_ne(scratch_run(scratch, "logicov gate --cacc 0"), 0);
+    scratch_ok(scratch, "logicov cc gcc both.c main.c && ./a.out 1 1 && logicov gate --cacc 0");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(bad_usage_is_explained)
+{
+    Scratch *scratch = measured_new();
+    ck_assert_int_eq(scratch_run(scratch, "logicov cc -c both.c"), 2);
+    ck_assert_int_eq(scratch_run(scratch, "logicov cc no-such-cc -c both.c"), 127);
+    ck_assert_str_eq(scratch->err, "logicov: cannot run no-such-cc: No such file or directory\n");
+    ck_assert_int_eq(scratch_run(scratch, "LOGICOV_PROBE=atomc logicov cc gcc -c both.c"), 2);
+    ck_assert_ptr_nonnull(strstr(scratch->err, "did you mean 'atomic'"));
+    scratch_ok(scratch, "LOGICOV_DIR=main.c/data logicov cc gcc -c both.c && test -f both.o");
+    ck_assert_ptr_nonnull(strstr(scratch->err, "both.c is not measured: cannot create"));
+    scratch_free(scratch);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = test_suite_new("cc", &tests);
+    tcase_add_loop_test(tests, dependency_files_and_outputs_are_those_of_the_plain_call, 0, 2);
+    tcase_add_loop_test(tests, diagnostics_and_status_are_those_of_the_plain_call, 0, 2);
+    tcase_add_loop_test(tests, file_names_lines_and_undefined_names_are_unchanged, 0, 2);
+    tcase_add_loop_test(tests, assembly_in_the_same_call_keeps_its_macros, 0, 2);
+    tcase_add_test(tests, takes_response_files_other_endings_and_standard_input);
+    tcase_add_test(tests, a_failure_with_probes_gives_the_plain_object_and_is_listed);
+    tcase_add_test(tests, bad_usage_is_explained);
+    return suite;
+}

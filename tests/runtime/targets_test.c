@@ -1,0 +1,142 @@
+#include "support/measured.h"
+#include "support/test.h"
+
+#define INCLUDE " -I'" LOGICOV_SOURCE_DIR "/include' "
+
+static const char *const iso_compilers[] = {"logicov cc tcc",
+                                            "LOGICOV_RUNTIME=portable logicov cc gcc"};
+
+START_TEST(portable_runtime_adds_up_runs)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "other.c",
+                  "#include <stdio.h>\n#include <stdlib.h>\nint f(int a) { return a ? 1 : 2; }\n");
+    scratch_ok(scratch,
+               "%s both.c main.c other.c && ./a.out 0 0 && LOGICOV_TEST=t ./a.out 1 1 && "
+               "./a.out 1 0",
+               iso_compilers[_i]);
+    ck_assert_str_eq(scratch->err, "");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TF TT");
+    Store *store = measured_store(scratch, STORE_TESTS);
+    ck_assert_uint_eq(store->tests->len, 1);
+    store_free(store);
+    scratch_ok(scratch, "rm -r .logicov/hits && ./a.out 1 1 && test -f .logicov/lost/program");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(code_for_other_compilers_is_iso_c)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "spy",
+                  "#!/bin/sh\nfor word; do case $word in *.i) grep -v '^#' $word "
+                  ">kept.c; esac; done\nexec tcc \"$@\"\n");
+    scratch_ok(scratch, "chmod +x spy; for runtime in portable freestanding; do "
+                        "LOGICOV_RUNTIME=$runtime logicov cc ./spy -c both.c && grep -q logicov "
+                        "kept.c && ! grep -E '__(attribute|asm|extension|builtin_exp)' kept.c && "
+                        "gcc -std=c89 -pedantic-errors -fno-builtin -Wno-overlength-strings -c "
+                        "kept.c || exit; done");
+    scratch_free(scratch);
+}
+END_TEST
+
+static Scratch *dumping_program(const char *compiler)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(
+        scratch, "main.c",
+        "#define LOGICOV_DEFINE_UNITS\n#include <logicov/dump.h>\n#include <stdio.h>\n"
+        "int both(int a, int b);\nstatic void put(void *file, char c) { fputc(c, file); }\n"
+        "int main(int n, char **v) { both(n > 0 && v, 0); logicov_dump(put, stdout); "
+        "return 0; }\n");
+    scratch_ok(scratch,
+               "LOGICOV_RUNTIME=freestanding logicov cc %s" INCLUDE "both.c main.c && "
+               "./a.out >log",
+               compiler);
+    ck_assert_str_eq(scratch->err, "");
+    return scratch;
+}
+
+START_TEST(a_dump_is_picked_out_of_a_noisy_log)
+{
+    Scratch *scratch = dumping_program(_i ? "tcc" : "gcc -std=c89 -pedantic -Wall -Wextra");
+    scratch_ok(scratch, "{ printf 'boot\\0\\377 logicov1: ok\\n'; "
+                        "sed 's/^/[ 0.12] \\x1b[32m/; s/$/\\r/' log; } | logicov import -");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TF");
+    scratch_ok(scratch, "logicov gate --cacc 0");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_garbled_or_foreign_log_invents_nothing)
+{
+    Scratch *scratch = dumping_program("gcc");
+    ck_assert_int_eq(scratch_run(scratch, "sed -E '1s/^(.{41})./\\1e/' log >bad; "
+                                          "logicov import bad"),
+                     2);
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "");
+    ck_assert_int_ne(scratch_run(scratch, "logicov gate --cacc 0"), 0);
+    ck_assert_int_eq(scratch_run(scratch, "sed '$d' log >bad; logicov import bad"), 2);
+    scratch_ok(scratch, "cp log bad; logicov import bad && logicov gate --cacc 0");
+    ck_assert_int_eq(scratch_run(scratch, "logicov import both.c"), 2);
+    ck_assert_int_eq(scratch_run(scratch, "echo >>both.c; echo >>main.c; logicov import log"), 2);
+    ck_assert_ptr_nonnull(strstr(scratch->err, "another build"));
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(the_dump_needs_no_library_and_under_a_kilobyte)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "dump.c", "#include <logicov/dump.h>\nvoid *keep = logicov_dump;\n");
+    scratch_ok(scratch, "for level in 0 s 2; do arm-none-eabi-gcc -mcpu=cortex-m3 -O$level" INCLUDE
+                        "-c dump.c && ! nm -u dump.o | grep -v logicov_units && "
+                        "test $(size dump.o | awk 'NR == 2 { print $1 }') -lt 1024 || exit; done");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(the_board_gives_the_report_of_the_host)
+{
+    Scratch *scratch = scratch_new();
+    scratch_ok(scratch, "cp -r '%s'/samples/cortex-m3/* . && make clean", LOGICOV_SOURCE_DIR);
+    scratch_ok(scratch,
+               "for place in host board; do rm -rf .logicov; "
+               "logicov run -- make $place LOGICOV_INCLUDE='%s/include' && "
+               "logicov report charger.c >$place.txt || exit; done; diff host.txt board.txt",
+               LOGICOV_SOURCE_DIR);
+    ck_assert_str_eq(measured_vectors(scratch, "charger.c"), "F-- TFF TT-");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(types_follow_the_target)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "t.c",
+                  "int f(int a) { return (sizeof(long) == 4 && (char)-1 > 0) && a; }\n");
+    scratch_ok(scratch, "logicov cc arm-none-eabi-gcc -c t.c");
+    Store *store = measured_store(scratch, STORE_TOTALS);
+    const Unit *unit = g_array_index(store->units, StoredUnit, 0).unit;
+    const Formula *formula = g_array_index(unit->predicates, Predicate, 0).formula;
+    for (uint32_t i = 0; i < formula->node_count; i++)
+        ck_assert_int_ne(formula->nodes[i].kind, FORMULA_FALSE);
+    ck_assert_uint_eq(formula->clause_count, 1);
+    store_free(store);
+    scratch_free(scratch);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = test_suite_new("targets", &tests);
+    tcase_add_loop_test(tests, portable_runtime_adds_up_runs, 0, 2);
+    tcase_add_test(tests, code_for_other_compilers_is_iso_c);
+    tcase_add_loop_test(tests, a_dump_is_picked_out_of_a_noisy_log, 0, 2);
+    tcase_add_test(tests, a_garbled_or_foreign_log_invents_nothing);
+    tcase_add_test(tests, the_dump_needs_no_library_and_under_a_kilobyte);
+    tcase_add_test(tests, the_board_gives_the_report_of_the_host);
+    tcase_add_test(tests, types_follow_the_target);
+    return suite;
+}

@@ -1,0 +1,65 @@
+#include "support/measured.h"
+
+#include "base/source_tree.h"
+#include "model/slots.h"
+#include "support/test.h"
+
+Scratch *measured_new(void)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "both.c", "int both(int a, int b) { return a && b; }\n");
+    scratch_write(scratch, "main.c",
+                  "int both(int a, int b);\n"
+                  "int main(int count, char **words)\n"
+                  "{\n"
+                  "    (void)count;\n"
+                  "    both(*words[1] - '0', *words[2] - '0');\n"
+                  "    return 0;\n"
+                  "}\n");
+    return scratch;
+}
+
+Store *measured_store(const Scratch *scratch, StoreDetail detail)
+{
+    g_autofree char *root = path_resolve(scratch->root, NULL);
+    g_autofree char *data = g_build_filename(root, DATA_FOLDER_NAME, NULL);
+    GError *error = NULL;
+    Store *store = store_load(&(Project){.root = root, .data = data}, detail, &error);
+    ck_assert_msg(store, "%s", error ? error->message : "");
+    return store;
+}
+
+static void collect(const char *vector, void *vectors)
+{
+    g_ptr_array_add(vectors, g_strdup(vector));
+}
+
+const char *measured_vectors_in(const Unit *unit, const uint8_t *hits)
+{
+    static char text[256];
+    ck_assert_uint_gt(unit->predicates->len, 0);
+    const Predicate *predicate = &g_array_index(unit->predicates, Predicate, 0);
+    g_autoptr(GPtrArray) vectors = g_ptr_array_new_with_free_func(g_free);
+    if (hits)
+        slots_read_vectors(predicate->formula, hits + predicate->first_slot, collect, vectors);
+    g_ptr_array_sort(vectors, path_compare);
+    g_ptr_array_add(vectors, NULL);
+    g_autofree char *joined = g_strjoinv(" ", (char **)vectors->pdata);
+    g_strlcpy(text, joined, sizeof text);
+    return text;
+}
+
+const char *measured_vectors(const Scratch *scratch, const char *source)
+{
+    Store *store = measured_store(scratch, STORE_TOTALS);
+    const char *vectors = NULL;
+    for (guint i = 0; i < store->units->len; i++) {
+        const StoredUnit *stored = &g_array_index(store->units, StoredUnit, i);
+        if (strcmp(g_array_index(stored->unit->files, SourceFile, 0).path, source) != 0)
+            continue;
+        ck_assert_msg(!vectors, "%s has several units", source);
+        vectors = measured_vectors_in(stored->unit, stored->hits);
+    }
+    store_free(store);
+    return vectors ? vectors : "no unit";
+}
