@@ -113,30 +113,26 @@ static uint32_t count_apart(Search *search, const Option *options, uint32_t coun
 {
     Bits together[MAX_NEEDS];
     uint32_t choices[MAX_NEEDS] = {0};
-    FOR_EACH_BIT(need, &open)
-    {
+    FOR_EACH_BIT (need, &open) {
         together[need] = (Bits){{0}};
         bits_add(&together[need], need);
     }
     for (uint32_t i = 0; i < count; i++) {
-        FOR_EACH_BIT(need, &options[i].meets)
-        {
+        FOR_EACH_BIT (need, &options[i].meets) {
             together[need] = bits_with(together[need], &options[i].meets);
             choices[need]++;
         }
         search->work += options[i].gain;
     }
     *scarcest = bits_next(&open, 0);
-    FOR_EACH_BIT(need, &open)
-    {
+    FOR_EACH_BIT (need, &open) {
         if (choices[need] < choices[*scarcest])
             *scarcest = need;
     }
     uint32_t apart = 0;
     for (; bits_next(&open, 0) < MAX_NEEDS; apart++) {
         Bits most_left = {{0}};
-        FOR_EACH_BIT(need, &open)
-        {
+        FOR_EACH_BIT (need, &open) {
             Bits left = bits_without(open, &together[need]);
             if (bits_count(&left) > bits_count(&most_left))
                 most_left = left;

@@ -245,6 +245,14 @@ static bool match_brackets(const char *text, Token *tokens, GError **error)
                         (int)tokens[open].length, tokens[open].start, closer_of(&tokens[open]));
 }
 
+/* SQL's WHERE, and not a clause of that name. */
+static bool starts_with_where(const Token *tokens)
+{
+    return token_is(tokens, " where ") && tokens[1].kind != TOKEN_SYMBOL &&
+           tokens[1].kind != TOKEN_END &&
+           (tokens[1].kind != TOKEN_LOGIC || tokens[1].logic == FORMULA_NOT);
+}
+
 GArray *lexer_split(const char *text, GError **error)
 {
     const char *at;
@@ -265,5 +273,7 @@ GArray *lexer_split(const char *text, GError **error)
         end = at + token.length;
     }
     g_array_append_vals(tokens, &(Token){TOKEN_END, .start = end}, 1);
+    if (starts_with_where((Token *)tokens->data))
+        g_array_remove_index(tokens, 0);
     return match_brackets(text, (Token *)tokens->data, error) ? g_steal_pointer(&tokens) : NULL;
 }

@@ -7,8 +7,8 @@ static void add_need(Needs *needs, uint32_t clause, unsigned marks, uint8_t seen
 {
     if (!marks || (marks & seen))
         return;
-    for (uint32_t i = needs->count; i-- > 0 && needs->items[i].clause == clause;) {
-        if (needs->items[i].marks == marks)
+    for (uint32_t i = needs->count; i > 0 && needs->items[i - 1].clause == clause; i--) {
+        if (needs->items[i - 1].marks == marks)
             return;
     }
     needs->items[needs->count++] = (Need){clause, (uint8_t)marks};
@@ -29,13 +29,15 @@ static void add_clause(Needs *needs, Criterion criterion, uint32_t clause, uint8
             add_need(needs, clause, possible & MARKS_GAVE_FALSE, seen);
             add_need(needs, clause, possible & MARKS_GAVE_TRUE, seen);
         }
+        if (criterion == CRITERION_RACC && !(seen & MARKS_PAIRED))
+            add_need(needs, clause, possible & MARKS_GAVE, 0);
     }
 }
 
 Needs needs_list(const Formula *formula, Criterion criterion, const Census *seen,
                  const Census *possible, const bool *waived)
 {
-    Needs needs = {g_new(Need, 4 * formula->clause_count + 2), 0, criterion};
+    Needs needs = {g_new(Need, 5 * formula->clause_count + 2), 0, criterion};
     if (criterion == CRITERION_PC) {
         add_clause(&needs, criterion, formula->clause_count, seen->results, possible->results);
         return needs;

@@ -19,7 +19,7 @@ typedef struct {
     Criterion criterion;
 } Needs;
 
-/* RACC gives the needs of CACC that it implies. Free `items`. */
+/* RACC gives needs that it implies, which serve only for the lower bound. Free `items`. */
 Needs needs_list(const Formula *formula, Criterion criterion, const Census *seen,
                  const Census *possible, const bool *waived);
 

@@ -7,7 +7,7 @@
 #include "logic/pairs.h"
 #include "logic/vector.h"
 
-enum { MAX_EDGES = 1000000, BUDGET = 60000000 };
+enum { MAX_EDGES = 1000000, BUDGET = 10000000 };
 
 typedef enum { FREE, TAKEN, RULED_OUT } State;
 
@@ -20,6 +20,8 @@ typedef struct {
     GArray *edges;
     State state;
     uint32_t visit;
+    /* How many open clauses it would complete. */
+    int gain;
 } Vertex;
 
 typedef struct {
@@ -42,10 +44,12 @@ typedef struct {
     uint64_t work;
 } Search;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes no parentheses. */
 #define FOR_EACH_EDGE(edge, vertex)                                                                \
     for (const Edge *edge = (const Edge *)(vertex)->edges->data,                                   \
                     *edge##_end = (edge) + (vertex)->edges->len;                                   \
          (edge) < edge##_end; (edge)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static uint32_t count_pair_goals(const PairGoals *goals)
 {
@@ -99,8 +103,7 @@ static void take(Search *search, uint32_t index)
     Vertex *vertex = &search->vertices[index];
     vertex->state = TAKEN;
     g_array_append_val(search->taken, index);
-    FOR_EACH_EDGE(edge, vertex)
-    {
+    FOR_EACH_EDGE (edge, vertex) {
         if (search->vertices[edge->to].state == TAKEN && search->held[edge->clause]++ == 0) {
             search->open_count--;
             search->open_pairs -= edge->to != index;
@@ -112,8 +115,7 @@ static void take(Search *search, uint32_t index)
 static void put_back(Search *search, uint32_t index)
 {
     Vertex *vertex = &search->vertices[index];
-    FOR_EACH_EDGE(edge, vertex)
-    {
+    FOR_EACH_EDGE (edge, vertex) {
         if (search->vertices[edge->to].state == TAKEN && --search->held[edge->clause] == 0) {
             search->open_count++;
             search->open_pairs += edge->to != index;
@@ -138,8 +140,7 @@ static bool can_grow_to_all(Search *search)
     for (uint32_t next = 0; next < end && reached < search->open_pairs; next++) {
         const Vertex *vertex = &search->vertices[search->queue[next]];
         search->work += vertex->edges->len + 1;
-        FOR_EACH_EDGE(edge, vertex)
-        {
+        FOR_EACH_EDGE (edge, vertex) {
             if (!is_usable(search, edge) || edge->to == search->queue[next])
                 continue;
             reached += search->clause_visits[edge->clause] != search->visit;
@@ -152,18 +153,45 @@ static bool can_grow_to_all(Search *search)
     return reached == search->open_pairs;
 }
 
-/* Lists the free vertices that complete a pair with a taken one, with repeats. */
+/* A vertex's edges for one clause are next to each other. */
+static int count_gain(Search *search, const Vertex *vertex)
+{
+    int gain = 0;
+    uint32_t counted = UINT32_MAX;
+    FOR_EACH_EDGE (edge, vertex) {
+        if (edge->clause != counted && !search->held[edge->clause] &&
+            search->vertices[edge->to].state == TAKEN) {
+            counted = edge->clause;
+            gain++;
+        }
+    }
+    search->work += vertex->edges->len + 8;
+    return gain;
+}
+
+static int by_falling_gain(gconstpointer one, gconstpointer other, gpointer data)
+{
+    const Vertex *vertices = data;
+    return vertices[*(const uint32_t *)other].gain - vertices[*(const uint32_t *)one].gain;
+}
+
+/* Lists the free vertices that complete a pair with a taken one: first those that complete most. */
 static void list_neighbours(Search *search, GArray *choices)
 {
+    search->visit++;
     for (uint32_t i = 0; i < search->taken->len; i++) {
         const Vertex *vertex = &search->vertices[g_array_index(search->taken, uint32_t, i)];
         search->work += vertex->edges->len + 1;
-        FOR_EACH_EDGE(edge, vertex)
-        {
-            if (is_usable(search, edge))
+        FOR_EACH_EDGE (edge, vertex) {
+            Vertex *neighbour = &search->vertices[edge->to];
+            if (is_usable(search, edge) && neighbour->visit != search->visit) {
+                neighbour->visit = search->visit;
+                neighbour->gain = count_gain(search, neighbour);
                 g_array_append_vals(choices, &edge->to, 1);
+            }
         }
     }
+    g_array_sort_with_data(choices, by_falling_gain, search->vertices);
 }
 
 /* Lists one end of each usable edge of the open clause that has the fewest, with repeats. */
@@ -172,8 +200,7 @@ static void list_fresh_starts(Search *search, GArray *choices)
     uint32_t width = search->goals->formula->clause_count;
     g_autofree uint32_t *counts = g_new0(uint32_t, width);
     for (uint32_t i = 0; i < search->vertex_count; i++) {
-        FOR_EACH_EDGE(edge, &search->vertices[i])
-        {
+        FOR_EACH_EDGE (edge, &search->vertices[i]) {
             counts[edge->clause] += search->vertices[i].state == FREE && is_usable(search, edge);
         }
     }
@@ -184,8 +211,7 @@ static void list_fresh_starts(Search *search, GArray *choices)
             scarcest = clause;
     }
     for (uint32_t i = 0; i < search->vertex_count; i++) {
-        FOR_EACH_EDGE(edge, &search->vertices[i])
-        {
+        FOR_EACH_EDGE (edge, &search->vertices[i]) {
             if (edge->clause == scarcest && edge->to >= i && is_usable(search, edge))
                 g_array_append_val(choices, i);
         }

@@ -112,10 +112,7 @@ static bool parse_operand(Parser *parser, GError **error)
 
 static bool parse_all(Parser *parser, GError **error)
 {
-    const Token *first = parser->tokens;
-    if (token_is(first, " where ") && first[1].kind != TOKEN_SYMBOL && first[1].kind != TOKEN_END &&
-        (first[1].kind != TOKEN_LOGIC || first[1].logic == FORMULA_NOT))
-        parser->tokens++;
+
     while (parse_operand(parser, error)) {
         const Token *token = &parser->tokens[parser->at++];
         if (token->kind == TOKEN_END) {

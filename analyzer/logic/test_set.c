@@ -11,7 +11,7 @@
 #include "logic/witness.h"
 
 /* The exact searches take formulas of up to so many vectors, and so many vectors times nodes. */
-enum { COVER_LIMIT = 65536, PAIR_LIMIT = 16384, LISTING_WORK = 4000000 };
+enum { COVER_LIMIT = 65536, PAIR_LIMIT = 4096, LISTING_WORK = 4000000 };
 
 typedef struct {
     const Formula *formula;

@@ -41,6 +41,7 @@ static const char *const readings[][3] = {
     {"doc->>'k' = 'v' AND doc->'k' IS NULL", "a && b", "doc->>'k' = 'v' ; doc->'k' IS NULL"},
     {"\uFEFFa\u00A0&& /* or */ b -- and this\r\n|| where", "(a && b) || c", "a ; b ; where"},
     {"f (x > 1) && &x == p", "a && b", "f (x > 1) ; &x == p"},
+    {"where (p OR f(q)) AND NOT (r)", "(a || b) && !c", "p ; f(q) ; r"},
     {"where && b", "a && b", "where ; b"},
 };
 
@@ -124,6 +125,24 @@ START_TEST(mistakes_get_a_place_and_a_mend)
 }
 END_TEST
 
+START_TEST(any_text_gives_a_formula_or_a_caret)
+{
+    g_auto(GStrv) pieces =
+        g_strsplit("a,b,x',1,(,),(,),[,], , ,&&,||,!,->,<->, not , and , between , case , when , "
+                   "end ,',\\,>,?,where ,;,-- ,/*,*/,¬,“,”,\n, is ,int,&,°,ms,%,true",
+                   ",", -1);
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int i = 0; i < 20000; i++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int count = g_rand_int_range(random, 0, 9); count; count--)
+            g_string_append(text, pieces[g_rand_int_range(random, 0, (int)g_strv_length(pieces))]);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(ParsedFormula) parsed = formula_parse(text->str, i % 2, &error);
+        ck_assert_msg(parsed ? !error : g_str_has_suffix(error->message, "^"), "%s", text->str);
+    }
+}
+END_TEST
+
 START_TEST(brackets_nest_without_limit)
 {
     g_autofree char *opens = g_strnfill(100000, '(');
@@ -156,6 +175,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_clause_that_looks_like_logic_is_doubted, 0,
                         G_N_ELEMENTS(doubtful));
     tcase_add_loop_test(tests, mistakes_get_a_place_and_a_mend, 0, G_N_ELEMENTS(mistakes));
+    tcase_add_test(tests, any_text_gives_a_formula_or_a_caret);
     tcase_add_test(tests, brackets_nest_without_limit);
     tcase_add_loop_test(tests, a_formula_past_the_limits_is_refused_with_an_excerpt, 0, 2);
     return suite;
