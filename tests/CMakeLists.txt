@@ -14,3 +14,8 @@ foreach(source ${tests})
   add_dependencies(${name} logicov)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Needs Clang, so only scripts/validate/fuzz builds it.
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c support/fuzz_targets.c)
+target_include_directories(fuzzer PRIVATE .)
+target_link_libraries(fuzzer PRIVATE analyzer -fsanitize=fuzzer)

@@ -1,0 +1,256 @@
+#include "support/fuzz_targets.h"
+
+#include "base/bytes.h"
+#include "config/config.h"
+#include "config/glob.h"
+#include "driver/compile_database.h"
+#include "driver/preprocess.h"
+#include "driver/process.h"
+#include "instrument/probes.h"
+#include "logic/parser.h"
+#include "logic/test_set.h"
+#include "model/hits_layout.h"
+#include "model/slots.h"
+#include "store/codec.h"
+#include "store/console.h"
+#include "store/notes.h"
+#include "store/runs.h"
+
+enum { MOST_CLAUSES_SOLVED = 8 };
+
+static char *text_of(const uint8_t *bytes, size_t size)
+{
+    return g_strndup(size ? (const char *)bytes : "", size);
+}
+
+static void write_file(const char *path, const void *bytes, size_t size)
+{
+    g_assert(g_file_set_contents_full(path, size ? bytes : "", (gssize)size,
+                                      G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+}
+
+/* A refusal must say why, and an acceptance must not. */
+static bool verdict(bool accepted, const GError *error)
+{
+    g_assert(accepted ? !error : error && *error->message);
+    return accepted;
+}
+
+static Project project_here(void)
+{
+    static char *root;
+    if (!root)
+        root = g_get_current_dir();
+    return (Project){.root = root, .data = root};
+}
+
+static void check_test_set(const Formula *formula, Criterion criterion)
+{
+    TestSet *set = test_set_complete(formula, criterion, &(Evidence){0}, NULL);
+    Score scores[CRITERION_COUNT];
+    score_formula(formula, &(Evidence){.seen = &set->vectors}, scores, NULL);
+    g_assert(!set->complete || scores[criterion].met == scores[criterion].total);
+    test_set_free(set);
+}
+
+static bool parse_formula(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = text_of(bytes, size);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ParsedFormula) parsed = formula_parse(text, size % 2, &error);
+    if (parsed && parsed->formula->clause_count <= MOST_CLAUSES_SOLVED)
+        check_test_set(parsed->formula, (Criterion)(size / 2 % CRITERION_COUNT));
+    return verdict(parsed, error);
+}
+
+static bool gcc_accepts(const char *file)
+{
+    const char *const words[] = {"gcc", "-w", "-fsyntax-only", file, NULL};
+    g_autoptr(Process) process = process_start(words, &(ProcessOptions){.capture = true});
+    return process_finish(process);
+}
+
+static void check_probes(const GString *text, const Unit *unit, const Sites *sites)
+{
+    ProbeOptions options = {.hits = "logicov_hits",
+                            .prologue = "extern volatile unsigned char logicov_hits[];",
+                            .epilogue = ""};
+    g_autoptr(GString) probed = probes_insert(text->str, text->len, unit, sites, &options);
+    write_file("probed.i", probed->str, probed->len);
+    g_assert(!unit->predicates->len || gcc_accepts("probed.i") || !gcc_accepts("input.c"));
+}
+
+static bool parse_c(const uint8_t *bytes, size_t size)
+{
+    /* The input alone is the program: it may name no other file. */
+    if (size && (memmem(bytes, size, "include", 7) || memmem(bytes, size, "import", 6)))
+        return false;
+    write_file("input.c", bytes, size);
+    Project project = project_here();
+    CommandLine *command = command_line_parse((const char *const[]){"gcc", NULL}, NULL);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GString) text = preprocess_text(command, "input.c", NULL, &error);
+    Sites *sites = NULL;
+    Unit *unit =
+        text ? preprocess_parse(&project, command, "input.c", NULL, text, &sites, &error) : NULL;
+    command_line_free(command);
+    if (!verdict(unit, error))
+        return false;
+    check_probes(text, unit, sites);
+    bool accepted = !unit->error_count;
+    sites_free(sites);
+    unit_free(unit);
+    return accepted;
+}
+
+static bool parse_response_file(const uint8_t *bytes, size_t size)
+{
+    if (size && memchr(bytes, '/', size))
+        return false;
+    write_file("input", bytes, size);
+    CommandLine *command = command_line_parse((const char *const[]){"gcc", "@input", NULL}, NULL);
+    bool has_source = command->sources->len > 0;
+    command_line_free(command);
+    return has_source;
+}
+
+static bool parse_database(const uint8_t *bytes, size_t size)
+{
+    /* A response file could be anywhere. */
+    if (size && memchr(bytes, '@', size))
+        return false;
+    write_file("input", bytes, size);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) entries = compile_database_load("input", &error);
+    return verdict(entries, error);
+}
+
+static bool parse_config(const uint8_t *bytes, size_t size)
+{
+    write_file(CONFIG_FILE_NAME, bytes, size);
+    Project project = project_here();
+    g_autoptr(GError) error = NULL;
+    Config *config = config_load(&project, &error);
+    bool accepted = verdict(config, error);
+    config_free(config);
+    g_strfreev(project.assertions);
+    g_strfreev(project.noreturn);
+    return accepted;
+}
+
+/* A glob, a line break and a path. */
+static bool parse_glob(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = text_of(bytes, size);
+    g_auto(GStrv) lines = g_strsplit(text, "\n", 2);
+    return lines[0] && lines[1] &&
+           (glob_matches(lines[0], lines[1]) | glob_names(lines[0], lines[1]));
+}
+
+/* Mends the size and the hash, or no mutation would get past them. */
+static GByteArray *resealed(const uint8_t *bytes, size_t size)
+{
+    GByteArray *file = sealed_begin();
+    bool has_header = size >= file->len;
+    g_byte_array_append(g_byte_array_set_size(file, 0), bytes, (guint)size);
+    if (has_header) {
+        FileKind kind = {.version = load32(bytes + MAGIC_SIZE)};
+        memcpy(kind.magic, bytes, MAGIC_SIZE);
+        sealed_finish(file, &kind);
+    }
+    return file;
+}
+
+static void check_vector(const char *vector, void *formula)
+{
+    g_assert(strlen(vector) == ((const Formula *)formula)->clause_count);
+}
+
+static void check_slots(const Predicate *predicate)
+{
+    g_autofree uint8_t *hits = (uint8_t *)g_strnfill(predicate->slot_count, 1);
+    g_autofree uint8_t *marks = g_malloc0(predicate->formula->clause_count);
+    uint8_t results = 0;
+    if (predicate->wide)
+        slots_read_marks(predicate->formula, hits, marks, &results);
+    else
+        slots_read_vectors(predicate->formula, hits, check_vector, predicate->formula);
+    if (predicate->formula->clause_count <= MOST_CLAUSES_SOLVED)
+        check_test_set(predicate->formula, CRITERION_CACC);
+}
+
+static bool parse_notes(const uint8_t *bytes, size_t size)
+{
+    g_autoptr(GByteArray) file = resealed(bytes, size);
+    g_autoptr(GError) error = NULL;
+    uint64_t settings;
+    Unit *unit = notes_decode(file->data, file->len, "input", &settings, &error);
+    if (!verdict(unit, error))
+        return false;
+    for (guint i = 0; i < unit->predicates->len; i++)
+        check_slots(&g_array_index(unit->predicates, Predicate, i));
+    g_byte_array_unref(notes_encode(unit, settings));
+    unit_free(unit);
+    return true;
+}
+
+static bool parse_run(const uint8_t *bytes, size_t size)
+{
+    g_autoptr(GByteArray) file = resealed(bytes, size);
+    g_autoptr(GError) error = NULL;
+    StoredRun run = {0};
+    bool accepted = runs_decode(file->data, file->len, "input", &run, &error);
+    g_free(accepted ? run.command : NULL);
+    return verdict(accepted, error);
+}
+
+static bool parse_hits(const uint8_t *bytes, size_t size)
+{
+    g_autofree uint8_t *file = g_memdup2(bytes, size);
+    if (size > HITS_TEST_AT) {
+        size_t offset = load32(file + HITS_OFFSET_AT);
+        size_t length = load32(file + HITS_LENGTH_AT);
+        uint64_t hash;
+        if (offset + length <= size && length % 8 == 0 &&
+            hits_hash_layout(file + offset, length, &hash))
+            store64(file + HITS_HASH_AT, hash);
+    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(HitSet) set = hit_set_new(true);
+    bool accepted = hit_set_decode(set, file, size, "input", &error);
+    return verdict(accepted, error);
+}
+
+/* The log is of one unit, with the id 1 and 200 slots. */
+static bool parse_console(const uint8_t *bytes, size_t size)
+{
+    uint64_t id = 1;
+    g_autoptr(GHashTable) sizes = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_hash_table_insert(sizes, &id, GUINT_TO_POINTER(200));
+    g_autoptr(HitSet) set = hit_set_new(true);
+    ConsoleLog log = {0};
+    console_read_line(&log, size ? (const char *)bytes : "", size, sizes, "test", set);
+    console_finish(&log);
+    return log.whole_dumps && !log.foreign_lines;
+}
+
+static const FuzzTarget targets[] = {
+    {"c", parse_c},
+    {"config", parse_config},
+    {"console", parse_console},
+    {"database", parse_database},
+    {"formula", parse_formula},
+    {"glob", parse_glob},
+    {"hits", parse_hits},
+    {"notes", parse_notes},
+    {"response_file", parse_response_file},
+    {"run", parse_run},
+};
+
+const FuzzTarget *fuzz_target_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(targets); i++)
+        if (g_strcmp0(name, targets[i].name) == 0)
+            return &targets[i];
+    return NULL;
+}
