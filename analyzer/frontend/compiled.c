@@ -232,3 +232,11 @@ void compiled_flag(Compiled *compiled, uint32_t first, uint32_t last, CodeFlag f
     for (uint32_t i = first; i <= last && i < compiled->code->len; i++)
         compiled_code(compiled, i)->flags |= flag;
 }
+
+bool compiled_has_flag(const Compiled *compiled, uint32_t first, uint32_t last, uint32_t flags)
+{
+    for (uint32_t i = first; i <= last; i++)
+        if (compiled_code(compiled, i)->flags & flags)
+            return true;
+    return false;
+}

@@ -19,6 +19,12 @@ typedef enum {
     CODE_DECIDES = 1 << 5,
     /* The syntax tree explained that token. */
     CODE_EXPLAINED = 1 << 6,
+    /* It names setjmp or the like, which returns twice. */
+    CODE_RESUMES = 1 << 7,
+    /* It may be a cleanup attribute, which calls a function where a block ends. */
+    CODE_CLEANS_UP = 1 << 8,
+    /* libclang found an error here. */
+    CODE_FAULTED = 1 << 9,
 } CodeFlag;
 
 /* A token outside system headers. Its line is the one that the compiler gives it. */
@@ -89,3 +95,5 @@ static inline Source *compiled_source(const Compiled *compiled, uint32_t index)
 Range compiled_range(const Compiled *compiled, uint32_t first, uint32_t last);
 
 void compiled_flag(Compiled *compiled, uint32_t first, uint32_t last, CodeFlag flag);
+/* Whether any of that code has any of the flags. */
+bool compiled_has_flag(const Compiled *compiled, uint32_t first, uint32_t last, uint32_t flags);

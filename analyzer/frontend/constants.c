@@ -37,6 +37,8 @@ static bool names_variable(const Syntax *syntax, Node *node)
     CXCursor declaration = libclang.getCursorReferenced(node->cursor);
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return false;
+    if (declaration.kind != CXCursor_FunctionDecl && !syntax->has_unevaluated_operands)
+        return !is_constexpr(syntax, declaration);
     Extent extent = syntax_extent(syntax, node);
     if (extent.first > extent.last)
         return true;
@@ -60,6 +62,15 @@ static int own_variability(const Syntax *syntax, Node *node)
         if (is_call_to(syntax, node, optimiser_queries))
             return UP_TO_OPTIMISER;
         return is_call_to(syntax, node, size_queries) ? VARIABLE : FIXED;
+    case CXCursor_BinaryOperator:
+        return libclang.getCursorBinaryOperatorKind(node->cursor) == CXBinaryOperator_Assign
+                   ? VARIABLE
+                   : FIXED;
+    case CXCursor_UnaryOperator:
+        return libclang.getCursorUnaryOperatorKind(node->cursor) <= CXUnaryOperator_PreDec
+                   ? VARIABLE
+                   : FIXED;
+    case CXCursor_CompoundAssignOperator:
     case CXCursor_StmtExpr:
     case CXCursor_CompoundLiteralExpr:
         return VARIABLE;
@@ -85,6 +96,11 @@ static int variability(const Syntax *syntax, Node *top)
     return most;
 }
 
+bool is_fixed(const Syntax *syntax, Node *node)
+{
+    return variability(syntax, node) == FIXED;
+}
+
 static Constant evaluate(const Node *node)
 {
     CXEvalResult result = libclang.Cursor_Evaluate(node->cursor);
@@ -103,7 +119,7 @@ static Constant evaluate(const Node *node)
 
 Constant constant_value(const Syntax *syntax, Node *node)
 {
-    if (variability(syntax, node) != FIXED)
+    if (!is_fixed(syntax, node))
         return NOT_CONSTANT;
     /* libclang evaluates no pointers: look for a string, or for the number in a cast. */
     for (node = node_unwrapped(node);

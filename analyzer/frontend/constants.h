@@ -7,6 +7,9 @@
 typedef enum { NOT_CONSTANT, CONSTANT_ZERO, CONSTANT_ONE, CONSTANT_OTHER } Constant;
 Constant constant_value(const Syntax *syntax, Node *node);
 
+/* Whether it names no variable and has no effect, so that libclang's value for it is right. */
+bool is_fixed(const Syntax *syntax, Node *node);
+
 /* Whether its value is settled at compile time, though perhaps only by the optimiser, as that of
  * __builtin_constant_p is. */
 bool constant_at_compile_time(const Syntax *syntax, Node *node);

@@ -154,3 +154,17 @@ GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
             add(arguments, *flags);
     return arguments;
 }
+
+uint8_t dialect_bits(const Sites *sites, const char *size_macro)
+{
+    long size = value_of(sites, size_macro);
+    return (uint8_t)(8 * (size > 0 && size <= 8 ? size : 4));
+}
+
+bool dialect_keeps_to_ieee(const Sites *sites)
+{
+    /* Clang has no macro for the x87's excess precision. */
+    bool uses_x87 = defines(sites, "__i386__") && !defines(sites, "__SSE2_MATH__");
+    return !uses_x87 && value_of(sites, "__FLT_EVAL_METHOD__") == 0 &&
+           value_of(sites, "__FINITE_MATH_ONLY__") == 0 && !defines(sites, "__FAST_MATH__");
+}

@@ -11,3 +11,9 @@ char *dialect_compiler(const Sites *sites);
 
 /* Returns libclang's arguments. The caller frees the array. */
 GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags);
+
+/* The width of a type, from a macro such as __SIZEOF_INT__. */
+uint8_t dialect_bits(const Sites *sites, const char *size_macro);
+
+/* Whether floats have just their own precision, and NaN and infinity. */
+bool dialect_keeps_to_ieee(const Sites *sites);

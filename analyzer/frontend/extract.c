@@ -1,6 +1,7 @@
 #include "frontend/extract.h"
 
 #include "frontend/find.h"
+#include "frontend/interpret.h"
 #include "frontend/site.h"
 #include "model/slots.h"
 
@@ -16,6 +17,9 @@ typedef struct {
     /* Of the predicates found so far: how many start at a place, and each written one's order. */
     GHashTable *count_by_place;
     GHashTable *order_by_identity;
+    Interpreter interpreter;
+    /* After an error outside any function, libclang may have guessed at types. */
+    bool has_faulty_declaration;
 } Extractor;
 
 static void clear_complaint(void *complaint)
@@ -40,6 +44,7 @@ static bool blames_user(const Parse *parse, unsigned offset, uint32_t *index)
         const Code *code = compiled_code(compiled, i);
         if (offset >= code->parsed_at && offset <= code->parsed_at + code->token.length) {
             *index = i;
+            compiled_flag(parse->compiled, i, i, CODE_FAULTED);
             return !written_by_system(compiled, i, (Extent){i, i});
         }
     }
@@ -119,6 +124,18 @@ static uint32_t order_at_place(Extractor *extractor, const Predicate *predicate,
     return GPOINTER_TO_UINT(order);
 }
 
+static void mark_syntax(const Found *found, uint32_t number)
+{
+    found->root->predicate = number;
+    const Formula *formula = found->tree.formula;
+    for (uint32_t i = 0; i < formula->node_count; i++) {
+        if (formula->nodes[i].kind != FORMULA_CLAUSE)
+            continue;
+        tree_node(&found->tree, i)->core->clause_of = number;
+        tree_node(&found->tree, i)->core->clause = formula->nodes[i].left;
+    }
+}
+
 static void add_predicate(Extractor *extractor, const Syntax *syntax, Found *found,
                           const char *function, PredicateSite site)
 {
@@ -134,6 +151,7 @@ static void add_predicate(Extractor *extractor, const Syntax *syntax, Found *fou
         return;
     }
     Predicate predicate = {.function = function, .first_slot = unit->slot_count};
+    mark_syntax(found, unit->predicates->len + 1);
     describe_predicate(syntax, found, &predicate);
     predicate.order = order_at_place(extractor, &predicate, found->anchor);
     predicate.slot_count =
@@ -163,8 +181,13 @@ static void read_body(Extractor *extractor, CXCursor cursor, Extent extent, cons
                        "libclang dropped part of it, after an error in a declaration that it uses");
     } else {
         PredicateSite site = site_of_function(&syntax);
+        const GArray *predicates = extractor->compiled->unit->predicates;
+        uint32_t first = predicates->len;
         for (guint i = 0; i < found->len; i++)
             add_predicate(extractor, &syntax, &g_array_index(found, Found, i), function, site);
+        if (predicates->len > first && !extractor->compiled->options->skips_meaning &&
+            !extractor->has_faulty_declaration)
+            interpret_function(&extractor->interpreter, &syntax, first);
     }
     g_array_unref(found);
     syntax_clear(&syntax);
@@ -201,6 +224,8 @@ static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent
             add_complaint(compiled, complaint, name);
         else if (may_decide)
             read_body(extractor, cursor, extent, name);
+    } else if (extent.first <= extent.last && complaint_in(extractor, extent)) {
+        extractor->has_faulty_declaration = true;
     }
     compiled_flag(compiled, extent.first, extent.last, CODE_EXPLAINED);
     return CXChildVisit_Continue;
@@ -223,9 +248,12 @@ void extract_unit(const Parse *parse)
     g_autoptr(GArray) complaints = collect_complaints(parse);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) orders = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    Extractor extractor = {parse, parse->compiled, complaints, counts, orders};
+    Extractor extractor = {parse,  parse->compiled, complaints,
+                           counts, orders,          .has_faulty_declaration = false};
+    interpreter_init(&extractor.interpreter, parse->compiled);
     libclang.visitChildren(libclang.getTranslationUnitCursor(parse->translation_unit),
                            read_declaration, &extractor);
+    interpreter_clear(&extractor.interpreter);
     audit_rest(parse->compiled);
     parse->compiled->unit->error_count = complaints->len;
 }

@@ -68,21 +68,16 @@ static void find_keyword_test(Finder *finder, PredicateKind kind, Node *test)
         find_test(finder, kind, extent.first - 2, test);
 }
 
-/* libclang leaves out the empty parts of a `for`, so only the semicolons tell which is which. */
 static void find_for_test(Finder *finder, Node *loop)
 {
     const Compiled *compiled = finder->syntax->compiled;
     uint32_t keyword = syntax_extent(finder->syntax, loop).first;
-    uint32_t start = keyword + 2;
-    while (start < compiled->code->len && !compiled_is(compiled, start, ";"))
-        start = compiled_code(compiled, start)->partner + 1;
-    if (compiled_is(compiled, ++start, ";"))
+    Node *parts[FOR_PART_COUNT];
+    if (syntax_for_parts(finder->syntax, loop, parts))
         explain(finder, keyword, "for");
-    for (Node *part = loop->child; part && part->next; part = part->next) {
-        Extent extent = syntax_extent(finder->syntax, part);
-        if (extent.first == start && compiled_is(compiled, extent.last + 1, ";"))
-            find_test(finder, PREDICATE_FOR, keyword, part);
-    }
+    Extent test = parts[FOR_TEST] ? syntax_extent(finder->syntax, parts[FOR_TEST]) : (Extent){0, 0};
+    if (compiled_is(compiled, test.first - 1, ";") && compiled_is(compiled, test.last + 1, ";"))
+        find_test(finder, PREDICATE_FOR, keyword, parts[FOR_TEST]);
 }
 
 static void find_operator_tree(Finder *finder, Node *node)

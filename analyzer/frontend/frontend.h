@@ -21,6 +21,8 @@ typedef struct {
     const char *const *noreturn;
     /* 0 for the default. */
     uint32_t path_limit;
+    /* Leaves the predicates without problems, which saves time if nothing will solve them. */
+    bool skips_meaning;
 } FrontendOptions;
 
 /* Loads libclang, which takes long enough to be worth doing while the preprocessor runs.

@@ -7,7 +7,9 @@
 
 #define LIBCLANG_FUNCTIONS(F)                                                                      \
     F(Cursor_Evaluate)                                                                             \
+    F(Cursor_getVarDeclInitializer)                                                                \
     F(Cursor_hasVarDeclGlobalStorage)                                                              \
+    F(Cursor_isNull)                                                                               \
     F(EvalResult_dispose)                                                                          \
     F(EvalResult_getAsDouble)                                                                      \
     F(EvalResult_getAsLongLong)                                                                    \
@@ -18,12 +20,15 @@
     F(disposeIndex)                                                                                \
     F(disposeString)                                                                               \
     F(disposeTranslationUnit)                                                                      \
-    F(equalLocations)                                                                              \
     F(equalCursors)                                                                                \
+    F(equalLocations)                                                                              \
+    F(getArrayElementType)                                                                         \
     F(getCString)                                                                                  \
+    F(getCanonicalCursor)                                                                          \
     F(getCanonicalType)                                                                            \
     F(getCursorBinaryOperatorKind)                                                                 \
     F(getCursorExtent)                                                                             \
+    F(getCursorLinkage)                                                                            \
     F(getCursorLocation)                                                                           \
     F(getCursorReferenced)                                                                         \
     F(getCursorSpelling)                                                                           \
@@ -33,6 +38,9 @@
     F(getDiagnosticLocation)                                                                       \
     F(getDiagnosticSeverity)                                                                       \
     F(getDiagnosticSpelling)                                                                       \
+    F(getEnumConstantDeclValue)                                                                    \
+    F(getEnumDeclIntegerType)                                                                      \
+    F(getFieldDeclBitWidth)                                                                        \
     F(getFileLocation)                                                                             \
     F(getNumDiagnostics)                                                                           \
     F(getPointeeType)                                                                              \
@@ -40,7 +48,10 @@
     F(getRangeStart)                                                                               \
     F(getResultType)                                                                               \
     F(getTranslationUnitCursor)                                                                    \
+    F(getTypeDeclaration)                                                                          \
     F(getTypeSpelling)                                                                             \
+    F(isConstQualifiedType)                                                                        \
+    F(isVolatileQualifiedType)                                                                     \
     F(parseTranslationUnit2)                                                                       \
     F(visitChildren)
 

@@ -9,9 +9,7 @@ static enum CXBinaryOperatorKind binary_kind(const Node *node)
                : CXBinaryOperator_Invalid;
 }
 
-/* A system macro is one clause whatever it expands to, so that figures do not change with the C
- * library. */
-static bool is_system_macro(const Syntax *syntax, Node *node)
+bool is_system_macro(const Syntax *syntax, Node *node)
 {
     Extent extent = syntax_extent(syntax, node);
     if (extent.first > extent.last)

@@ -14,6 +14,10 @@ typedef enum {
     ROLE_STRICT,
 } Role;
 
+/* Whether all of the node comes from one system macro. That is one clause whatever it expands to,
+ * so that figures do not change with the C library. */
+bool is_system_macro(const Syntax *syntax, Node *node);
+
 Role operator_role(const Syntax *syntax, Node *node);
 
 /* The operand of a wrapper or a negation. */

@@ -76,6 +76,22 @@ static bool takes_unevaluated_operands(const Token *token)
            token_is_among(token, words);
 }
 
+static bool returns_twice(const Token *token)
+{
+    static const char *const names[] = {"vfork", "savectx", "getcontext", NULL};
+    return token->length >= strlen("vfork") &&
+           (memmem(token->text, token->length, "setjmp", strlen("setjmp")) ||
+            token_is_among(token, names));
+}
+
+static bool mentions_cleanup(const Compiled *compiled, uint32_t first, uint32_t last)
+{
+    for (uint32_t i = first; i <= last; i++)
+        if (compiled_is(compiled, i, "cleanup") || compiled_is(compiled, i, "__cleanup__"))
+            return true;
+    return false;
+}
+
 static void count_switch(Compiled *compiled, uint32_t index, GHashTable *counted)
 {
     Extent keyword = {index, index};
@@ -100,7 +116,10 @@ static void flag_words(Compiled *compiled)
                     takes_unevaluated_operands(&code->token)) ||
                    (token_is(&code->token, "[") && compiled_is(compiled, i + 1, "["))) {
             compiled_flag(compiled, i + 1, code[1].partner, CODE_UNEVALUATED);
+            code->flags |= mentions_cleanup(compiled, i, code[1].partner) ? CODE_CLEANS_UP : 0;
             i = code[1].partner;
+        } else if (compiled_is(compiled, i + 1, "(") && returns_twice(&code->token)) {
+            code->flags |= CODE_RESUMES;
         }
     }
 }

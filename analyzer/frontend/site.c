@@ -32,8 +32,8 @@ PredicateSite site_of_function(const Syntax *syntax)
         if (node_kind(node) == CXCursor_CompoundStmt)
             site.body = range_of(syntax, node);
     Extent extent = syntax_extent(syntax, syntax->root);
-    for (uint32_t i = extent.first; i <= extent.last; i++)
-        site.in_parallel_function |= !!(compiled_code(syntax->compiled, i)->flags & CODE_PARALLEL);
+    site.in_parallel_function =
+        compiled_has_flag(syntax->compiled, extent.first, extent.last, CODE_PARALLEL);
     return site;
 }
 
@@ -71,9 +71,7 @@ static bool keeps_value(const Found *found)
 
 const char *site_locate(const Syntax *syntax, const Found *found, PredicateSite *site)
 {
-    static const char *const resumable[] = {
-        "setjmp",  "_setjmp",          "sigsetjmp",  "vfork", "__sigsetjmp",
-        "savectx", "__builtin_setjmp", "getcontext", NULL};
+    Extent test = syntax_extent(syntax, found->root);
     const Formula *formula = found->tree.formula;
     bool decides_owner = found->kind == PREDICATE_IF || found->kind == PREDICATE_CONDITIONAL;
     site->test = range_of(syntax, found->root);
@@ -86,7 +84,8 @@ const char *site_locate(const Syntax *syntax, const Found *found, PredicateSite 
     locate_nodes(syntax, &found->tree, site);
 
     bool needs_temporary = slots_need_temporary(formula, syntax->compiled->options->path_limit);
-    site->returns_twice = needs_temporary && mentions(syntax, found->root, resumable);
+    site->returns_twice =
+        needs_temporary && compiled_has_flag(syntax->compiled, test.first, test.last, CODE_RESUMES);
     if ((needs_temporary || site->keeps_value) && site->body.end == 0)
         return "a predicate in a parameter's type needs a variable for its probe";
     bool needs_block = site->keeps_value || (needs_temporary && site->in_parallel_function);

@@ -148,6 +148,9 @@ void syntax_init(Syntax *syntax, const Parse *parse, CXCursor function)
 {
     *syntax = (Syntax){parse, parse->compiled, .blocks = g_ptr_array_new_with_free_func(g_free)};
     syntax->root = new_node(syntax, function, NULL);
+    Extent extent = syntax_extent(syntax, syntax->root);
+    syntax->has_unevaluated_operands =
+        compiled_has_flag(syntax->compiled, extent.first, extent.last, CODE_UNEVALUATED);
     Builder builder = {syntax, syntax->root};
     libclang.visitChildren(function, add_node, &builder);
     for (Node *node = syntax->root; node; node = node_next(node, syntax->root))
@@ -185,6 +188,26 @@ Extent syntax_extent(const Syntax *syntax, Node *node)
 uint32_t syntax_operator(const Syntax *syntax, Node *node)
 {
     return syntax_extent(syntax, node->child).last + 1;
+}
+
+static uint32_t next_semicolon(const Compiled *compiled, uint32_t at)
+{
+    while (at < compiled->code->len && !compiled_is(compiled, at, ";"))
+        at = compiled_code(compiled, at)->partner + 1;
+    return at;
+}
+
+/* libclang leaves out the empty parts, so only the semicolons tell which is which. */
+bool syntax_for_parts(const Syntax *syntax, Node *loop, Node *parts[FOR_PART_COUNT])
+{
+    uint32_t before_test = next_semicolon(syntax->compiled, syntax_extent(syntax, loop).first + 2);
+    uint32_t after_test = next_semicolon(syntax->compiled, before_test + 1);
+    memset(parts, 0, FOR_PART_COUNT * sizeof *parts);
+    for (Node *part = loop->child; part; part = part->next) {
+        uint32_t first = part->next ? syntax_extent(syntax, part).first : 0;
+        parts[!part->next ? FOR_BODY : (first > before_test) + (first > after_test)] = part;
+    }
+    return after_test == before_test + 1;
 }
 
 Node *node_after(const Node *node, const Node *top)

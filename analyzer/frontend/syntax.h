@@ -28,6 +28,10 @@ typedef struct Node {
     /* It is a _Generic or a __builtin_choose_expr. */
     bool is_choice;
     Form form;
+    /* As in Construct. */
+    uint32_t predicate;
+    uint32_t clause_of;
+    uint32_t clause;
 } Node;
 
 typedef struct {
@@ -36,6 +40,8 @@ typedef struct {
     Node *root;
     GPtrArray *blocks;
     guint node_count;
+    /* Some of the tree is in typeof or the like. Most functions have none, which saves looking. */
+    bool has_unevaluated_operands;
 } Syntax;
 
 /* Also flags the compiled code that the tree leaves out. */
@@ -46,6 +52,11 @@ Extent syntax_extent(const Syntax *syntax, Node *node);
 
 /* The code of a binary operator, or the `?` of a conditional. */
 uint32_t syntax_operator(const Syntax *syntax, Node *node);
+
+/* Finds the parts of a `for`; an empty one is NULL. Returns whether its test is empty as written.
+ */
+enum { FOR_START, FOR_TEST, FOR_STEP, FOR_BODY, FOR_PART_COUNT };
+bool syntax_for_parts(const Syntax *syntax, Node *loop, Node *parts[FOR_PART_COUNT]);
 
 /* Returns the node after `node` and its descendants in a walk of `top`, or NULL. */
 Node *node_after(const Node *node, const Node *top);

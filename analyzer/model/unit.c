@@ -6,6 +6,7 @@ void predicate_clear(Predicate *predicate)
     g_free(predicate->clauses);
     g_free(predicate->constants);
     g_free(predicate->macros);
+    g_bytes_unref(predicate->problem);
 }
 
 Unit *unit_new(void)

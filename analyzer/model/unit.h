@@ -78,6 +78,12 @@ typedef struct {
     uint32_t slot_count;
     /* It has too many paths, so it records marks and not vectors. */
     bool wide;
+    /* What its clauses mean, for model/problem.h to decode; or NULL if that is not known. */
+    GBytes *problem;
+    /* Unless 0, it is reached only after the unit's predicate `guard - 1` gave `guard_result`.
+     * That may be a later one, and in damaged notes any number. */
+    uint32_t guard;
+    bool guard_result;
 } Predicate;
 
 /* A function that is defined in one of the unit's files. */

@@ -1,9 +1,7 @@
 /* The encoding of stored files. docs/data.md describes it. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/codec.h"
 
 enum { MAGIC_SIZE = 8 };
 
@@ -13,27 +11,6 @@ typedef struct {
     /* For messages, such as "notes". */
     const char *name;
 } FileKind;
-
-/* Once a read fails, `failed` stays set and every read gives 0, "" or NULL. */
-typedef struct {
-    const uint8_t *next;
-    const uint8_t *end;
-    bool failed;
-} Reader;
-
-void write_number(GByteArray *out, uint64_t value);
-/* `text` may be NULL. */
-void write_text(GByteArray *out, const char *text);
-
-uint64_t read_number(Reader *reader);
-uint32_t read_number32(Reader *reader);
-/* Fails unless the number is below `limit`. */
-uint32_t read_index(Reader *reader, uint32_t limit);
-/* The length of a list; fails if the rest of the input is too short to hold it. */
-uint32_t read_count(Reader *reader);
-/* These point into the input. */
-const char *read_optional_text(Reader *reader);
-const char *read_text(Reader *reader);
 
 /* Returns an array that holds room for the header, to which the caller appends the body. */
 GByteArray *sealed_begin(void);

@@ -111,6 +111,9 @@ static void write_predicate(GByteArray *out, const Predicate *predicate)
     write_number(out, predicate->first_slot);
     write_number(out, predicate->slot_count);
     write_number(out, predicate->wide);
+    write_bytes(out, predicate->problem);
+    write_number(out, predicate->guard);
+    write_number(out, predicate->guard_result);
 }
 
 static bool slots_fit(const Unit *unit, const Predicate *predicate)
@@ -142,6 +145,9 @@ static void read_predicate(Reader *in, const Unit *unit, Predicate *predicate)
     predicate->first_slot = read_number32(in);
     predicate->slot_count = read_number32(in);
     predicate->wide = read_index(in, 2);
+    predicate->problem = read_bytes(in);
+    predicate->guard = read_number32(in);
+    predicate->guard_result = read_index(in, 2);
     if (!in->failed && !slots_fit(unit, predicate))
         in->failed = true;
 }

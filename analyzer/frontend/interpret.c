@@ -1,0 +1,70 @@
+#include "frontend/interpret.h"
+
+#include "frontend/dialect.h"
+#include "meaning/meaning.h"
+
+static bool has_flag(const Compiled *compiled, const char *flag)
+{
+    return compiled->options->flags && g_strv_contains(compiled->options->flags, flag);
+}
+
+void interpreter_init(Interpreter *interpreter, const Compiled *compiled)
+{
+    const Sites *sites = compiled->sites;
+    types_init(&interpreter->types, program_new(), dialect_bits(sites, "__SIZEOF_POINTER__"),
+               dialect_bits(sites, "__SIZEOF_INT__"));
+    interpreter->types.has_unsigned_bit_fields =
+        has_flag(compiled, "-funsigned-bitfields") || has_flag(compiled, "-fno-signed-bitfields");
+    interpreter->callees = g_hash_table_new(NULL, NULL);
+    interpreter->distrusts_floats =
+        !dialect_keeps_to_ieee(sites) || has_flag(compiled, "-fsingle-precision-constant") ||
+        has_flag(compiled, "-fno-honor-nans") || has_flag(compiled, "-fno-honor-infinities");
+}
+
+void interpreter_clear(Interpreter *interpreter)
+{
+    types_clear(&interpreter->types);
+    program_free(interpreter->types.program);
+    g_hash_table_unref(interpreter->callees);
+}
+
+/* The expression, or the macro use that is just it in parentheses. */
+static char *words(const Construct *construct, void *data)
+{
+    const Syntax *syntax = data;
+    Node *best = construct->source;
+    uint32_t depth = UINT32_MAX;
+    for (Node *node = best; depth > 0; node = node->parent) {
+        Extent extent = syntax_extent(syntax, node);
+        if (extent.first > extent.last)
+            return g_strdup("?");
+        uint32_t found = written_describe(syntax->compiled, extent, NULL).depth;
+        best = found < depth ? node : best;
+        depth = MIN(found, depth);
+        if (node_unwrapped(node->parent) == node->parent)
+            break;
+    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    written_describe(syntax->compiled, syntax_extent(syntax, best), text);
+    return g_utf8_make_valid(text->str, -1);
+}
+
+static bool has_hidden_flow(const Syntax *syntax)
+{
+    Extent extent = syntax_extent(syntax, syntax->root);
+    return compiled_has_flag(syntax->compiled, extent.first, extent.last,
+                             CODE_PARALLEL | CODE_RESUMES | CODE_CLEANS_UP | CODE_FAULTED);
+}
+
+void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first)
+{
+    Translator translator = {syntax, &interpreter->types, program_new(), interpreter->callees,
+                             .in_predicate = false};
+    Construct *body = translate_statement(&translator, node_last_child(syntax->root));
+    MeaningOptions options = {words, (void *)syntax, interpreter->types.pointer_bits,
+                              translator.is_incomplete || has_hidden_flow(syntax),
+                              interpreter->distrusts_floats};
+    if (!translator.is_mistyped)
+        meaning_of_function(syntax->compiled->unit, first, body, &options);
+    program_free(translator.program);
+}

@@ -1,0 +1,100 @@
+#include "meaning/effects.h"
+
+#include "meaning/state.h"
+
+static bool names_variable(const Construct *construct)
+{
+    return construct->kind == CONSTRUCT_VARIABLE || construct->kind == CONSTRUCT_DECLARE;
+}
+
+/* The table holds a slot less NOT_TESTED, so that no entry means NOT_TESTED. */
+static void set_slot(Effects *effects, const Variable *variable, int slot)
+{
+    g_hash_table_insert(effects->uses, (void *)variable, GINT_TO_POINTER(slot - NOT_TESTED));
+}
+
+int effects_slot(const Effects *effects, const Construct *object)
+{
+    if (!names_variable(object))
+        return IN_MEMORY;
+    const Variable *variable = object->variable;
+    if (!variable->is_automatic || variable->type->kind != TYPE_SCALAR ||
+        variable->type->is_volatile)
+        return IN_MEMORY;
+    return GPOINTER_TO_INT(g_hash_table_lookup(effects->uses, variable)) + NOT_TESTED;
+}
+
+/* A conversion that only carries a mark hides no variable. */
+static const Construct *object_of(const Construct *construct)
+{
+    while (construct->kind == CONSTRUCT_CONVERT && construct->type == construct->child->type)
+        construct = construct->child;
+    return construct;
+}
+
+static void find_uses(Effects *effects, const Construct *construct, bool is_tested)
+{
+    is_tested |= construct->predicate != 0;
+    if (construct->kind == CONSTRUCT_VARIABLE && is_tested &&
+        effects_slot(effects, construct) == NOT_TESTED)
+        set_slot(effects, construct->variable,
+                 effects->tracked_count < TRACKED_LIMIT ? (int)effects->tracked_count++
+                                                        : IN_MEMORY);
+    bool exposes = construct->kind == CONSTRUCT_ADDRESS || construct->kind == CONSTRUCT_UNKNOWN;
+    for (const Construct *child = construct->child; child; child = child->next) {
+        bool is_switched = construct->kind == CONSTRUCT_SWITCH && child == construct->child;
+        find_uses(effects, child, is_tested || is_switched);
+        if (exposes && object_of(child)->kind == CONSTRUCT_VARIABLE)
+            set_slot(effects, object_of(child)->variable, IN_MEMORY);
+    }
+}
+
+static unsigned write_effect(const Effects *effects, const Construct *object)
+{
+    int slot = effects_slot(effects, object);
+    return slot == IN_MEMORY ? EFFECT_WRITES_MEMORY : slot >= 0 ? EFFECT_WRITES_TRACKED : 0;
+}
+
+static unsigned own_effects(const Effects *effects, const Construct *construct)
+{
+    switch (construct->kind) {
+    case CONSTRUCT_UNKNOWN:
+    case CONSTRUCT_CALL:
+        return EFFECT_WRITES_MEMORY;
+    case CONSTRUCT_ASSIGN:
+    case CONSTRUCT_UPDATE:
+        return write_effect(effects, construct->child);
+    case CONSTRUCT_DECLARE:
+        return write_effect(effects, construct);
+    case CONSTRUCT_LABEL:
+        return EFFECT_HAS_LABEL;
+    case CONSTRUCT_CASE:
+        return EFFECT_HAS_CASE;
+    default:
+        /* A volatile or atomic read may be how another thread or a handler says that it wrote. */
+        return construct->type->is_volatile ? EFFECT_WRITES_MEMORY : 0;
+    }
+}
+
+static unsigned sum_effects(const Effects *effects, Construct *construct)
+{
+    unsigned sum = own_effects(effects, construct);
+    for (Construct *child = construct->child; child; child = child->next)
+        sum |= sum_effects(effects, child);
+    if (construct->kind == CONSTRUCT_SWITCH)
+        sum &= ~(unsigned)EFFECT_HAS_CASE;
+    construct->effects = (uint8_t)sum;
+    return sum;
+}
+
+void effects_init(Effects *effects, Construct *body)
+{
+    *effects = (Effects){g_hash_table_new(NULL, NULL), 0};
+    find_uses(effects, body, false);
+    sum_effects(effects, body);
+}
+
+void effects_clear(Effects *effects)
+{
+    g_hash_table_unref(effects->uses);
+}

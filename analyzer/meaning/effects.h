@@ -1,0 +1,33 @@
+/* What each part of a function may change, and which variables only the function can change. */
+#pragma once
+
+#include "model/program.h"
+
+/* Bits of Construct.effects, which include those of its descendants. */
+enum {
+    EFFECT_WRITES_MEMORY = 1 << 0,
+    EFFECT_WRITES_TRACKED = 1 << 1,
+    EFFECT_HAS_LABEL = 1 << 2,
+    /* A `case` whose switch is further out. */
+    EFFECT_HAS_CASE = 1 << 3,
+};
+
+/* What effects_slot gives for a variable that has no slot. */
+enum {
+    /* Something else may change it: it is static or volatile, or its address is taken. */
+    IN_MEMORY = -1,
+    /* It is private, and no test reads it. */
+    NOT_TESTED = -2,
+};
+
+typedef struct {
+    GHashTable *uses;
+    uint32_t tracked_count;
+} Effects;
+
+/* Sets `effects` throughout the body. */
+void effects_init(Effects *effects, Construct *body);
+void effects_clear(Effects *effects);
+
+/* Returns the slot of a private variable that a test reads. Any other object is IN_MEMORY. */
+int effects_slot(const Effects *effects, const Construct *object);

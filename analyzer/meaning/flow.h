@@ -1,0 +1,67 @@
+/* The pass over one function, shared by the files of this folder. */
+#pragma once
+
+#include "meaning/effects.h"
+#include "meaning/meaning.h"
+#include "meaning/state.h"
+
+/* One predicate as the pass met it. */
+typedef struct {
+    bool is_met;
+    const Known *known;
+    const Construct *dead_by;
+    /* For each clause; 0 until it is met. */
+    TermId *clauses;
+} Sighting;
+
+typedef struct {
+    const MeaningOptions *options;
+    Terms *terms;
+    /* Input to its Type, for enums. */
+    GHashTable *enum_types;
+    Effects effects;
+    States states;
+    State state;
+    /* From the unit's predicate `first` on. */
+    Sighting *sightings;
+    uint32_t first;
+
+    /* Terms are made only where a predicate needs them. */
+    bool wants_terms;
+    /* While above 0, reads of memory, or of anything, may be in any order with writes. */
+    unsigned memory_in_flux;
+    unsigned all_in_flux;
+    /* The slots that the current predicates have bound to terms. */
+    GArray *bound_slots;
+
+    /* Where `break` and `continue` lead, and the innermost switch. */
+    State *on_break;
+    State *on_continue;
+    struct Switch *in_switch;
+} Flow;
+
+/* The states after a test that was false and one that was true, and its Boolean or 0. */
+typedef struct {
+    State after[2];
+    TermId truth;
+} Branches;
+
+/* flow_statement.c */
+void flow_statement(Flow *flow, const Construct *statement);
+
+/* flow_branch.c. It leaves `flow->state` for the caller to set. */
+Branches flow_test(Flow *flow, const Construct *test);
+
+/* flow_value.c. These return 0 if no terms are wanted or the type has no sort. */
+TermId flow_value(Flow *flow, const Construct *expression);
+/* The same, but deaf to the expression's own marks as a predicate or a clause. */
+TermId flow_unmarked_value(Flow *flow, const Construct *expression);
+/* Returns a new unknown value that is named after the expression. */
+TermId flow_opaque(Flow *flow, const Construct *expression, Sort sort);
+/* Stores a term, or an unknown value for 0, in a variable or in memory. */
+void flow_write(Flow *flow, const Construct *object, TermId term);
+/* Evaluates the operands from `first` on, whose order C leaves open. `values` takes two terms. */
+void flow_operands(Flow *flow, const Construct *first, TermId *values);
+
+/* slice.c. Returns the encoded problem, or NULL if a clause was never met. */
+GBytes *slice_problem(const Flow *flow, const Sighting *sighting, uint32_t clause_count);

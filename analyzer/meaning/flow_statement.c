@@ -1,0 +1,209 @@
+#include "meaning/flow.h"
+
+typedef struct Switch {
+    const Construct *value;
+    TermId term;
+    State head;
+    bool has_default;
+} Switch;
+
+static State dead_by(const Flow *flow, const Construct *cause)
+{
+    State state = flow->state;
+    state.dead_by = cause;
+    return state;
+}
+
+static void jump(Flow *flow, const Construct *statement, State *target)
+{
+    if (target)
+        *target = state_merge(&flow->states, *target, flow->state);
+    if (!flow->state.dead_by)
+        flow->state.dead_by = statement;
+}
+
+static void run_if(Flow *flow, const Construct *statement)
+{
+    Branches branches = flow_test(flow, statement->child);
+    flow->state = branches.after[true];
+    flow_statement(flow, construct_child(statement, 1));
+    State after_then = flow->state;
+    flow->state = branches.after[false];
+    flow_statement(flow, construct_child(statement, 2));
+    flow->state = state_merge(&flow->states, after_then, flow->state);
+}
+
+static void forget_written(Flow *flow, const Construct *construct)
+{
+    if (!(construct->effects & EFFECT_WRITES_TRACKED))
+        return;
+    if (construct->kind == CONSTRUCT_ASSIGN || construct->kind == CONSTRUCT_UPDATE)
+        flow_write(flow, construct->child, 0);
+    else if (construct->kind == CONSTRUCT_DECLARE)
+        flow_write(flow, construct, 0);
+    for (const Construct *child = construct->child; child; child = child->next)
+        forget_written(flow, child);
+}
+
+/* Makes the state hold at the start of every round. `parts` are those that repeat. */
+static void enter_loop(Flow *flow, const Construct *parts)
+{
+    for (const Construct *part = parts; part; part = part->next) {
+        if (part->effects & (EFFECT_HAS_LABEL | EFFECT_HAS_CASE))
+            flow->state = state_unknown(&flow->states);
+        if (part->effects & EFFECT_WRITES_MEMORY)
+            flow->state.memory = states_new_version(&flow->states);
+        forget_written(flow, part);
+    }
+}
+
+/* Runs a loop's body up to where `continue` leads, and adds each `break` to `exit`. */
+static void run_body(Flow *flow, const Construct *body, State *exit)
+{
+    State *outer_break = flow->on_break;
+    State *outer_continue = flow->on_continue;
+    State continued = dead_by(flow, body);
+    flow->on_break = exit;
+    flow->on_continue = &continued;
+    flow_statement(flow, body);
+    flow->state = state_merge(&flow->states, flow->state, continued);
+    flow->on_break = outer_break;
+    flow->on_continue = outer_continue;
+}
+
+/* GCC and Clang disagree on which loop a `break` within a loop's test or step leaves. */
+static bool has_stray_jump(const Construct *construct)
+{
+    bool found = construct->kind == CONSTRUCT_BREAK || construct->kind == CONSTRUCT_CONTINUE;
+    for (const Construct *child = construct->child; child && !found; child = child->next)
+        found = has_stray_jump(child);
+    return found;
+}
+
+static void run_loop(Flow *flow, const Construct *loop)
+{
+    const Construct *test = construct_child(loop, 1);
+    const Construct *step = test->next;
+    flow_statement(flow, loop->child);
+    enter_loop(flow, test);
+    State exit = dead_by(flow, flow->state.dead_by ? flow->state.dead_by : loop);
+    if (test->kind != CONSTRUCT_NOTHING) {
+        Branches branches = flow_test(flow, test);
+        exit = branches.after[false];
+        flow->state = branches.after[true];
+    }
+    run_body(flow, step->next, &exit);
+    flow_statement(flow, step);
+    flow->state =
+        has_stray_jump(test) || has_stray_jump(step) ? state_unknown(&flow->states) : exit;
+}
+
+static void run_do(Flow *flow, const Construct *loop)
+{
+    const Construct *test = loop->child->next;
+    bool runs_once = test->kind == CONSTRUCT_CONSTANT && test->bits == 0;
+    if (!runs_once)
+        enter_loop(flow, loop->child);
+    State exit = dead_by(flow, loop);
+    run_body(flow, loop->child, &exit);
+    flow->state = state_merge(&flow->states, flow_test(flow, test).after[false], exit);
+    if (has_stray_jump(test))
+        flow->state = state_unknown(&flow->states);
+}
+
+static void run_switch(Flow *flow, const Construct *statement)
+{
+    bool wanted = flow->wants_terms;
+    flow->wants_terms = !statement->child->effects;
+    Switch inner = {statement->child, flow_value(flow, statement->child), .has_default = false};
+    flow->wants_terms = wanted;
+    inner.head = flow->state;
+    State exit = dead_by(flow, statement);
+    Switch *outer = flow->in_switch;
+    State *outer_break = flow->on_break;
+    flow->in_switch = &inner;
+    flow->on_break = &exit;
+    jump(flow, statement, NULL);
+    flow_statement(flow, statement->child->next);
+    flow->in_switch = outer;
+    flow->on_break = outer_break;
+    flow->state = state_merge(&flow->states, flow->state, exit);
+    if (!inner.has_default)
+        flow->state = state_merge(&flow->states, flow->state, inner.head);
+}
+
+static void enter_case(Flow *flow, const Construct *label)
+{
+    Switch *owner = flow->in_switch;
+    if (!owner) {
+        flow->state = state_unknown(&flow->states);
+        return;
+    }
+    const Construct *lowest = label->child;
+    const Construct *highest = lowest->next;
+    State entry = owner->head;
+    owner->has_default |= lowest->kind == CONSTRUCT_NOTHING;
+    if (owner->term && lowest->kind == CONSTRUCT_CONSTANT && highest->kind == CONSTRUCT_CONSTANT &&
+        lowest->bits == highest->bits) {
+        TermId value = terms_constant(flow->terms, terms_get(flow->terms, owner->term)->sort,
+                                      sort_extend(lowest->type->sort, lowest->bits));
+        state_learn(&flow->states, &entry,
+                    (Known){.term = terms_binary(flow->terms, TERM_EQUAL, owner->term, value),
+                            .test = owner->value,
+                            .label = lowest,
+                            .truth = true});
+    }
+    flow->state = state_merge(&flow->states, entry, flow->state);
+}
+
+void flow_statement(Flow *flow, const Construct *statement)
+{
+    /* Labels nest, and a switch may have thousands in a row. */
+    while (statement->kind == CONSTRUCT_CASE) {
+        enter_case(flow, statement);
+        statement = construct_child(statement, 2);
+    }
+    switch (statement->predicate || statement->clause_of ? CONSTRUCT_UNKNOWN : statement->kind) {
+    case CONSTRUCT_NOTHING:
+        break;
+    case CONSTRUCT_BLOCK:
+        for (const Construct *child = statement->child; child; child = child->next)
+            flow_statement(flow, child);
+        break;
+    case CONSTRUCT_DECLARE:
+        /* The variable exists, with no value, while its initialiser runs. */
+        flow_write(flow, statement, 0);
+        flow_operands(flow, statement->child, NULL);
+        flow_write(flow, statement, 0);
+        break;
+    case CONSTRUCT_IF:
+        run_if(flow, statement);
+        break;
+    case CONSTRUCT_LOOP:
+        run_loop(flow, statement);
+        break;
+    case CONSTRUCT_DO:
+        run_do(flow, statement);
+        break;
+    case CONSTRUCT_SWITCH:
+        run_switch(flow, statement);
+        break;
+    case CONSTRUCT_LABEL:
+        flow->state = state_unknown(&flow->states);
+        flow_statement(flow, statement->child);
+        break;
+    case CONSTRUCT_GOTO:
+    case CONSTRUCT_RETURN:
+        flow_statement(flow, statement->child);
+        jump(flow, statement, NULL);
+        break;
+    case CONSTRUCT_BREAK:
+        jump(flow, statement, flow->on_break);
+        break;
+    case CONSTRUCT_CONTINUE:
+        jump(flow, statement, flow->on_continue);
+        break;
+    default:
+        flow_value(flow, statement);
+    }
+}

@@ -1,0 +1,166 @@
+/* Cuts one predicate's problem out of its function's terms. */
+#include "meaning/flow.h"
+#include "model/problem.h"
+
+/* Leaving a fact out is always sound. These keep problems small, and the pass linear. */
+enum { FACTS_SEARCHED = 96, FACTS_KEPT = 12, FACT_SIZE_LIMIT = 64, FIRST_ENUMERATORS = 3 };
+
+typedef struct {
+    const Flow *flow;
+    Problem *problem;
+    /* The function's ids and symbols to the problem's. */
+    GHashTable *ids;
+    GHashTable *symbols;
+} Slice;
+
+static TermId copy_term(Slice *slice, TermId id)
+{
+    TermId copy = GPOINTER_TO_UINT(g_hash_table_lookup(slice->ids, GUINT_TO_POINTER(id)));
+    if (copy || !id)
+        return copy;
+    const Term *original = terms_get(slice->flow->terms, id);
+    Term term = *original;
+    for (size_t i = 0; i < G_N_ELEMENTS(term.operands); i++)
+        term.operands[i] = copy_term(slice, term.operands[i]);
+    if (term.op == TERM_INPUT) {
+        term.value = GPOINTER_TO_UINT(g_hash_table_lookup(slice->symbols, &original->value));
+        if (!term.value) {
+            term.value = g_hash_table_size(slice->symbols) + 1;
+            g_hash_table_insert(slice->symbols, (void *)&original->value,
+                                GUINT_TO_POINTER(term.value));
+        }
+    }
+    copy = terms_add(slice->problem->terms, term);
+    g_hash_table_insert(slice->ids, GUINT_TO_POINTER(id), GUINT_TO_POINTER(copy));
+    return copy;
+}
+
+/* Whether the term reads an input that the problem has. Addresses do not count, or all facts about
+ * p->x would bear on p->y. Gives up when `budget` runs out. */
+static bool shares_input(const Slice *slice, TermId id, int *budget)
+{
+    if (!id || --*budget < 0)
+        return false;
+    const Term *term = terms_get(slice->flow->terms, id);
+    if (term->op == TERM_INPUT)
+        return g_hash_table_contains(slice->ids, GUINT_TO_POINTER(id));
+    bool shares = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(term->operands); i++)
+        shares |= shares_input(slice, term->operands[i], budget);
+    return shares;
+}
+
+static char *words(const Slice *slice, const Construct *construct)
+{
+    return slice->flow->options->words(construct, slice->flow->options->data);
+}
+
+static void add_fact(Slice *slice, const Known *known)
+{
+    g_autofree char *test = words(slice, known->test);
+    g_autofree char *label = known->label ? words(slice, known->label) : NULL;
+    g_autofree char *text = g_strjoin(" == ", test, label, NULL);
+    Fact fact = {copy_term(slice, known->term), problem_keep(slice->problem, text), known->truth};
+    g_array_append_val(slice->problem->facts, fact);
+}
+
+/* A second round finds the nearer facts that bear only on those that the first round took. */
+static void add_facts(Slice *slice, const Known *nearest)
+{
+    bool is_taken[FACTS_SEARCHED] = {false};
+    GArray *facts = slice->problem->facts;
+    for (int round = 0; round < 2 && (round == 0 || facts->len > 0); round++) {
+        const Known *known = nearest;
+        for (int i = 0; known && i < FACTS_SEARCHED && facts->len < FACTS_KEPT;
+             i++, known = known->rest) {
+            int budget = FACT_SIZE_LIMIT;
+            if (is_taken[i] || !shares_input(slice, known->term, &budget) || budget < 0)
+                continue;
+            add_fact(slice, known);
+            is_taken[i] = true;
+        }
+    }
+}
+
+static bool is_near_constant(const Terms *terms, Sort sort, uint64_t bits)
+{
+    for (TermId id = 1; id < terms_count(terms); id++) {
+        const Term *term = terms_get(terms, id);
+        if (term->op == TERM_CONSTANT && ((term->value - bits + 1) & sort_mask(sort)) <= 2)
+            return true;
+    }
+    return false;
+}
+
+static int compare_named_values(const void *one, const void *other)
+{
+    TermId a = ((const NamedValue *)one)->input;
+    TermId b = ((const NamedValue *)other)->input;
+    return (a > b) - (a < b);
+}
+
+static void name_values(Slice *slice)
+{
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, slice->ids);
+    for (void *original, *copy; g_hash_table_iter_next(&iterator, &original, &copy);) {
+        const Type *type = g_hash_table_lookup(slice->flow->enum_types, original);
+        Sort sort = terms_get(slice->problem->terms, GPOINTER_TO_UINT(copy))->sort;
+        for (guint i = 0; type && i < type->enumerators->len; i++) {
+            Enumerator enumerator = g_array_index(type->enumerators, Enumerator, i);
+            if (i >= FIRST_ENUMERATORS &&
+                !is_near_constant(slice->problem->terms, sort, enumerator.bits))
+                continue;
+            NamedValue value = {GPOINTER_TO_UINT(copy), enumerator.bits & sort_mask(sort),
+                                enumerator.name};
+            if ((sort_extend(sort, value.bits) & sort_mask(type->sort)) == enumerator.bits)
+                g_array_append_val(slice->problem->named_values, value);
+        }
+    }
+    /* The sort is stable. */
+    g_array_sort(slice->problem->named_values, compare_named_values);
+}
+
+static char *why_unreachable(const Slice *slice, const Construct *cause)
+{
+    g_autofree char *text = cause->type->kind == TYPE_VOID && cause->kind != CONSTRUCT_CALL
+                                ? NULL
+                                : words(slice, cause);
+    switch (cause->kind) {
+    case CONSTRUCT_CONSTANT:
+        return g_strdup_printf("the test %s is always %s", text, cause->bits ? "true" : "false");
+    case CONSTRUCT_CALL:
+        return g_strdup_printf("%s never returns", text);
+    case CONSTRUCT_RETURN:
+        return g_strdup("it follows a return");
+    case CONSTRUCT_LOOP:
+        return g_strdup("it follows an endless loop");
+    case CONSTRUCT_SWITCH:
+        return g_strdup("no case leads to it");
+    default:
+        return g_strdup("it follows a jump");
+    }
+}
+
+GBytes *slice_problem(const Flow *flow, const Sighting *sighting, uint32_t clause_count)
+{
+    for (uint32_t i = 0; i < clause_count; i++)
+        if (!sighting->is_met || !sighting->clauses[i])
+            return NULL;
+    g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) symbols = g_hash_table_new(g_int64_hash, g_int64_equal);
+    Slice slice = {flow, problem_new(), ids, symbols};
+    for (uint32_t i = 0; i < clause_count; i++) {
+        TermId clause = copy_term(&slice, sighting->clauses[i]);
+        g_array_append_val(slice.problem->clauses, clause);
+    }
+    if (sighting->dead_by) {
+        g_autofree char *why = why_unreachable(&slice, sighting->dead_by);
+        slice.problem->unreachable = problem_keep(slice.problem, why);
+    }
+    add_facts(&slice, sighting->known);
+    name_values(&slice);
+    GBytes *bytes = problem_encode(slice.problem);
+    problem_free(slice.problem);
+    return bytes;
+}

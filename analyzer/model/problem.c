@@ -1,0 +1,195 @@
+#include "model/problem.h"
+
+#include "base/codec.h"
+
+Problem *problem_new(void)
+{
+    Problem *problem = g_new(Problem, 1);
+    *problem = (Problem){terms_new(),
+                         g_array_new(FALSE, FALSE, sizeof(TermId)),
+                         g_array_new(FALSE, FALSE, sizeof(Fact)),
+                         g_array_new(FALSE, FALSE, sizeof(NamedValue)),
+                         NULL,
+                         g_string_chunk_new(128)};
+    return problem;
+}
+
+void problem_free(Problem *problem)
+{
+    if (!problem)
+        return;
+    terms_free(problem->terms);
+    g_array_unref(problem->clauses);
+    g_array_unref(problem->facts);
+    g_array_unref(problem->named_values);
+    g_string_chunk_free(problem->strings);
+    g_free(problem);
+}
+
+const char *problem_keep(Problem *problem, const char *text)
+{
+    return text ? g_string_chunk_insert(problem->strings, text) : NULL;
+}
+
+static size_t operand_count(TermOperator op)
+{
+    if (op == TERM_CONSTANT)
+        return 0;
+    if (op == TERM_CHOOSE)
+        return 3;
+    return op <= TERM_COMPLEMENT || op == TERM_NOT || op == TERM_UNSURE ? 1 : 2;
+}
+
+static void write_term(GByteArray *out, const Term *term)
+{
+    write_number(out, term->op);
+    write_number(out, (uint64_t)term->sort.bits << 4 | (uint64_t)term->is_character << 3 |
+                          term->sort.kind);
+    for (size_t i = 0; i < operand_count(term->op); i++)
+        write_number(out, term->operands[i]);
+    if (term->op <= TERM_INPUT)
+        write_number(out, term->value);
+    if (term->op == TERM_INPUT) {
+        write_number(out, term->input);
+        write_text(out, term->name);
+    }
+}
+
+GBytes *problem_encode(const Problem *problem)
+{
+    GByteArray *out = g_byte_array_sized_new(64);
+    write_number(out, terms_count(problem->terms) - 1);
+    for (TermId id = 1; id < terms_count(problem->terms); id++)
+        write_term(out, terms_get(problem->terms, id));
+    for (guint i = 0; i < problem->clauses->len; i++)
+        write_number(out, g_array_index(problem->clauses, TermId, i));
+    write_number(out, problem->facts->len);
+    for (guint i = 0; i < problem->facts->len; i++) {
+        const Fact *fact = &g_array_index(problem->facts, Fact, i);
+        write_number(out, fact->term);
+        write_text(out, fact->text);
+        write_number(out, fact->truth);
+    }
+    write_number(out, problem->named_values->len);
+    for (guint i = 0; i < problem->named_values->len; i++) {
+        const NamedValue *value = &g_array_index(problem->named_values, NamedValue, i);
+        write_number(out, value->input);
+        write_number(out, value->bits);
+        write_text(out, value->name);
+    }
+    write_text(out, problem->unreachable);
+    return g_byte_array_free_to_bytes(out);
+}
+
+static bool sort_is_valid(Sort sort)
+{
+    if (sort.kind == SORT_FLOAT)
+        return sort.bits == 32 || sort.bits == 64;
+    return sort.kind <= SORT_POINTER && sort.bits >= 1 &&
+           sort.bits <= (sort.kind == SORT_BOOL ? 1 : 64);
+}
+
+static bool is_integer(Sort sort)
+{
+    return sort.kind != SORT_BOOL && sort.kind != SORT_FLOAT;
+}
+
+static bool is_well_sorted(const Terms *terms, const Term *term)
+{
+    Sort sorts[G_N_ELEMENTS(term->operands)] = {{0, 0}};
+    for (size_t i = 0; i < operand_count(term->op); i++) {
+        if (!term->operands[i] && term->op != TERM_INPUT)
+            return false;
+        sorts[i] = terms_get(terms, term->operands[i])->sort;
+    }
+    bool is_closed = sort_equal(sorts[0], term->sort) &&
+                     (operand_count(term->op) == 1 || sort_equal(sorts[1], term->sort));
+    switch (term->op) {
+    case TERM_CONSTANT:
+        return term->value <= sort_mask(term->sort);
+    case TERM_INPUT:
+        return !term->operands[0] || sorts[0].kind == SORT_POINTER;
+    case TERM_CONVERT:
+        return true;
+    case TERM_UNSURE:
+        return is_closed;
+    case TERM_NEGATE:
+    case TERM_ADD:
+    case TERM_SUBTRACT:
+    case TERM_MULTIPLY:
+    case TERM_DIVIDE:
+        return is_closed && term->sort.kind != SORT_BOOL;
+    case TERM_SHIFT_LEFT:
+    case TERM_SHIFT_RIGHT:
+        return sort_equal(sorts[0], term->sort) && is_integer(sorts[0]) && is_integer(sorts[1]);
+    case TERM_EQUAL:
+    case TERM_LESS:
+    case TERM_LESS_EQUAL:
+        return term->sort.kind == SORT_BOOL && sort_equal(sorts[0], sorts[1]);
+    case TERM_NOT:
+    case TERM_AND:
+    case TERM_OR:
+        return is_closed && term->sort.kind == SORT_BOOL;
+    case TERM_CHOOSE:
+        return sorts[0].kind == SORT_BOOL && sort_equal(sorts[1], term->sort) &&
+               sort_equal(sorts[2], term->sort);
+    default:
+        return is_closed && is_integer(term->sort);
+    }
+}
+
+static void read_term(Reader *in, Terms *terms)
+{
+    TermId id = terms_count(terms);
+    Term term = {.op = (uint8_t)read_index(in, TERM_UNSURE + 1)};
+    uint32_t sort = read_index(in, 1 << 11);
+    term.sort = (Sort){sort & 7, (uint8_t)(sort >> 4)};
+    term.is_character = sort >> 3 & 1;
+    for (size_t i = 0; i < operand_count(term.op); i++)
+        term.operands[i] = read_index(in, id);
+    if (term.op <= TERM_INPUT)
+        term.value = read_number(in);
+    if (term.op == TERM_INPUT) {
+        term.input = (uint8_t)read_index(in, INPUT_ADDRESS + 1);
+        term.name = term.input == INPUT_ADDRESS ? read_optional_text(in) : read_text(in);
+    }
+    in->failed = in->failed || !sort_is_valid(term.sort) || !is_well_sorted(terms, &term) ||
+                 terms_add(terms, term) != id;
+}
+
+static TermId read_truth(Reader *in, const Terms *terms)
+{
+    TermId id = read_index(in, terms_count(terms));
+    in->failed |= id == 0 || terms_get(terms, id)->sort.kind != SORT_BOOL;
+    return id;
+}
+
+Problem *problem_decode(GBytes *bytes, uint32_t clause_count)
+{
+    gsize size;
+    const uint8_t *start = g_bytes_get_data(bytes, &size);
+    Reader in = {start, start + size, false};
+    Problem *problem = problem_new();
+    for (uint32_t left = read_count(&in); left > 0 && !in.failed; left--)
+        read_term(&in, problem->terms);
+    for (uint32_t i = 0; i < clause_count; i++) {
+        TermId clause = read_truth(&in, problem->terms);
+        g_array_append_val(problem->clauses, clause);
+    }
+    for (uint32_t left = read_count(&in); left > 0 && !in.failed; left--) {
+        Fact fact = {.term = read_truth(&in, problem->terms)};
+        fact.text = problem_keep(problem, read_text(&in));
+        fact.truth = read_index(&in, 2);
+        g_array_append_val(problem->facts, fact);
+    }
+    for (uint32_t left = read_count(&in); left > 0 && !in.failed; left--) {
+        NamedValue value = {.input = read_index(&in, terms_count(problem->terms))};
+        value.bits = read_number(&in);
+        value.name = problem_keep(problem, read_text(&in));
+        g_array_append_val(problem->named_values, value);
+    }
+    problem->unreachable = problem_keep(problem, read_optional_text(&in));
+    if (in.failed || in.next != in.end)
+        g_clear_pointer(&problem, problem_free);
+    return problem;
+}

@@ -1,0 +1,43 @@
+/* What one predicate's clauses mean, and what is already true when it is reached. */
+#pragma once
+
+#include "model/term.h"
+
+typedef struct {
+    /* A Boolean that is true here, wherever it is defined and sure. */
+    TermId term;
+    /* In the user's words, as "`text` is true" or "`text` is false". */
+    const char *text;
+    bool truth;
+} Fact;
+
+/* An enumerator that an input may take. */
+typedef struct {
+    TermId input;
+    uint64_t bits;
+    const char *name;
+} NamedValue;
+
+typedef struct {
+    Terms *terms;
+    /* TermId: a Boolean for each clause, which is its value if it is evaluated, wherever that is
+     * defined and sure. */
+    GArray *clauses;
+    GArray *facts;        /* Fact: those that bear on the clauses, nearest first */
+    GArray *named_values; /* NamedValue: the first few of each type, and those near a constant */
+    /* Why the predicate is never reached, as in "it follows a return"; or NULL. */
+    const char *unreachable;
+    GStringChunk *strings;
+} Problem;
+
+Problem *problem_new(void);
+void problem_free(Problem *problem);
+
+/* Returns a copy of `text` that lives as long as the problem. */
+const char *problem_keep(Problem *problem, const char *text);
+
+/* Returns the bytes that notes store. Equal problems give equal bytes, on any machine. */
+GBytes *problem_encode(const Problem *problem);
+
+/* Returns NULL unless the bytes are a well-formed problem with that many clauses. */
+Problem *problem_decode(GBytes *bytes, uint32_t clause_count);

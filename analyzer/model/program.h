@@ -1,0 +1,157 @@
+/* Functions as plain typed trees, with every conversion made explicit. */
+#pragma once
+
+#include "model/term.h"
+
+typedef enum {
+    TYPE_VOID,
+    /* Those that have a Sort: integers of up to 64 bits, _Bool, enums, float, double, pointers. */
+    TYPE_SCALAR,
+    TYPE_ARRAY,
+    TYPE_RECORD,
+    TYPE_FUNCTION,
+    /* long double, complex, vector and atomic types, wider integers. */
+    TYPE_OTHER,
+} TypeKind;
+
+typedef struct {
+    const char *name;
+    uint64_t bits;
+} Enumerator;
+
+typedef struct Type {
+    TypeKind kind;
+    Sort sort;
+    /* In bytes; 0 if not known. */
+    uint64_t size;
+    /* Volatile or atomic. */
+    bool is_volatile;
+    bool is_const;
+    /* Plain `char`. */
+    bool is_character;
+    /* What a pointer points to, or an array's element. */
+    const struct Type *target;
+    GArray *enumerators; /* Enumerator; NULL unless an enum */
+} Type;
+
+/* Or a function. */
+typedef struct {
+    const char *name;
+    const Type *type;
+    /* Counts the program's variables and fields from 1. */
+    uint32_t number;
+    /* A parameter, or a local that is not static. */
+    bool is_automatic;
+} Variable;
+
+typedef struct {
+    const char *name;
+    uint32_t number;
+    /* 0 unless it is a bit-field. */
+    uint32_t width;
+} Field;
+
+/* Where children are listed, they are always there: an absent part is a CONSTRUCT_NOTHING. */
+typedef enum {
+    CONSTRUCT_NOTHING,
+    /* Anything else. It may evaluate its children in any order or not at all, and may write to
+     * them and to memory. */
+    CONSTRUCT_UNKNOWN,
+
+    /* Objects, which are read unless they are assigned to or their address is taken. */
+    CONSTRUCT_VARIABLE,
+    CONSTRUCT_MEMBER,      /* record; p->x is (*p).x */
+    CONSTRUCT_DEREFERENCE, /* pointer; a[i] is *(a + i) */
+    CONSTRUCT_STRING,
+    CONSTRUCT_FUNCTION,
+
+    CONSTRUCT_CONSTANT,
+    CONSTRUCT_ADDRESS, /* object; also an array or a function used as a pointer */
+    CONSTRUCT_CONVERT, /* operand */
+    CONSTRUCT_UNARY,   /* operand */
+    CONSTRUCT_BINARY,  /* left, right */
+    CONSTRUCT_NOT,     /* operand */
+    CONSTRUCT_AND,     /* left, right */
+    CONSTRUCT_OR,      /* left, right */
+    CONSTRUCT_CHOOSE,  /* test, if true, if false; the middle of `x ?: y` is NOTHING */
+    CONSTRUCT_COMMA,   /* left, right */
+    CONSTRUCT_ASSIGN,  /* object, value */
+    CONSTRUCT_UPDATE,  /* object, operand: `x op= y`, and ++ and -- with the operand 1 */
+    CONSTRUCT_CALL,    /* pointer to the function, arguments... */
+    CONSTRUCT_LIST,    /* the items of an initialiser in braces, as written */
+
+    CONSTRUCT_BLOCK,   /* statements...; with a type, GNU C's ({ ... }) */
+    CONSTRUCT_DECLARE, /* initialiser or NOTHING, sizes of arrays... */
+    CONSTRUCT_IF,      /* test, then, else */
+    CONSTRUCT_LOOP,    /* start, test, step, body: `for` and `while` */
+    CONSTRUCT_DO,      /* body, test */
+    CONSTRUCT_SWITCH,  /* value, body */
+    CONSTRUCT_CASE,    /* lowest, highest, statement; both values are NOTHING for `default` */
+    CONSTRUCT_LABEL,   /* statement */
+    CONSTRUCT_GOTO,    /* NOTHING, or the computed address */
+    CONSTRUCT_BREAK,
+    CONSTRUCT_CONTINUE,
+    CONSTRUCT_RETURN, /* value */
+} ConstructKind;
+
+/* An expression or a statement. */
+typedef struct Construct {
+    ConstructKind kind;
+    /* Void for a statement. */
+    const Type *type;
+    struct Construct *child;
+    struct Construct *next;
+    union {
+        uint64_t bits;            /* CONSTANT */
+        const Variable *variable; /* VARIABLE, FUNCTION, DECLARE */
+        const Field *field;       /* MEMBER */
+        const char *name;         /* LABEL, GOTO */
+        const Type *computed_in;  /* UPDATE */
+    };
+    /* UNARY, BINARY and UPDATE. `a > b` is TERM_LESS swapped, and `a != b` TERM_EQUAL negated. */
+    TermOperator op;
+    bool is_swapped;
+    bool is_negated;
+    /* An UPDATE that gives the old value. */
+    bool is_postfix;
+    /* A CALL. */
+    bool never_returns;
+    /* A CONSTANT written as a character. */
+    bool is_character;
+    /* All of it is one system macro's expansion. Set only within predicates. */
+    bool is_system_macro;
+    /* For meaning/effects.h. */
+    uint8_t effects;
+    /* Its place among the unit's predicates plus 1, if it is the whole of one. */
+    uint32_t predicate;
+    /* If it is a clause: its predicate, counted likewise, and its number there. */
+    uint32_t clause_of;
+    uint32_t clause;
+    /* For the front end, which can say how it was written. */
+    void *source;
+} Construct;
+
+/* Owns types, variables and constructs. */
+typedef struct Program Program;
+
+Program *program_new(void);
+void program_free(Program *program);
+
+/* Returns zeroed memory that lasts as long as the program. */
+void *program_allocate(Program *program, size_t size);
+const char *program_keep(Program *program, const char *text);
+/* Returns a new array that lasts as long as the program. */
+GArray *program_array(Program *program, guint element_size);
+
+static inline const Construct *construct_child(const Construct *construct, unsigned index)
+{
+    const Construct *child = construct->child;
+    while (index-- > 0)
+        child = child->next;
+    return child;
+}
+
+static inline bool type_is_pointer(const Type *type)
+{
+    return type->kind == TYPE_SCALAR && type->sort.kind == SORT_POINTER;
+}
