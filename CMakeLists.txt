@@ -29,11 +29,7 @@ target_compile_definitions(analyzer PRIVATE
   LOGICOV_VERSION="${PROJECT_VERSION}" LOGICOV_LIBCLANG="${LIBCLANG_RUNTIME}")
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 logicov_embed(analyzer wide_runtime runtime/wide.c)
-logicov_embed(analyzer runtime_linux runtime/linux.c)
-logicov_embed(analyzer runtime_portable runtime/portable.c)
-foreach(calls generic x86_64 i386 aarch64 arm riscv)
-  logicov_embed(analyzer runtime_${calls} runtime/linux/${calls}.h)
-endforeach()
+include(scripts/cmake/runtime.cmake)
 
 add_executable(logicov analyzer/cli/main.c)
 target_link_libraries(logicov PRIVATE analyzer)

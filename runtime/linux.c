@@ -2,18 +2,17 @@
  * shared library. Before main(), it maps a file over the section that holds all the units' hits:
  *
  *     | logicov_head           | logicov_hits         | logicov_tail |
- *     |  ... Switch | Header   | record record ...    |       |  ... |
+ *     |  ... switch | header   | record record ...    |       |  ... |
  *                   ^ page boundary       page boundary ------^
  *
  * It calls the kernel directly, so errno, and a test's mocks of open() or write(), see nothing.
  *
- * analyzer/instrument/linkage.c pastes this into preprocessed C of any standard. It drops the lines
- * that start with '#', and replaces the names in capitals, so these stand-ins are only for lint. */
+ * analyzer/instrument/linkage.c puts it into preprocessed C of any standard: for x86-64 as the code
+ * that scripts/cmake/runtime.cmake compiles, and otherwise as this text, with the lines that start
+ * with '#' dropped, and the names in capitals replaced. So it has no data of its own. */
 #define UNSEEN
-#define DATA_FOLDER "/project/.logicov"
+#include "linux/image.h"
 #include "linux/x86_64.h"
-
-__extension__ typedef unsigned long long logicov_word;
 
 struct logicov_header {
     logicov_word magic;
@@ -26,7 +25,8 @@ struct logicov_header {
 /* logicov_test() finds this just below the mapping. */
 struct logicov_switch {
     unsigned long inverted_address;
-    void (*attach)(const char *folder, const char *test);
+    struct logicov_image *image;
+    void (*attach)(struct logicov_image *image, const char *folder, const char *test);
 };
 
 enum {
@@ -44,24 +44,15 @@ enum {
     logicov_exists = -17           /* EEXIST */
 };
 
-#define HIDDEN __attribute__((weak, visibility("hidden")))
-extern logicov_word __start_logicov_hits[] HIDDEN, __stop_logicov_hits[] HIDDEN;
-extern char logicov_head_end[] HIDDEN, logicov_tail_start[] HIDDEN;
-extern char **logicov_environment __asm__("__environ") __attribute__((weak));
-
-static struct {
-    int started;
-    long process;
-    unsigned long words, offset, size;
-    logicov_word hash;
-    /* Where the file is mapped, or 0. */
-    char *view;
-} logicov_state;
-
 UNSEEN static logicov_word logicov_mix(logicov_word hash, logicov_word word)
 {
     hash = (hash ^ word) * ((logicov_word)0x9E3779B9U << 32 | 0x7F4A7C15U);
     return hash ^ hash >> 29;
+}
+
+UNSEEN static unsigned long logicov_length(const struct logicov_image *image)
+{
+    return (unsigned long)image->stop - (unsigned long)image->start;
 }
 
 /* Writes `pattern` to `name`, with the hash of `seed` and `text` in place of its '%'. */
@@ -83,10 +74,10 @@ UNSEEN static long logicov_name(char *name, const char *pattern, logicov_word se
 
 /* Hashes the records' heads, and copies them to `heads` unless that is 0. Returns whether anything
  * was hit. */
-UNSEEN static int logicov_scan(logicov_word *heads)
+UNSEEN static int logicov_scan(struct logicov_image *image, logicov_word *heads)
 {
-    register logicov_word *next = __start_logicov_hits, seen = 0;
-    logicov_word *end = next + logicov_state.words, hash = 0;
+    register logicov_word *next = image->start, seen = 0;
+    logicov_word *end = image->stop, hash = 0;
     while (next < end) {
         register logicov_word *stop = next + 2 + ((unsigned long)(*next >> 32) + 7) / 8;
         hash = logicov_mix(hash, *next);
@@ -96,54 +87,54 @@ UNSEEN static int logicov_scan(logicov_word *heads)
         }
         hash = logicov_mix(hash, next[1]);
         if (heads) {
-            heads[next - __start_logicov_hits] = next[0];
-            heads[next - __start_logicov_hits + 1] = next[1];
+            heads[next - image->start] = next[0];
+            heads[next - image->start + 1] = next[1];
         }
         for (next += 2; next < stop && next < end; next++)
             seen |= *next;
     }
-    logicov_state.hash = hash;
+    image->hash = hash;
     return seen != 0;
 }
 
 /* Copies what was hit in the program's own memory. Bytewise, as other processes store there too. */
-UNSEEN static void logicov_copy(char *view)
+UNSEEN static void logicov_copy(struct logicov_image *image, char *view)
 {
-    const char *from = (const char *)__start_logicov_hits;
+    const char *from = (const char *)image->start;
     unsigned long i;
-    for (i = 0; i < logicov_state.words * 8; i++) {
+    for (i = 0; i < logicov_length(image); i++) {
         if (from[i])
-            view[logicov_state.offset + i] = from[i];
+            view[image->offset + i] = from[i];
     }
 }
 
-UNSEEN static char *logicov_map(long flags, long file)
+UNSEEN static char *logicov_map(struct logicov_image *image, long flags, long file)
 {
-    long view = logicov_call(logicov_sys_mmap, 0, (long)logicov_state.size, logicov_read_write,
-                             flags, file);
+    long view =
+        logicov_call(logicov_sys_mmap, 0, (long)image->size, logicov_read_write, flags, file);
     return (unsigned long)view > -4096UL ? 0 : (char *)view;
 }
 
 /* Every byte is written now, so that a full disk is an error here and not a SIGBUS later. */
-UNSEEN static void logicov_create(long folder, long name, const char *test)
+UNSEEN static void logicov_create(struct logicov_image *image, long folder, long name,
+                                  const char *test)
 {
     char draft[32];
     logicov_word limit[2];
-    long size = (long)logicov_state.size, file, i;
+    long size = (long)image->size, file, i;
     struct logicov_header *header;
-    if (logicov_call(logicov_sys_prlimit, 0, 1, 0, (long)limit, 0) == 0 &&
-        limit[0] < logicov_state.size)
+    if (logicov_call(logicov_sys_prlimit, 0, 1, 0, (long)limit, 0) == 0 && limit[0] < image->size)
         return;
-    header = (struct logicov_header *)logicov_map(logicov_anonymous, -1);
+    header = (struct logicov_header *)logicov_map(image, logicov_anonymous, -1);
     if (!header)
         return;
-    logicov_scan((logicov_word *)header + logicov_state.offset / 8);
+    logicov_scan(image, (logicov_word *)header + image->offset / 8);
     header->magic = (logicov_word)0x48564F43 << 32 | 0x49474F4C; /* "LOGICOVH" */
     header->version = 1;
     header->size = (unsigned)size;
-    header->offset = (unsigned)logicov_state.offset;
-    header->length = (unsigned)logicov_state.words * 8;
-    header->hash = logicov_state.hash;
+    header->offset = (unsigned)image->offset;
+    header->length = (unsigned)logicov_length(image);
+    header->hash = image->hash;
     for (i = 0; test[i] && i < (long)sizeof header->test - 1; i++)
         header->test[i] = test[i];
 
@@ -164,25 +155,29 @@ UNSEEN static void logicov_create(long folder, long name, const char *test)
 }
 
 /* The shared lock lasts as long as the mapping, and keeps logicov from tidying the file away. */
-UNSEEN static char *logicov_open(long folder, const char *test)
+UNSEEN static char *logicov_open(struct logicov_image *image, long folder, const char *test)
 {
     char name[40], *view = 0;
     int tries;
-    logicov_name(name, "hits/%-live.hits", logicov_mix(logicov_state.hash, logicov_state.offset),
-                 test);
+    logicov_name(name, "hits/%-live.hits", logicov_mix(image->hash, image->offset), test);
     for (tries = 0; tries < 4 && !view; tries++) {
         long file = logicov_call(logicov_sys_openat, folder, (long)name, logicov_as_old, 0, 0);
         if (file == logicov_missing)
-            logicov_create(folder, (long)name, test);
+            logicov_create(image, folder, (long)name, test);
         if (file < 0)
             continue;
         while (logicov_call(logicov_sys_flock, file, 1, 0, 0, 0) == logicov_interrupted)
             continue;
-        if (logicov_call(logicov_sys_lseek, file, 0, 2, 0, 0) == (long)logicov_state.size)
-            view = logicov_map(logicov_shared, file);
+        if (logicov_call(logicov_sys_lseek, file, 0, 2, 0, 0) == (long)image->size)
+            view = logicov_map(image, logicov_shared, file);
         logicov_call(logicov_sys_close, file, 0, 0, 0, 0);
     }
     return view;
+}
+
+UNSEEN static long logicov_open_folder(const char *path)
+{
+    return logicov_call(logicov_sys_openat, logicov_here, (long)path, logicov_as_folder, 0, 0);
 }
 
 /* Says so, and leaves a mark for the gate: in the data folder, or else in /tmp. */
@@ -212,32 +207,32 @@ UNSEEN static void logicov_complain(const char *path, long folder)
 }
 
 /* Whether the padding is in place, so that whole pages around the hits are ours. */
-UNSEEN static int logicov_is_padded(void)
+UNSEEN static int logicov_is_padded(struct logicov_image *image)
 {
-    unsigned long before = (unsigned long)__start_logicov_hits - (unsigned long)logicov_head_end;
-    unsigned long after = (unsigned long)logicov_tail_start - (unsigned long)__stop_logicov_hits;
+    unsigned long before = (unsigned long)image->start - (unsigned long)image->head_end;
+    unsigned long after = (unsigned long)image->tail_start - (unsigned long)image->stop;
     return (before | after) == 0;
 }
 
 /* Sends hits to the test's file from now on. */
-UNSEEN static void logicov_attach(const char *path, const char *test)
+UNSEEN static void logicov_attach(struct logicov_image *image, const char *path, const char *test)
 {
-    long folder =
-        logicov_call(logicov_sys_openat, logicov_here, (long)path, logicov_as_folder, 0, 0);
-    long size = (long)logicov_state.size;
-    char *base = (char *)((unsigned long)__start_logicov_hits - logicov_state.offset);
-    int was_hit = !logicov_state.view && logicov_scan(0);
-    char *view = logicov_open(folder, test);
+    long folder = logicov_open_folder(path);
+    long size = (long)image->size;
+    char *base = (char *)((unsigned long)image->start - image->offset);
+    int was_hit = !image->view && logicov_scan(image, 0);
+    char *view = logicov_open(image, folder, test);
     if (view && was_hit)
-        logicov_copy(view);
-    if (view && !logicov_is_padded()) {
-        logicov_state.view = view;
-        logicov_state.process = logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0);
+        logicov_copy(image, view);
+    if (view && !logicov_is_padded(image)) {
+        image->view = view;
+        image->process = logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0);
         __sync_fetch_and_add(&((struct logicov_header *)view)->unsaved, 1);
     } else if (view && logicov_call(logicov_sys_mremap, (long)view, size, size, logicov_move_there,
                                     (long)base) == (long)base) {
-        logicov_state.view = base;
+        image->view = base;
         ((struct logicov_switch *)base)[-1].inverted_address = ~(unsigned long)base;
+        ((struct logicov_switch *)base)[-1].image = image;
         ((struct logicov_switch *)base)[-1].attach = logicov_attach;
     } else {
         logicov_complain(path, folder);
@@ -246,10 +241,10 @@ UNSEEN static void logicov_attach(const char *path, const char *test)
 }
 
 /* `name` ends with '='. */
-UNSEEN static const char *logicov_setting(const char *name)
+UNSEEN static const char *logicov_setting(struct logicov_image *image, const char *name)
 {
     char **entry;
-    for (entry = logicov_environment; entry && *entry; entry++) {
+    for (entry = image->environment; entry && *entry; entry++) {
         long i = 0;
         while (name[i] && name[i] == (*entry)[i])
             i++;
@@ -264,44 +259,41 @@ UNSEEN static void logicov_make_folders(const char *path)
 {
     char copy[4096];
     long i, folder;
-    for (i = 0; path[i] && i < (long)sizeof copy - 1; i++) {
+    folder = logicov_open_folder(path);
+    for (i = 0; folder < 0 && path[i] && i < (long)sizeof copy - 1; i++) {
         copy[i] = path[i];
         copy[i + 1] = 0;
         if (path[i + 1] == '/' || !path[i + 1])
             logicov_call(logicov_sys_mkdirat, logicov_here, (long)copy, 0777, 0, 0);
     }
-    folder = logicov_call(logicov_sys_openat, logicov_here, (long)path, logicov_as_folder, 0, 0);
+    if (folder < 0)
+        folder = logicov_open_folder(path);
     logicov_call(logicov_sys_mkdirat, folder, (long)"hits", 0777, 0, 0);
     logicov_call(logicov_sys_close, folder, 0, 0, 0, 0);
 }
 
-UNSEEN HIDDEN __attribute__((constructor(101))) void logicov_start(void)
+/* Where the hits could not be mapped in place, they are copied at exit. */
+UNSEEN static void logicov_save(struct logicov_image *image)
 {
-    unsigned long start = (unsigned long)__start_logicov_hits,
-                  header = sizeof(struct logicov_header);
-    const char *path;
-    /* With no C library, this may not be a Linux process at all. */
-    if (logicov_state.started || !&logicov_environment)
-        return;
-    logicov_state.started = 1;
-    logicov_state.words = ((unsigned long)__stop_logicov_hits - start) / 8;
-    logicov_state.offset = header + (start - header) % logicov_page;
-    logicov_state.size = logicov_state.offset + logicov_state.words * 8 + logicov_page - 1;
-    logicov_state.size -= logicov_state.size % logicov_page;
-    path = logicov_setting("LOGICOV_DIR=");
-    if (*path)
-        logicov_make_folders(path);
-    logicov_attach(*path ? path : DATA_FOLDER, logicov_setting("LOGICOV_TEST="));
+    logicov_copy(image, image->view);
+    if (image->process == logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0))
+        __sync_fetch_and_sub(&((struct logicov_header *)image->view)->unsaved, 1);
+    image->process = 0;
 }
 
-/* Where the hits could not be mapped in place, they are copied at exit. */
-UNSEEN HIDDEN __attribute__((destructor(101))) void logicov_stop(void)
+UNSEEN void logicov_main(struct logicov_image *image)
 {
-    char *view = logicov_state.view;
-    if (!logicov_state.process)
+    unsigned long header = sizeof(struct logicov_header);
+    const char *path;
+    if (image->process) {
+        logicov_save(image);
         return;
-    logicov_copy(view);
-    if (logicov_state.process == logicov_call(logicov_sys_getpid, 0, 0, 0, 0, 0))
-        __sync_fetch_and_sub(&((struct logicov_header *)view)->unsaved, 1);
-    logicov_state.process = 0;
+    }
+    image->offset = header + ((unsigned long)image->start - header) % logicov_page;
+    image->size = image->offset + logicov_length(image) + logicov_page - 1;
+    image->size -= image->size % logicov_page;
+    path = logicov_setting(image, "LOGICOV_DIR=");
+    if (*path)
+        logicov_make_folders(path);
+    logicov_attach(image, *path ? path : image->folder, logicov_setting(image, "LOGICOV_TEST="));
 }

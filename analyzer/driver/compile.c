@@ -1,5 +1,6 @@
 #include "driver/compile.h"
 
+#include "base/error.h"
 #include "driver/passes.h"
 #include "driver/preprocess.h"
 #include "frontend/frontend.h"
@@ -13,6 +14,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
+
+#define UNUSED_OPTION "unused-command-line-argument]"
 
 typedef struct {
     /* As it was given, and the file that holds it. They differ for standard input. */
@@ -143,30 +146,76 @@ static const Sites *instrument_sources(Job *job)
     return any;
 }
 
-/* Checks the sources as they are, and keeps the diagnostics. */
-static bool check_plain(Job *job, const Sites *sites)
+static void keep_messages(Job *job, const GString *messages)
 {
-    /* Only GCC and its like can stop short of making code. */
-    bool is_blind = sites->is_gnu && pass_check_is_blind(job->command, sites);
-    g_autoptr(Process) check =
-        start(job, sites->is_gnu ? pass_check(job->command) : pass_plain(job->command), true);
+    g_string_append_len(job->result->err, messages->str, (gssize)messages->len);
+}
+
+/* Makes a call on the plain sources, and keeps its diagnostics unless `quiet`. */
+static bool passes(Job *job, GPtrArray *arguments, bool quiet)
+{
+    g_autoptr(Process) check = start(job, arguments, true);
     if (!process_finish(check)) {
         fail_all_with(job, "the compiler cannot check it apart from compiling it", check);
         return false;
     }
-    if (!is_blind)
-        g_string_append_len(job->result->err, check->err->str, (gssize)check->err->len);
-    g_autofree char *assembly = g_build_filename(job->scratch, "check.s", NULL);
-    for (guint i = 0; is_blind && i < job->count; i++) {
-        g_autoptr(Process) full =
-            start(job, pass_full_check(job->command, job->sources[i].name, assembly), true);
-        if (!process_finish(full)) {
-            fail_all_with(job, "the compiler cannot compile it alone", full);
+    if (!quiet)
+        keep_messages(job, check->err);
+    return true;
+}
+
+static GPtrArray *with(GPtrArray *arguments, const char *option)
+{
+    g_ptr_array_add(arguments, (char *)option);
+    return arguments;
+}
+
+/* Clang says which options a call does not use, and a check uses fewer than the plain call. Its
+ * driver alone gives the right answer. */
+static bool check_with_unused_options(Job *job)
+{
+    g_autoptr(Process) driver = start(job, with(pass_plain(job->command), "-###"), true);
+    process_finish(driver);
+    g_auto(GStrv) lines = g_strsplit(driver->err->str, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (**line == ' ' || !strstr(*line, UNUSED_OPTION))
+            continue;
+        if (strstr(*line, "error: ")) {
+            fail_all(job, *line);
             return false;
         }
-        g_string_append_len(job->result->err, full->err->str, (gssize)full->err->len);
+        g_string_append_printf(job->result->err, "%s\n", *line);
+    }
+    return passes(job, with(pass_check(job->command), "-Qunused-arguments"), false);
+}
+
+static bool check_in_full(Job *job)
+{
+    /* The quick check still writes the dependency files, and checks any other languages. */
+    if (!passes(job, pass_check(job->command), true))
+        return false;
+    g_autofree char *assembly = g_build_filename(job->scratch, "check.s", NULL);
+    for (guint i = 0; i < job->count; i++) {
+        if (!passes(job, pass_full_check(job->command, job->sources[i].name, assembly), false))
+            return false;
     }
     return true;
+}
+
+/* Checks the sources as they are, and keeps the diagnostics. */
+static bool check_plain(Job *job, const Sites *sites)
+{
+    if (pass_check_is_blind(job->command, sites))
+        return check_in_full(job);
+    g_autoptr(Process) check = start(job, pass_check(job->command), true);
+    bool passed = process_finish(check);
+    if (strstr(check->err->str, UNUSED_OPTION))
+        return check_with_unused_options(job);
+    if (passed)
+        keep_messages(job, check->err);
+    else
+        fail_all_with(job, "the compiler cannot check it apart from compiling it", check);
+    return passed;
 }
 
 static void remove_outputs(const Job *job)
@@ -181,12 +230,12 @@ static void remove_outputs(const Job *job)
 
 static bool compile_instrumented(Job *job, const Sites *sites)
 {
-    /* Another compiler's check writes the outputs, so it must come first. */
-    if (!sites->is_gnu && !check_plain(job, sites))
+    bool can_check = pass_can_check(job->command, sites);
+    if (!can_check && !passes(job, pass_plain(job->command), false))
         return false;
     g_autoptr(Process) compile =
         start(job, pass_instrumented(job->command, sites, job->instrumented), true);
-    bool checked = !sites->is_gnu || check_plain(job, sites);
+    bool checked = !can_check || check_plain(job, sites);
     if (!process_finish(compile)) {
         fail_all_with(job, "it does not compile with probes", compile);
         return false;
@@ -198,8 +247,8 @@ static bool compile_instrumented(Job *job, const Sites *sites)
     g_string_append_len(job->result->out, compile->out->str, (gssize)compile->out->len);
     /* With warnings off, this is from the assembler and the linker, or else a note that the check
      * gave already. */
-    if (!strstr(compile->err->str, " note: "))
-        g_string_append_len(job->result->err, compile->err->str, (gssize)compile->err->len);
+    if (can_check && !strstr(compile->err->str, " note: "))
+        keep_messages(job, compile->err);
     return true;
 }
 
@@ -240,6 +289,13 @@ static void *load_frontend(void *unused)
 
 static bool prepare(Job *job, GError **error)
 {
+    for (guint i = 0; i < job->count; i++) {
+        const char *name = job->sources[i].name;
+        struct stat status;
+        if (strcmp(name, "-") != 0 && stat(name, &status) == 0 && !S_ISREG(status.st_mode))
+            return error_set(
+                error, "%s can be read only once. Give a file, or - for standard input", name);
+    }
     if (!project_create_data(job->project, error))
         return false;
     job->scratch = g_dir_make_tmp("logicov-XXXXXX", error);

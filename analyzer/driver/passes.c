@@ -75,6 +75,15 @@ static GPtrArray *new_check(void)
     return words;
 }
 
+bool pass_can_check(const CommandLine *command, const Sites *sites)
+{
+    for (guint i = 0; i < command->arguments->len; i++) {
+        if (argument_at(command, i)->role == ROLE_SIDE_OUTPUT)
+            return false;
+    }
+    return sites->is_gnu;
+}
+
 GPtrArray *pass_check(const CommandLine *command)
 {
     GPtrArray *words = new_check();

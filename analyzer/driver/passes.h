@@ -11,6 +11,9 @@ bool pass_is_measured(const CommandLine *command);
 /* The call as it was given. */
 GPtrArray *pass_plain(const CommandLine *command);
 
+/* Whether pass_check() can stand in for the plain call. If not, that has to be made first. */
+bool pass_can_check(const CommandLine *command, const Sites *sites);
+
 /* The call, stopped before it makes code: it gives the diagnostics and the dependency files. */
 GPtrArray *pass_check(const CommandLine *command);
 

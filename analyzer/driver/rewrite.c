@@ -29,6 +29,7 @@ bool rewrite_settings_read(RewriteSettings *settings, GError **error)
     static const char *const styles[] = {
         [PROBE_STORE] = "store", [PROBE_STORE_ONCE] = "once", [PROBE_ATOMIC] = "atomic", NULL};
     static const char *const runtimes[] = {[RUNTIME_MAPPED] = "auto",
+                                           [RUNTIME_MAPPED_SOURCE] = "source",
                                            [RUNTIME_PORTABLE] = "portable",
                                            [RUNTIME_FREESTANDING] = "freestanding",
                                            NULL};
@@ -73,8 +74,7 @@ bool rewrite_write(const Project *project, const CommandLine *command,
                    const RewriteSettings *settings, const GString *text, const Unit *unit,
                    const Sites *sites, const char *path, GError **error)
 {
-    Runtime runtime =
-        settings->runtime > RUNTIME_MAPPED ? (Runtime)settings->runtime : linkage_choose(sites);
+    Runtime runtime = settings->runtime < 0 ? RUNTIME_MAPPED : (Runtime)settings->runtime;
     Linkage *linkage = linkage_new(unit, sites, text->str, runtime, project->data);
     g_autofree char *undefine = undefine_plain_names(sites);
     g_autofree char *prologue = g_strconcat(undefine, linkage->prologue, NULL);

@@ -9,6 +9,20 @@
 static const unsigned char linux_source[] = {
 #include "runtime_linux.inc"
 };
+static const unsigned char image_source[] = {
+#include "runtime_image.inc"
+};
+static const unsigned char start_source[] = {
+#include "runtime_start.inc"
+};
+/* Just the final 0 where logicov was not built on x86-64. */
+static const unsigned char x86_64_code[] = {
+#ifdef HAS_RUNTIME_CODE
+#include "runtime_code.inc"
+#else
+    0
+#endif
+};
 static const unsigned char portable_source[] = {
 #include "runtime_portable.inc"
 };
@@ -32,7 +46,7 @@ static const unsigned char riscv_calls[] = {
 };
 
 /* For struct logicov_switch, which lies below the mapping. */
-enum { SWITCH_ROOM = 16 };
+enum { SWITCH_ROOM = 24 };
 
 typedef struct {
     /* Macros that the compiler predefines for it. */
@@ -72,11 +86,16 @@ static const Architecture *linux_architecture(const Sites *sites)
     return NULL;
 }
 
-Runtime linkage_choose(const Sites *sites)
+static Runtime choose_runtime(const Sites *sites, Runtime wanted)
 {
+    if (wanted > RUNTIME_MAPPED_SOURCE)
+        return wanted;
     /* Even under -ffreestanding, which is how firmware is often built for tests on the host. */
-    if (linux_architecture(sites))
-        return RUNTIME_MAPPED;
+    const Architecture *architecture = linux_architecture(sites);
+    if (architecture) {
+        bool has_code = architecture->calls == x86_64_calls && sizeof x86_64_code > 1;
+        return has_code && wanted == RUNTIME_MAPPED ? RUNTIME_MAPPED : RUNTIME_MAPPED_SOURCE;
+    }
     bool has_system = predefines(sites, "__unix__") || predefines(sites, "__linux__") ||
                       predefines(sites, "__APPLE__") || predefines(sites, "_WIN32");
     return has_system && sites->is_hosted ? RUNTIME_PORTABLE : RUNTIME_FREESTANDING;
@@ -149,8 +168,24 @@ static void append_padding(GString *out, unsigned page)
     g_string_append_printf(out, "__asm__(\"%s.endif\");", lines->str);
 }
 
-static void link_mapped(const Unit *unit, const Sites *sites, const char *data, GString *hits,
-                        GString *prologue, GString *epilogue)
+/* In a group of its own, so that the linker keeps one copy. */
+static void append_code(GString *out)
+{
+    g_string_append(out,
+                    "__asm__(\".ifndef logicov_main\\n.pushsection .text.unlikely.logicov_main,"
+                    "\\\"axG\\\",%progbits,logicov_code,comdat\\n.balign 16\\n"
+                    ".weak logicov_main\\n.hidden logicov_main\\n"
+                    ".type logicov_main,%function\\nlogicov_main:");
+    for (size_t i = 0; i < sizeof x86_64_code; i++) {
+        char number[8];
+        g_snprintf(number, sizeof number, "%u", x86_64_code[i]);
+        g_string_append(g_string_append(out, i % 256 ? "," : "\\n.byte "), number);
+    }
+    g_string_append(out, "\\n.size logicov_main,.-logicov_main\\n.popsection\\n.endif\");\n");
+}
+
+static void link_mapped(const Unit *unit, const Sites *sites, bool from_source, const char *data,
+                        GString *hits, GString *prologue, GString *epilogue)
 {
     const Architecture *architecture = linux_architecture(sites);
     uint8_t head[RECORD_HEAD_SIZE];
@@ -167,9 +202,15 @@ static void link_mapped(const Unit *unit, const Sites *sites, const char *data, 
     g_string_append(prologue, "};\n");
 
     g_string_append(epilogue, "#pragma pack()\n");
-    append_source(epilogue, architecture->numbers);
-    append_source(epilogue, architecture->calls);
-    append_source(epilogue, linux_source);
+    append_source(epilogue, image_source);
+    append_source(epilogue, start_source);
+    if (from_source) {
+        append_source(epilogue, architecture->numbers);
+        append_source(epilogue, architecture->calls);
+        append_source(epilogue, linux_source);
+    } else {
+        append_code(epilogue);
+    }
     g_string_replace(epilogue, "UNSEEN", unseen_attributes(sites), 0);
     g_string_replace(epilogue, "HIDDEN", "__attribute__((weak, visibility(\"hidden\")))", 0);
     replace_with_literal(epilogue, "DATA_FOLDER", data, strlen(data));
@@ -275,14 +316,15 @@ static void link_in_list(const Unit *unit, const char *text, GString *epilogue)
                               "} return logicov_slots; }\n");
 }
 
-Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime runtime,
+Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime wanted,
                      const char *data)
 {
     GString *hits = g_string_new(NULL);
     GString *prologue = g_string_new(NULL);
     GString *epilogue = g_string_new("\n# 1 \"<logicov>\"\n");
-    if (runtime == RUNTIME_MAPPED) {
-        link_mapped(unit, sites, data, hits, prologue, epilogue);
+    Runtime runtime = choose_runtime(sites, wanted);
+    if (runtime <= RUNTIME_MAPPED_SOURCE) {
+        link_mapped(unit, sites, runtime == RUNTIME_MAPPED_SOURCE, data, hits, prologue, epilogue);
     } else {
         if (runtime == RUNTIME_FREESTANDING && has_sections(sites)) {
             link_in_section(unit, hits, prologue, epilogue);

@@ -8,6 +8,8 @@
 typedef enum {
     /* runtime/linux.c: hits go straight to a mapped file. */
     RUNTIME_MAPPED,
+    /* The same, compiled with the unit even where logicov has it ready. */
+    RUNTIME_MAPPED_SOURCE,
     /* runtime/portable.c: ISO C, which writes a file at exit. */
     RUNTIME_PORTABLE,
     /* Hits stay in memory for logicov_dump(). */
@@ -21,11 +23,8 @@ typedef struct {
     char *epilogue;
 } Linkage;
 
-/* The best runtime for the compiler and its target. */
-Runtime linkage_choose(const Sites *sites);
-
-/* `text` is the unit's preprocessed text, and `data` the absolute path of the data folder. The
- * runtime is linkage_choose()'s, or one of the two that work anywhere. */
-Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime runtime,
+/* `text` is the unit's preprocessed text, and `data` the absolute path of the data folder. Where
+ * a mapped runtime is wanted and the target cannot have one, it gets the best that it can. */
+Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime wanted,
                      const char *data);
 void linkage_free(Linkage *linkage);

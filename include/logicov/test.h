@@ -25,7 +25,8 @@ extern int logicov_setenv(const char *name, const char *value, int replace) __as
 /* The runtime of each program and library leaves this just below its mapped hits. */
 struct logicov_switch {
     unsigned long inverted_address;
-    void (*attach)(const char *folder, const char *test);
+    void *image;
+    void (*attach)(void *image, const char *folder, const char *test);
 };
 
 /* Takes a line of /proc/self/maps: "START-END rw-s ... /FOLDER/hits/HASH-live.hits". */
@@ -40,7 +41,7 @@ static __inline__ void logicov_switch_mapping(char *line, const char *name)
         found->inverted_address != ~start)
         return;
     folder[length - ending] = '\0';
-    found->attach(folder, name);
+    found->attach(found->image, folder, name);
 }
 
 static __inline__ void logicov_test(const char *name)

@@ -47,15 +47,23 @@ START_TEST(diagnostics_and_status_are_those_of_the_plain_call)
                   "#define SAME(x) ((x) == 1)\nint f(int a) { if (SAME(a)) a++; switch (a) {\n"
                   "case 1: a++; /* fall through */\ncase 2: a++; } return a; }\n");
     const char *calls[] = {
-        "-c warns.c -Wall",    "-c warns.c -Wall -Werror", "-c broken.c",
-        "-c absent.c",         "-c late.c -Wall -Werror",  "-c falls.c -Wall -Wextra -Werror",
+        "-c warns.c -Wall",
+        "-c warns.c -Wall -Werror",
+        "-c broken.c",
+        "-c absent.c",
+        "-c late.c -Wall -Werror",
+        "-c falls.c -Wall -Wextra -Werror",
         "-c both.c -fno-such",
+        "-c both.c -lm",
+        "-c both.c -lm -Werror",
+        "-S both.c -Werror",
+        "-c both.c -save-temps=obj -o out/x.o",
     };
     for (size_t i = 0; i < G_N_ELEMENTS(calls); i++)
         assert_as_plain(scratch, compilers[_i], calls[i]);
     ck_assert_int_eq(scratch_run(scratch, "logicov cc %s both.c", compilers[_i]), 1);
     ck_assert_str_eq(measured_vectors(scratch, "late.c"), "no unit");
-    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "no unit");
+    ck_assert_str_eq(measured_vectors(scratch, "broken.c"), "no unit");
     scratch_free(scratch);
 }
 END_TEST

@@ -21,10 +21,13 @@ static guint count_losses(const Scratch *scratch)
     return count;
 }
 
-static const char *const builds[][2] = {
+/* The compiler, the link's options, and the runtime. */
+static const char *const builds[][3] = {
     {"gcc -std=c89 -pedantic-errors -Wall -Werror -ffunction-sections", "-Wl,--gc-sections -s"},
     {"gcc -O2 -flto", "-fuse-ld=gold"},
     {"gcc -O2", "-static"},
+    {"gcc -O2 -std=c89 -fsanitize=address", "", "source"},
+    {"clang-19 -O2 -fsanitize=undefined", "", "source"},
     {"gcc -fsanitize=address,undefined", ""},
     {"clang-19 -O2 -fPIC -std=c23", ""},
 };
@@ -33,11 +36,22 @@ START_TEST(objects_need_nothing_from_the_link)
 {
     Scratch *scratch = measured_new();
     write_main(scratch, "", "both(1, 0); if (chdir(\"/\") == 0) both(0, 0); _exit(errno);");
+    g_setenv("LOGICOV_RUNTIME", builds[_i][2] ? builds[_i][2] : "auto", TRUE);
     scratch_ok(scratch,
                "logicov cc %s -c both.c main.c && ar rc lib.a both.o && "
                "%s %s main.o lib.a && env -i ./a.out",
                builds[_i][0], builds[_i][0], builds[_i][1]);
     ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TF");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(the_runtime_compiles_for_other_architectures)
+{
+    Scratch *scratch = measured_new();
+    scratch_ok(scratch, "for target in i386-linux-gnu aarch64-linux-gnu arm-linux-gnueabihf "
+                        "riscv64-linux-gnu; do logicov cc clang-19 --target=$target -O2 -c both.c "
+                        "&& grep -q live.hits both.o || exit; done");
     scratch_free(scratch);
 }
 END_TEST
@@ -195,6 +209,7 @@ Suite *test_suite(void)
     TCase *tests;
     Suite *suite = test_suite_new("linux runtime", &tests);
     tcase_add_loop_test(tests, objects_need_nothing_from_the_link, 0, G_N_ELEMENTS(builds));
+    tcase_add_test(tests, the_runtime_compiles_for_other_architectures);
     tcase_add_test(tests, keeps_hits_from_before_main_and_across_a_crash_and_exec);
     tcase_add_test(tests, never_calls_the_programs_mocks);
     tcase_add_test(tests, libraries_may_be_loaded_and_unloaded);
