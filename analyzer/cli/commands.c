@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/help.h"
+#include "frontend/frontend.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -60,6 +61,9 @@ static bool asks_for_help(const char *word)
 
 static int parse_and_run(const Command *command, int argc, char **argv)
 {
+    /* A command that logicov runs for the user gets the user's environment. */
+    if (command->syntax != SYNTAX_COMMAND)
+        frontend_prepare();
     if (command->syntax == SYNTAX_RAW && !asks_for_help(argv[1]))
         return command->run(&(Arguments){.command = command, .rest = argv + 1});
 

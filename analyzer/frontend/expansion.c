@@ -1,6 +1,7 @@
 #include "frontend/expansion.h"
 
-enum { CHOICE_LIMIT = 1 << 16 };
+/* Arguments nested deeper than this are not followed, so the use is shown as preprocessed. */
+enum { CHOICE_LIMIT = 1 << 16, ARGUMENT_DEPTH_LIMIT = 200 };
 
 typedef struct {
     /* Among the expander's `calls`. */
@@ -207,10 +208,14 @@ static const GArray *expanded_argument(Call *call, guint index)
     if (!argument->expanded) {
         Expander *expander = call->expander;
         argument->expanded = g_array_new(FALSE, FALSE, sizeof(Item));
+        if (expander->argument_depth == ARGUMENT_DEPTH_LIMIT)
+            return argument->expanded;
         Input input = {expander, expander->pending->len, NULL};
+        expander->argument_depth++;
         push_reversed(expander->pending, &g_array_index(expander->calls, Item, argument->start),
                       argument->end - argument->start);
         scan(&input, argument->expanded);
+        expander->argument_depth--;
     }
     return argument->expanded;
 }

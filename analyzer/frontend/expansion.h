@@ -56,6 +56,7 @@ typedef struct {
     GArray *calls;      /* Item */
     GArray *pending;    /* Item: a stack */
     GStringChunk *pasted;
+    unsigned argument_depth;
 } Expander;
 
 /* The file from which an expansion takes its name and arguments. */

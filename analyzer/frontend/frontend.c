@@ -1,15 +1,23 @@
 #include "frontend/frontend.h"
 
+#include <pthread.h>
 #include <xxhash.h>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "frontend/dialect.h"
 #include "frontend/extract.h"
+#include "frontend/nesting.h"
 #include "frontend/origins.h"
 #include "frontend/prescan.h"
 
-enum { SIZE_LIMIT_MB = 256 };
+enum { SIZE_LIMIT_MB = 256, BASE_STACK = 8 << 20, STACK_PER_LEVEL = 16 << 10 };
+
+void frontend_prepare(void)
+{
+    /* Otherwise libclang parses on a thread of its own, whose stack is too small for deep code. */
+    g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
+}
 
 bool frontend_load(GError **error)
 {
@@ -67,18 +75,46 @@ static void record_compiler(Unit *unit, Sites *sites, const char *const *flags)
     unit->flags = unit_keep(unit, valid);
 }
 
-static bool read_compiled(Compiled *compiled, GError **error)
+typedef struct {
+    Compiled *compiled;
+    GError **error;
+    bool is_read;
+} Reading;
+
+static void *read_code(void *data)
 {
-    record_compiler(compiled->unit, compiled->sites, compiled->options->flags);
+    Reading *reading = data;
+    Compiled *compiled = reading->compiled;
     origins_trace(compiled);
-    Parse parse = {NULL, NULL, NULL, NULL};
-    bool is_read = prescan_code(compiled, error) && parse_init(&parse, compiled, error);
-    if (is_read) {
+    prescan_code(compiled);
+    Parse parse;
+    reading->is_read = parse_init(&parse, compiled, reading->error);
+    if (reading->is_read) {
         extract_unit(&parse);
         compiled->unit->id = identify(compiled);
     }
     parse_clear(&parse);
-    return is_read;
+    return NULL;
+}
+
+static bool read_compiled(Compiled *compiled, GError **error)
+{
+    record_compiler(compiled->unit, compiled->sites, compiled->options->flags);
+    uint32_t depth;
+    if (!nesting_measure(compiled, &depth, error))
+        return false;
+    Reading reading = {compiled, error, false};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, BASE_STACK + (size_t)depth * STACK_PER_LEVEL);
+    pthread_t thread;
+    int failure = pthread_create(&thread, &attributes, read_code, &reading);
+    pthread_attr_destroy(&attributes);
+    if (failure)
+        return error_set(error, "%s: no memory for code that nests %u deep",
+                         compiled->options->source, depth);
+    pthread_join(thread, NULL);
+    return reading.is_read;
 }
 
 Unit *frontend_read(const char *text, size_t length, const FrontendOptions *options, Sites **sites,

@@ -25,6 +25,9 @@ typedef struct {
     bool skips_meaning;
 } FrontendOptions;
 
+/* Changes the environment, so call it before any thread starts. Deep code needs it. */
+void frontend_prepare(void);
+
 /* Loads libclang, which takes long enough to be worth doing while the preprocessor runs.
  * Optional, and safe on any thread. */
 bool frontend_load(GError **error);

@@ -3,6 +3,9 @@
 #include "frontend/dialect.h"
 #include "meaning/meaning.h"
 
+/* In tokens. Each link of a->b->c is named, which must not cost the square of its length. */
+enum { LONGEST_NAME = 400 };
+
 static bool has_flag(const Compiled *compiled, const char *flag)
 {
     return compiled->options->flags && g_strv_contains(compiled->options->flags, flag);
@@ -36,8 +39,8 @@ static char *words(const Construct *construct, void *data)
     uint32_t depth = UINT32_MAX;
     for (Node *node = best; depth > 0; node = node->parent) {
         Extent extent = syntax_extent(syntax, node);
-        if (extent.first > extent.last)
-            return g_strdup("?");
+        if (extent.first > extent.last || extent.last - extent.first > LONGEST_NAME)
+            return g_strdup("(a long expression)");
         uint32_t found = written_describe(syntax->compiled, extent, NULL).depth;
         best = found < depth ? node : best;
         depth = MIN(found, depth);

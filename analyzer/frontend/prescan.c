@@ -2,41 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "frontend/written.h"
-
-/* libclang recurses on nesting, and would overflow its stack some way past this. */
-enum { NESTING_LIMIT = 1024 };
-
-static int bracket_step(const Token *token)
-{
-    if (token->length == 1)
-        return !!strchr("([{", token->text[0]) - !!strchr(")]}", token->text[0]);
-    if (token->length != 2)
-        return 0;
-    return (token_is(token, "<%") || token_is(token, "<:")) -
-           (token_is(token, "%>") || token_is(token, ":>"));
-}
-
-static bool pair_brackets(Compiled *compiled, GError **error)
-{
-    uint32_t open[NESTING_LIMIT];
-    size_t depth = 0;
-    for (uint32_t i = 0; i < compiled->code->len; i++) {
-        Code *code = compiled_code(compiled, i);
-        int step = bracket_step(&code->token);
-        code->partner = i;
-        if (step < 0 && depth > 0)
-            compiled_code(compiled, open[--depth])->partner = i;
-        else if (step > 0 && depth < NESTING_LIMIT)
-            open[depth++] = i;
-        else if (step > 0)
-            return error_set(error, "%s:%u: brackets nest more than %d deep; flatten this code",
-                             g_array_index(compiled->unit->files, SourceFile, code->file).path,
-                             code->token.line, NESTING_LIMIT);
-    }
-    return true;
-}
 
 static bool may_decide(const Token *token)
 {
@@ -173,15 +139,12 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
     }
 }
 
-bool prescan_code(Compiled *compiled, GError **error)
+void prescan_code(Compiled *compiled)
 {
-    if (!pair_brackets(compiled, error))
-        return false;
     flag_words(compiled);
     for (guint i = 0; i < compiled->events->len; i++) {
         const Event *event = &g_array_index(compiled->events, Event, i);
         if (event->kind == EVENT_PRAGMA)
             flag_parallel_construct(compiled, &event->pragma, event->before);
     }
-    return true;
 }

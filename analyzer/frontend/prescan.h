@@ -3,6 +3,6 @@
 
 #include "frontend/compiled.h"
 
-/* Pairs brackets, counts `switch` statements, and flags the code that may decide, that is not
- * evaluated, or whose form OpenMP fixes. Fails if brackets nest too deeply. */
-bool prescan_code(Compiled *compiled, GError **error);
+/* Counts `switch` statements, and flags the code that may decide, that is not evaluated, or whose
+ * form OpenMP fixes. Brackets must be paired and origins traced. */
+void prescan_code(Compiled *compiled);

@@ -116,6 +116,7 @@ static void append_predicate(GString *text, const Predicate *predicate)
 
 static Unit *read_unit(const char *compiler, const char *source, GError **error)
 {
+    frontend_prepare();
     Scratch *scratch = scratch_new();
     scratch_write(scratch, "a.c", source);
     const char *text = scratch_ok(scratch, "%s -w -E -dD a.c", compiler);
@@ -173,10 +174,31 @@ static char *repeated(const char *before, const char *part, int count, const cha
 
 START_TEST(too_many_clauses_are_listed_as_unmeasured)
 {
-    static const int counts[] = {1001, 20000};
+    static const int counts[] = {1001, 15000};
     g_autofree char *source = repeated("int f(int a) { return a", " || a", counts[_i] - 1, "; }");
     g_autofree char *summary = summarise("gcc", source);
     ck_assert_str_eq(summary, "unmeasured 1 f\n");
+}
+END_TEST
+
+START_TEST(deep_code_below_the_limit_is_read)
+{
+    static const char *const parts[] = {"!", "a = ", "a + ", "(long)"};
+    g_autofree char *source = repeated("int f(int a) { return\na || (", parts[_i], 9000, "a); }");
+    Unit *unit = read_unit("gcc", source, NULL);
+    ck_assert_ptr_nonnull(unit);
+    ck_assert_uint_eq(unit->predicates->len, 1);
+    unit_free(unit);
+}
+END_TEST
+
+START_TEST(a_macro_use_that_cannot_be_followed_is_still_measured)
+{
+    g_autofree char *opening =
+        repeated("#define ID(x) x\nint f(int a) { return\n", "ID(", 300, "a || !a");
+    g_autofree char *source = repeated(opening, ")", 300, ";\nif (a) a++; }");
+    g_autofree char *summary = summarise("gcc", source);
+    ck_assert_str_eq(summary, "3:1 a || !b {a} {a}\n4:5 a {a}\n");
 }
 END_TEST
 
@@ -185,7 +207,7 @@ START_TEST(deep_nesting_is_refused)
     g_autofree char *source = repeated("int f(void) { return ", "(", 100000, "");
     g_autoptr(GError) error = NULL;
     ck_assert_ptr_null(read_unit("gcc", source, &error));
-    ck_assert_ptr_nonnull(strstr(error->message, "a.c:1: brackets nest more than"));
+    ck_assert_ptr_nonnull(strstr(error->message, "a.c:1: operators, brackets or statements nest"));
 }
 END_TEST
 
@@ -210,6 +232,8 @@ Suite *test_suite(void)
                         G_N_ELEMENTS(examples));
     tcase_add_test(tests, constants_follow_the_target);
     tcase_add_loop_test(tests, too_many_clauses_are_listed_as_unmeasured, 0, 2);
+    tcase_add_loop_test(tests, deep_code_below_the_limit_is_read, 0, 4);
+    tcase_add_test(tests, a_macro_use_that_cannot_be_followed_is_still_measured);
     tcase_add_test(tests, deep_nesting_is_refused);
     tcase_add_test(tests, the_id_follows_the_code_and_not_the_folder);
     return suite;
