@@ -208,8 +208,10 @@ static const GArray *expanded_argument(Call *call, guint index)
     if (!argument->expanded) {
         Expander *expander = call->expander;
         argument->expanded = g_array_new(FALSE, FALSE, sizeof(Item));
-        if (expander->argument_depth == ARGUMENT_DEPTH_LIMIT)
-            return argument->expanded;
+        if (expander->argument_depth == ARGUMENT_DEPTH_LIMIT) {
+            static const Item matches_nothing = {.token = {"@@", 2, 0}};
+            return g_array_append_val(argument->expanded, matches_nothing);
+        }
         Input input = {expander, expander->pending->len, NULL};
         expander->argument_depth++;
         push_reversed(expander->pending, &g_array_index(expander->calls, Item, argument->start),
