@@ -115,6 +115,8 @@ static int measure(const Project *project, const char *const *words, bool append
         return run.status ? run.status : STATUS_ERROR;
     }
     unlink(unfinished);
+    if (!append)
+        builds_drop_abandoned(project, start);
     if (!process_deferred_signal())
         summarize(project, words, run.status, built_since(project, start));
     return run.status;

@@ -88,17 +88,20 @@ static char *advise_make(const char *folder, const char *const *words, const cha
         strcmp(folder, ".") == 0 ? g_strdup("make") : g_strconcat("make -C ", place, NULL);
     g_autofree char *clean = find_in_file(folder, "Makefile", "^(clean)\\b[^=\\n]*:");
     g_autofree char *compiler =
-        find_in_file(folder, "Makefile", "^CC[ \\t]*[:?]*=[ \\t]*([./][^#\\n]*[^#\\s])");
+        find_in_file(folder, "Makefile", "^CC[ \\t]*[:?]*=[ \\t]*([^#\\s]*/[^#\\n]*[^#\\s])");
     g_autofree char *setting = NULL;
     if (compiler && !strstr(compiler, "logicov")) {
         g_autofree char *value = g_strconcat("CC=logicov cc ", compiler, NULL);
         setting = text_shell_word(value);
     }
     g_autofree char *cause =
-        setting ? g_strdup_printf("the Makefile names the compiler by its path, %s, so logicov "
-                                  "never saw it",
-                                  compiler)
-                : g_strdup(STALE_CAUSE);
+        setting
+            ? g_strdup_printf("the Makefile names the compiler by its path, %s, so logicov "
+                              "never saw it",
+                              compiler)
+            : g_strdup(
+                  STALE_CAUSE
+                  " (or the rules name the compiler by a path; then put `logicov cc` before it)");
     g_autofree char *first = clean ? g_strconcat(make, " clean && ", NULL) : g_strdup("");
     g_autofree char *extra =
         g_strconcat(clean ? "" : " -B", setting ? " " : "", setting ? setting : "", NULL);

@@ -76,6 +76,14 @@ static int spawn(Process *process, const char *const *words, const ProcessOption
         posix_spawn_file_actions_addchdir_np(&actions, options->directory);
     int failure =
         posix_spawnp(&process->pid, words[0], &actions, NULL, (char *const *)words, environ);
+    if (failure == ENOEXEC && strchr(words[0], '/')) {
+        /* A script with no #! line is the shell's, as it is for execvp(). */
+        g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+        g_strv_builder_add(builder, "sh");
+        g_strv_builder_addv(builder, (const char **)words);
+        g_auto(GStrv) line = g_strv_builder_end(builder);
+        failure = posix_spawn(&process->pid, "/bin/sh", &actions, NULL, line, environ);
+    }
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }

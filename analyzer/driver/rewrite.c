@@ -74,8 +74,13 @@ bool rewrite_write(const Project *project, const CommandLine *command,
                    const RewriteSettings *settings, const GString *text, const Unit *unit,
                    const Sites *sites, const char *path, GError **error)
 {
-    Runtime runtime = settings->runtime < 0 ? RUNTIME_MAPPED : (Runtime)settings->runtime;
-    Linkage *linkage = linkage_new(unit, sites, text->str, runtime, project->data);
+    const Argument *lto = command_line_find(command, "-flto");
+    LinkageOptions linking = {
+        .wanted = settings->runtime < 0 ? RUNTIME_MAPPED : (Runtime)settings->runtime,
+        .data = project->data,
+        .lto = lto ? lto->text : "",
+    };
+    Linkage *linkage = linkage_new(unit, sites, text->str, &linking);
     g_autofree char *undefine = undefine_plain_names(sites);
     g_autofree char *prologue = g_strconcat(undefine, linkage->prologue, NULL);
     ProbeOptions options = {

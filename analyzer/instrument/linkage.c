@@ -184,8 +184,9 @@ static void append_code(GString *out)
     g_string_append(out, "\\n.size logicov_main,.-logicov_main\\n.popsection\\n.endif\");\n");
 }
 
-static void link_mapped(const Unit *unit, const Sites *sites, bool from_source, const char *data,
-                        GString *hits, GString *prologue, GString *epilogue)
+static void link_mapped(const Unit *unit, const Sites *sites, bool from_source,
+                        const LinkageOptions *options, GString *hits, GString *prologue,
+                        GString *epilogue)
 {
     const Architecture *architecture = linux_architecture(sites);
     uint8_t head[RECORD_HEAD_SIZE];
@@ -213,11 +214,13 @@ static void link_mapped(const Unit *unit, const Sites *sites, bool from_source, 
     }
     g_string_replace(epilogue, "UNSEEN", unseen_attributes(sites), 0);
     g_string_replace(epilogue, "HIDDEN", "__attribute__((weak, visibility(\"hidden\")))", 0);
-    replace_with_literal(epilogue, "DATA_FOLDER", data, strlen(data));
+    replace_with_literal(epilogue, "DATA_FOLDER", options->data, strlen(options->data));
 
-    /* Objects of another project, or of another logicov, then keep their own runtime. */
-    uint64_t tag =
-        XXH3_64bits_withSeed(linux_source, sizeof linux_source, XXH3_64bits(data, strlen(data)));
+    /* Objects of another project or another logicov keep their own runtime. So do those for
+     * link-time optimisation, whose groups a linker cannot match with those of finished objects. */
+    g_autofree char *family = g_strdup_printf("%d %s %s", from_source, options->lto, options->data);
+    uint64_t tag = XXH3_64bits_withSeed(linux_source, sizeof linux_source,
+                                        XXH3_64bits(family, strlen(family)));
     rename_symbols(hits, tag);
     rename_symbols(prologue, tag);
     rename_symbols(epilogue, tag);
@@ -316,22 +319,23 @@ static void link_in_list(const Unit *unit, const char *text, GString *epilogue)
                               "} return logicov_slots; }\n");
 }
 
-Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime wanted,
-                     const char *data)
+Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text,
+                     const LinkageOptions *options)
 {
     GString *hits = g_string_new(NULL);
     GString *prologue = g_string_new(NULL);
     GString *epilogue = g_string_new("\n# 1 \"<logicov>\"\n");
-    Runtime runtime = choose_runtime(sites, wanted);
+    Runtime runtime = choose_runtime(sites, options->wanted);
     if (runtime <= RUNTIME_MAPPED_SOURCE) {
-        link_mapped(unit, sites, runtime == RUNTIME_MAPPED_SOURCE, data, hits, prologue, epilogue);
+        link_mapped(unit, sites, runtime == RUNTIME_MAPPED_SOURCE, options, hits, prologue,
+                    epilogue);
     } else {
         if (runtime == RUNTIME_FREESTANDING && has_sections(sites)) {
             link_in_section(unit, hits, prologue, epilogue);
         } else {
             declare_lazy_slots(unit, text, hits, prologue);
             if (runtime == RUNTIME_PORTABLE)
-                link_portable(unit, text, data, epilogue);
+                link_portable(unit, text, options->data, epilogue);
             else
                 link_in_list(unit, text, epilogue);
         }

@@ -16,6 +16,15 @@ typedef enum {
     RUNTIME_FREESTANDING,
 } Runtime;
 
+typedef struct {
+    /* Where a mapped runtime is wanted and the target cannot have one, it gets the best it can. */
+    Runtime wanted;
+    /* The absolute path of the data folder. */
+    const char *data;
+    /* The option that asks for link-time optimisation, or "". */
+    const char *lto;
+} LinkageOptions;
+
 /* The texts for ProbeOptions. */
 typedef struct {
     char *hits;
@@ -23,8 +32,7 @@ typedef struct {
     char *epilogue;
 } Linkage;
 
-/* `text` is the unit's preprocessed text, and `data` the absolute path of the data folder. Where
- * a mapped runtime is wanted and the target cannot have one, it gets the best that it can. */
-Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text, Runtime wanted,
-                     const char *data);
+/* `text` is the unit's preprocessed text. */
+Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text,
+                     const LinkageOptions *options);
 void linkage_free(Linkage *linkage);

@@ -111,6 +111,8 @@ typedef struct {
     const char *compiler;
     /* The compiler's options, quoted for a shell. */
     const char *flags;
+    /* What it was compiled to, in the form of a SourceFile's path; NULL if it was only read. */
+    const char *output;
     GArray *files;      /* SourceFile; the first is the one that was compiled */
     GArray *macros;     /* MacroDefinition */
     GArray *functions;  /* Function */

@@ -161,10 +161,11 @@ static void drop_obsolete(const Project *project, const Unit *unit, const GArray
         builds_fold_hits(project->data, NULL);
 }
 
-bool builds_save(const Project *project, const Unit *unit, const char *output, GError **error)
+bool builds_save(const Project *project, Unit *unit, const char *output, GError **error)
 {
     const char *source = g_array_index(unit->files, SourceFile, 0).path;
     g_autofree char *target = project_relative_path(project, output);
+    unit->output = unit_keep(unit, target);
     uint64_t key =
         XXH3_64bits_withSeed(target, strlen(target), XXH3_64bits(source, strlen(source)));
     g_autofree char *path = build_path(project->data, key, unit->id);
@@ -175,4 +176,44 @@ bool builds_save(const Project *project, const Unit *unit, const char *output, G
     if (siblings && siblings->len > 1)
         drop_obsolete(project, unit, siblings);
     return true;
+}
+
+/* Adds the build's source to `rebuilt` if it is new. Otherwise returns whether it is abandoned. */
+static bool is_abandoned(const Project *project, const Build *build, bool is_new,
+                         GHashTable *rebuilt)
+{
+    uint64_t settings;
+    Unit *unit = build_read(build, &settings, NULL);
+    if (!unit)
+        return false;
+    const char *source = g_array_index(unit->files, SourceFile, 0).path;
+    if (is_new)
+        g_hash_table_add(rebuilt, g_strdup(source));
+    g_autofree char *output = project_absolute_path(project, unit->output ? unit->output : ".");
+    bool abandoned = !is_new && g_hash_table_contains(rebuilt, source) && access(output, F_OK) != 0;
+    unit_free(unit);
+    return abandoned;
+}
+
+void builds_drop_abandoned(const Project *project, int64_t time)
+{
+    int lock = folder_lock(project->data, true);
+    g_autoptr(GArray) builds = builds_list(project->data, NULL);
+    g_autoptr(HitSet) hits = hit_set_new(false);
+    g_autoptr(GHashTable) rebuilt = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
+    bool is_mixed = builds && builds->len > 0 && g_array_index(builds, Build, 0).time >= time &&
+                    g_array_index(builds, Build, builds->len - 1).time < time &&
+                    hit_set_load(hits, project->data, NULL);
+    for (guint i = 0; is_mixed && i < builds->len; i++) {
+        Build *build = &g_array_index(builds, Build, i);
+        bool is_new = build->time >= time;
+        bool is_only_record = !g_hash_table_contains(ids, &build->id);
+        bool is_needed = !is_new && is_only_record && hit_set_has_unit(hits, build->id);
+        if (!is_needed && is_abandoned(project, build, is_new, rebuilt))
+            unlink(build->path);
+        else
+            g_hash_table_add(ids, &build->id);
+    }
+    folder_unlock(lock);
 }

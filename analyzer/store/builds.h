@@ -32,7 +32,11 @@ char *build_path(const char *data, uint64_t key, uint64_t id);
 
 /* Records that `unit` was compiled to `output`, a path from the current folder, and drops what
  * that makes obsolete. */
-bool builds_save(const Project *project, const Unit *unit, const char *output, GError **error);
+bool builds_save(const Project *project, Unit *unit, const char *output, GError **error);
+
+/* Drops the notes of configurations that were given up: since `time` the source was built, but
+ * this output of it was not, it is gone, and nothing that held it has run. */
+void builds_drop_abandoned(const Project *project, int64_t time);
 
 /* Folds the hits, and drops those of units that have no notes any more. */
 bool builds_fold_hits(const char *data, GError **error);

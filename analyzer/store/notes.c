@@ -268,6 +268,7 @@ GByteArray *notes_encode(const Unit *unit, uint64_t settings)
     write_number(out, settings);
     write_text(out, unit->compiler);
     write_text(out, unit->flags);
+    write_text(out, unit->output);
     write_number(out, unit->slot_count);
     write_files(out, unit);
     write_macros(out, unit);
@@ -294,6 +295,7 @@ Unit *notes_decode(const uint8_t *bytes, size_t size, const char *path, uint64_t
     *settings = read_number(&in);
     unit->compiler = read_text(&in);
     unit->flags = read_text(&in);
+    unit->output = read_optional_text(&in);
     unit->slot_count = read_index(&in, UNIT_SLOT_LIMIT);
     read_files(&in, unit);
     read_macros(&in, unit);

@@ -121,7 +121,7 @@ START_TEST(a_failure_with_probes_gives_the_plain_object_and_is_listed)
     scratch_write(scratch, "picky",
                   "case \"$*\" in *.i*) echo 'error: no' >&2; exit 1;; esac\n"
                   "exec gcc \"$@\"\n");
-    scratch_ok(scratch, "sed -i '1i#!/bin/sh' picky; chmod +x picky; "
+    scratch_ok(scratch, "chmod +x picky; "
                         "logicov cc ./picky both.c main.c && ./a.out 1 1");
     ck_assert_str_eq(
         scratch->err,

@@ -46,6 +46,18 @@ START_TEST(objects_need_nothing_from_the_link)
 }
 END_TEST
 
+START_TEST(objects_with_and_without_lto_link_together)
+{
+    Scratch *scratch = measured_new();
+    write_main(scratch, "", "_exit(both(1, 0) ? 1 : 0);");
+    scratch_ok(scratch, "logicov cc gcc -c both.c && logicov cc gcc -flto -c main.c && "
+                        "gcc -flto -fuse-ld=gold main.o both.o && ./a.out");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TF");
+    ck_assert_str_eq(measured_vectors(scratch, "main.c"), "F");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(the_runtime_compiles_for_other_architectures)
 {
     Scratch *scratch = measured_new();
@@ -209,6 +221,7 @@ Suite *test_suite(void)
     TCase *tests;
     Suite *suite = test_suite_new("linux runtime", &tests);
     tcase_add_loop_test(tests, objects_need_nothing_from_the_link, 0, G_N_ELEMENTS(builds));
+    tcase_add_test(tests, objects_with_and_without_lto_link_together);
     tcase_add_test(tests, the_runtime_compiles_for_other_architectures);
     tcase_add_test(tests, keeps_hits_from_before_main_and_across_a_crash_and_exec);
     tcase_add_test(tests, never_calls_the_programs_mocks);

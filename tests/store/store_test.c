@@ -51,6 +51,19 @@ START_TEST(a_replaced_configuration_counts_only_if_it_ran)
 }
 END_TEST
 
+START_TEST(a_deleted_build_folder_stops_counting_once_its_source_is_rebuilt)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "both.c", "int both(int a, int b) { return a OP b; }\n");
+    const char *rebuild = "sleep 0.02; logicov run sh -c \"gcc both.c main.c '-DOP=||' && ./a.out "
+                          "1 1\" >&2; logicov report --format json | grep -c '\"formula\"'";
+    scratch_ok(scratch, "mkdir old; logicov cc gcc -c both.c '-DOP=&&' -o old/both.o");
+    ck_assert_str_eq(scratch_ok(scratch, "%s", rebuild), "2\n");
+    ck_assert_str_eq(scratch_ok(scratch, "rm -r old; %s", rebuild), "1\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(other_settings_make_notes_stale)
 {
     Scratch *scratch = measured_new();
@@ -164,6 +177,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, an_edit_drops_only_that_files_hits);
     tcase_add_test(tests, rebuilds_and_runs_do_not_grow_the_folder);
     tcase_add_test(tests, a_replaced_configuration_counts_only_if_it_ran);
+    tcase_add_test(tests, a_deleted_build_folder_stops_counting_once_its_source_is_rebuilt);
     tcase_add_test(tests, other_settings_make_notes_stale);
     tcase_add_test(tests, shards_merge_in_any_order_from_any_path);
     tcase_add_test(tests, a_shard_may_hold_only_hits);

@@ -36,7 +36,13 @@ static char **user_environment(void)
 {
     g_autofree char *folder = g_path_get_dirname(LOGICOV_PROGRAM);
     g_autofree char *path = g_strconcat(folder, ":", g_getenv("PATH"), NULL);
-    return g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
+    char **environment = g_environ_setenv(g_get_environ(), "PATH", path, TRUE);
+    /* The tests may themselves be under `logicov run`. */
+    const char *inherited[] = {"LOGICOV_ROOT", "LOGICOV_DIR", "LOGICOV_RUN", "LOGICOV_PROGRAM",
+                               "LOGICOV_TEST"};
+    for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++)
+        environment = g_environ_unsetenv(environment, inherited[i]);
+    return environment;
 }
 
 static void run(Scratch *scratch, char *command)
