@@ -1,5 +1,7 @@
 #include "support/fuzz_targets.h"
 
+#include <stdio.h>
+
 #include "base/bytes.h"
 #include "config/config.h"
 #include "config/glob.h"
@@ -25,8 +27,8 @@ static char *text_of(const uint8_t *bytes, size_t size)
 
 static void write_file(const char *path, const void *bytes, size_t size)
 {
-    g_assert(g_file_set_contents_full(path, size ? bytes : "", (gssize)size,
-                                      G_FILE_SET_CONTENTS_NONE, 0666, NULL));
+    FILE *file = fopen(path, "w");
+    g_assert(file && (!size || fwrite(bytes, size, 1, file) == 1) && fclose(file) == 0);
 }
 
 /* A refusal must say why, and an acceptance must not. */
