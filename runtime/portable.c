@@ -55,6 +55,8 @@ static void logicov_save(void)
     unsigned long hashes[2];
     void *file;
     int i;
+    /* A probe in a later exit handler then registers this one again. */
+    logicov_started = 0;
     hashes[0] = hashes[1] = 0;
     for (i = 0; logicov_test[i]; i++) {
         hashes[0] = (hashes[0] ^ (unsigned char)logicov_test[i]) * 16777619UL;

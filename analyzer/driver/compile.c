@@ -6,6 +6,7 @@
 #include "frontend/frontend.h"
 #include "store/builds.h"
 #include "store/folder.h"
+#include "store/runs.h"
 
 #include <ftw.h>
 #include <inttypes.h>
@@ -317,8 +318,9 @@ static void run_job(Job *job)
         compile_plain(job);
     if (job->result->status != 0 || (!error && save_notes(job, &error)))
         return;
-    g_ptr_array_add(job->result->notes, g_strdup_printf("%s is not measured: %s",
-                                                        job->sources[0].name, error->message));
+    char *note = g_strdup_printf("%s is not measured: %s", job->sources[0].name, error->message);
+    g_ptr_array_add(job->result->notes, note);
+    losses_save(job->project->data, job->sources[0].name, note, NULL);
     /* Probes without notes would only slow the program down. */
     if (instrumented)
         compile_plain(job);

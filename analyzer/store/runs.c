@@ -91,7 +91,12 @@ bool losses_save(const char *data, const char *topic, const char *sentence, GErr
     g_autoptr(GByteArray) file = sealed_begin();
     write_text(file, sentence);
     sealed_finish(file, &loss_kind);
-    return folder_write(path, file->data, file->len, error);
+    if (folder_write(path, file->data, file->len, error))
+        return true;
+    /* A full disk usually still has room for an empty file. */
+    g_autofree char *mark = g_build_filename(data, "lost", "program", NULL);
+    folder_write(mark, "", 0, NULL);
+    return false;
 }
 
 /* Where runtime/linux.c leaves its mark when it cannot write to the data folder at all. */

@@ -142,6 +142,8 @@ START_TEST(bad_usage_is_explained)
     ck_assert_ptr_nonnull(strstr(scratch->err, "did you mean 'atomic'"));
     scratch_ok(scratch, "LOGICOV_DIR=main.c/data logicov cc gcc -c both.c && test -f both.o");
     ck_assert_ptr_nonnull(strstr(scratch->err, "both.c is not measured: cannot create"));
+    scratch_ok(scratch, "cat both.c | logicov cc gcc -xc /dev/stdin main.c && ./a.out 1 1");
+    ck_assert_ptr_nonnull(strstr(scratch->err, "can be read only once"));
     scratch_free(scratch);
 }
 END_TEST

@@ -25,6 +25,19 @@ START_TEST(portable_runtime_adds_up_runs)
 }
 END_TEST
 
+START_TEST(portable_runtime_keeps_hits_from_exit_handlers)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(
+        scratch, "main.c",
+        "#include <stdlib.h>\nint both(int, int);\nstatic void last(void) { both(0, 0); }\n"
+        "int main(void) { atexit(last); return both(1, 0); }\n");
+    scratch_ok(scratch, "logicov cc tcc both.c main.c && ./a.out");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TF");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(code_for_other_compilers_is_iso_c)
 {
     Scratch *scratch = measured_new();
@@ -132,6 +145,7 @@ Suite *test_suite(void)
     TCase *tests;
     Suite *suite = test_suite_new("targets", &tests);
     tcase_add_loop_test(tests, portable_runtime_adds_up_runs, 0, 2);
+    tcase_add_test(tests, portable_runtime_keeps_hits_from_exit_handlers);
     tcase_add_test(tests, code_for_other_compilers_is_iso_c);
     tcase_add_loop_test(tests, a_dump_is_picked_out_of_a_noisy_log, 0, 2);
     tcase_add_test(tests, a_garbled_or_foreign_log_invents_nothing);
