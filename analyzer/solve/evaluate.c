@@ -1,0 +1,208 @@
+#include "solve/evaluate.h"
+
+#include <math.h>
+
+static Value defined_if(bool is_defined, Sort sort, uint64_t bits)
+{
+    return (Value){is_defined ? bits & sort_mask(sort) : 0, is_defined, true};
+}
+
+static Value float_value(Sort sort, double number)
+{
+    /* Processors differ in the sign of the NaN that they make. */
+    return defined_if(true, sort, sort_float_bits(sort, isnan(number) ? NAN : number));
+}
+
+static Value integer_to_float(Sort from, uint64_t bits, Sort to)
+{
+    int64_t number = (int64_t)sort_extend(from, bits);
+    bool is_signed = from.kind == SORT_SIGNED;
+    /* Going through a double would round twice. */
+    if (to.bits == 32)
+        return float_value(to, is_signed ? (float)number : (float)bits);
+    return float_value(to, is_signed ? (double)number : (double)bits);
+}
+
+static Value convert(Sort from, uint64_t bits, Sort to)
+{
+    if (from.kind != SORT_FLOAT && to.kind == SORT_FLOAT)
+        return integer_to_float(from, bits, to);
+    if (from.kind != SORT_FLOAT)
+        return defined_if(true, to, to.kind == SORT_BOOL ? bits != 0 : sort_extend(from, bits));
+    double number = sort_float_value(from, bits);
+    if (to.kind == SORT_FLOAT)
+        return float_value(to, number);
+    if (to.kind == SORT_BOOL)
+        return defined_if(true, to, number != 0);
+    bool is_signed = to.kind == SORT_SIGNED;
+    double whole = trunc(number);
+    double limit = ldexp(1, to.bits - is_signed);
+    if (!(whole < limit && whole >= (is_signed ? -limit : 0)))
+        return defined_if(false, to, 0);
+    return defined_if(true, to, is_signed ? (uint64_t)(int64_t)whole : (uint64_t)whole);
+}
+
+/* A double has so many more digits that a float's result is still rounded rightly. */
+static Value compute_float(TermOperator op, Sort sort, double left, double right)
+{
+    switch (op) {
+    case TERM_NEGATE:
+        return float_value(sort, -left);
+    case TERM_ADD:
+        return float_value(sort, left + right);
+    case TERM_SUBTRACT:
+        return float_value(sort, left - right);
+    case TERM_MULTIPLY:
+        return float_value(sort, left * right);
+    case TERM_DIVIDE:
+        return right == 0 ? defined_if(false, sort, 0) : float_value(sort, left / right);
+    case TERM_EQUAL:
+        return defined_if(true, SORT_OF_TRUTH, left == right);
+    case TERM_LESS:
+        return defined_if(true, SORT_OF_TRUTH, left < right);
+    default:
+        return defined_if(true, SORT_OF_TRUTH, left <= right);
+    }
+}
+
+static Value signed_value(Sort sort, bool overflows, int64_t number)
+{
+    uint64_t bits = (uint64_t)number;
+    return defined_if(!overflows && sort_extend(sort, bits & sort_mask(sort)) == bits, sort, bits);
+}
+
+static Value compute_signed(TermOperator op, Sort sort, int64_t left, int64_t right)
+{
+    int64_t result = 0;
+    bool overflows = false;
+    if (op == TERM_LESS || op == TERM_LESS_EQUAL)
+        return defined_if(true, SORT_OF_TRUTH, op == TERM_LESS ? left < right : left <= right);
+    if (op == TERM_NEGATE)
+        overflows = __builtin_sub_overflow(0, left, &result);
+    else if (op == TERM_ADD)
+        overflows = __builtin_add_overflow(left, right, &result);
+    else if (op == TERM_SUBTRACT)
+        overflows = __builtin_sub_overflow(left, right, &result);
+    else if (op == TERM_MULTIPLY)
+        overflows = __builtin_mul_overflow(left, right, &result);
+    else if (right == 0 || (right == -1 && left == (int64_t)~(sort_mask(sort) >> 1)))
+        overflows = true;
+    else
+        result = op == TERM_DIVIDE ? left / right : left % right;
+    return signed_value(sort, overflows, result);
+}
+
+static Value compute_unsigned(TermOperator op, Sort sort, uint64_t left, uint64_t right)
+{
+    switch (op) {
+    case TERM_NEGATE:
+        return defined_if(true, sort, -left);
+    case TERM_ADD:
+        return defined_if(true, sort, left + right);
+    case TERM_SUBTRACT:
+        return defined_if(true, sort, left - right);
+    case TERM_MULTIPLY:
+        return defined_if(true, sort, left * right);
+    case TERM_DIVIDE:
+        return defined_if(right != 0, sort, right ? left / right : 0);
+    case TERM_REMAINDER:
+        return defined_if(right != 0, sort, right ? left % right : 0);
+    case TERM_LESS:
+        return defined_if(true, SORT_OF_TRUTH, left < right);
+    default:
+        return defined_if(true, SORT_OF_TRUTH, left <= right);
+    }
+}
+
+/* A negative count comes with its sign extended, and so is too large. */
+static Value shift(TermOperator op, Sort sort, uint64_t bits, uint64_t count)
+{
+    if (count >= sort.bits)
+        return defined_if(false, sort, 0);
+    if (op == TERM_SHIFT_LEFT) {
+        bool fits = sort.kind != SORT_SIGNED || bits <= sort_mask(sort) >> 1 >> count;
+        return defined_if(fits, sort, bits << count);
+    }
+    bool is_negative = sort.kind == SORT_SIGNED && bits >> (sort.bits - 1);
+    return defined_if(true, sort,
+                      is_negative ? ~(~sort_extend(sort, bits) >> count) : bits >> count);
+}
+
+static Value compute(const Terms *terms, const Term *term, uint64_t left, uint64_t right)
+{
+    Sort sort = terms_get(terms, term->operands[0])->sort;
+    if (term->op == TERM_CONVERT)
+        return convert(sort, left, term->sort);
+    if (term->op == TERM_UNSURE)
+        return (Value){left, true, false};
+    if (sort.kind == SORT_FLOAT)
+        return compute_float(term->op, sort, sort_float_value(sort, left),
+                             sort_float_value(sort, right));
+    switch (term->op) {
+    case TERM_NOT:
+    case TERM_COMPLEMENT:
+        return defined_if(true, sort, ~left);
+    case TERM_BIT_AND:
+        return defined_if(true, sort, left & right);
+    case TERM_BIT_OR:
+        return defined_if(true, sort, left | right);
+    case TERM_BIT_XOR:
+        return defined_if(true, sort, left ^ right);
+    case TERM_EQUAL:
+        return defined_if(true, SORT_OF_TRUTH, left == right);
+    case TERM_SHIFT_LEFT:
+    case TERM_SHIFT_RIGHT:
+        return shift(term->op, sort, left,
+                     sort_extend(terms_get(terms, term->operands[1])->sort, right));
+    default:
+        if (sort.kind != SORT_SIGNED)
+            return compute_unsigned(term->op, sort, left, right);
+        return compute_signed(term->op, sort, (int64_t)sort_extend(sort, left),
+                              (int64_t)sort_extend(sort, right));
+    }
+}
+
+static Value after(Value earlier, Value value)
+{
+    return (Value){value.bits, value.is_defined && earlier.is_defined,
+                   value.is_sure && earlier.is_sure};
+}
+
+Value term_apply(const Terms *terms, const Term *term, const Value *values)
+{
+    if (term->op == TERM_CONSTANT)
+        return (Value){term->value, true, true};
+    Value first = values[term->operands[0]];
+    if (term->op == TERM_AND || term->op == TERM_OR) {
+        bool settles = first.bits == (term->op == TERM_OR);
+        return settles ? first : after(first, values[term->operands[1]]);
+    }
+    if (term->op == TERM_CHOOSE)
+        return after(first, values[term->operands[first.bits ? 1 : 2]]);
+    Value second = term->operands[1] ? values[term->operands[1]] : (Value){0, true, true};
+    return after(first, after(second, compute(terms, term, first.bits, second.bits)));
+}
+
+static Value read_input(const Terms *terms, TermId id, const uint64_t *inputs, const Value *values)
+{
+    const Term *input = terms_get(terms, id);
+    Value address = values[input->operands[0]];
+    for (TermId other = 1; address.is_defined && address.is_sure && other < id; other++) {
+        const Term *earlier = terms_get(terms, other);
+        Value place = values[earlier->operands[0]];
+        if (inputs_may_alias(input, earlier) && place.is_defined && place.is_sure &&
+            place.bits == address.bits)
+            return values[other];
+    }
+    return defined_if(true, input->sort, inputs[id]);
+}
+
+void terms_evaluate(const Terms *terms, const uint64_t *inputs, Value *values)
+{
+    values[0] = (Value){0, false, false};
+    for (TermId id = 1, count = terms_count(terms); id < count; id++) {
+        const Term *term = terms_get(terms, id);
+        values[id] = term->op == TERM_INPUT ? read_input(terms, id, inputs, values)
+                                            : term_apply(terms, term, values);
+    }
+}

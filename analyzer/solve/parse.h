@@ -1,0 +1,31 @@
+/* Written clauses and formulas as terms: `x + 1 > y`, `os == rtos -> age >= 18`.
+ *
+ * Operators bind as in C, and `=`, `<>`, BETWEEN and IN are as in SQL. Integers are computed in 64
+ * bits, signed unless an operand is unsigned and that wide; with a float, in doubles. */
+#pragma once
+
+#include "logic/parser.h"
+#include "model/term.h"
+
+typedef enum {
+    USE_TRUTH,   /* `ready` */
+    USE_NUMBER,  /* `x + 1 > y` */
+    USE_INTEGER, /* under % & | ^ ~ << or >> */
+} NameUse;
+
+typedef struct {
+    /* Returns a name's term, of any sort, or 0 if it has none. A name is written without spaces,
+     * and takes in its suffixes: `p->n`, `a[i]`, `len(s)`. A string comes with its quotes.
+     *
+     * `peer` is the term that the name is compared with, if that is known, and else 0: `os`, for
+     * `rtos`. With a peer, numbers and characters are offered too, before they are read as such. */
+    TermId (*resolve)(const char *name, NameUse use, TermId peer, void *data);
+    void *data;
+} Names;
+
+/* These return a Boolean term, or 0 with an error that names the cause. */
+TermId parse_clause_term(Terms *terms, const char *text, const Names *names, GError **error);
+TermId parse_formula_term(Terms *terms, const char *text, const Names *names, GError **error);
+
+/* Returns the term for a formula, given one for each of its clauses. */
+TermId formula_term(Terms *terms, const Formula *formula, const TermId *clauses);
