@@ -17,6 +17,33 @@ static int become_compiler(char **words)
     return cause == ENOENT ? 127 : 126;
 }
 
+#define CRASHED "LOGICOV_CRASHED"
+
+static char **retry_words;
+static char **retry_environment;
+
+static void retry(int number)
+{
+    execve("/proc/self/exe", retry_words, retry_environment);
+    _exit(128 + number);
+}
+
+/* If logicov or libclang crashes, the call starts again, and then only records the failure. */
+static void guard_against_crashes(char **words)
+{
+    static const int numbers[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGFPE, SIGTRAP};
+    static char stack[1 << 16];
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char *[]){"logicov", "cc", NULL});
+    g_strv_builder_addv(builder, (const char **)words);
+    retry_words = g_strv_builder_end(builder);
+    retry_environment = g_environ_setenv(g_get_environ(), CRASHED, "1", TRUE);
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_handler = retry, .sa_flags = SA_ONSTACK | SA_NODEFER};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+        sigaction(numbers[i], &action, NULL);
+}
+
 static int finish(Compilation *compilation)
 {
     (void)fwrite(compilation->out->str, 1, compilation->out->len, stdout);
@@ -33,7 +60,7 @@ static int finish(Compilation *compilation)
     return status;
 }
 
-static int measure(const CommandLine *command)
+static int measure(const CommandLine *command, char **words)
 {
     GError *error = NULL;
     RewriteSettings settings;
@@ -42,6 +69,11 @@ static int measure(const CommandLine *command)
     Project *project = config_load_project(NULL, &error);
     if (!project)
         return cli_fail_with(error);
+    settings.crashed = g_getenv(CRASHED) != NULL;
+    /* Standard input could not be read a second time. */
+    if (!settings.crashed &&
+        !g_ptr_array_find_with_equal_func(command->sources, "-", g_str_equal, NULL))
+        guard_against_crashes(words);
     /* A compiler that is itself a script may call `logicov cc` again. */
     g_setenv("LOGICOV_INSIDE", "1", TRUE);
     process_defer_signals();
@@ -58,7 +90,7 @@ static int run(const Arguments *arguments)
     shims_leave();
     CommandLine *command = command_line_parse((const char *const *)words, NULL);
     bool measures = pass_is_measured(command) && !g_getenv("LOGICOV_INSIDE");
-    int status = measures ? measure(command) : become_compiler(words);
+    int status = measures ? measure(command, words) : become_compiler(words);
     command_line_free(command);
     return status;
 }

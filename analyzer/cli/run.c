@@ -127,7 +127,8 @@ static int run(const Arguments *arguments)
     if (!arguments->rest[0])
         return cli_fail("run needs a command, as in: logicov run -- make test");
     GError *error = NULL;
-    Project *project = config_load_project(NULL, &error);
+    g_autofree char *source = project_source_in_command((const char *const *)arguments->rest);
+    Project *project = config_load_project(source, &error);
     if (!project)
         return cli_fail_with(error);
     int status =

@@ -275,6 +275,10 @@ static bool save_notes(Job *job, GError **error)
             unit_free(source->unit);
             source->unit = rewrite_unmeasured(job->project, source->file, source->failure);
         }
+        /* That is how Makefiles try out the compiler. */
+        if (source->file == job->input && source->unit->predicates->len == 0 &&
+            source->unit->unmeasured->len == 0)
+            continue;
         g_autofree char *output = pass_output(job->command, source->name);
         if (!builds_save(job->project, source->unit, output, error))
             return false;
@@ -307,7 +311,9 @@ static void run_job(Job *job)
 {
     g_autoptr(GError) error = NULL;
     bool instrumented = false;
-    if (prepare(job, &error)) {
+    if (job->settings->crashed) {
+        fail_all(job, "logicov crashed while reading it");
+    } else if (prepare(job, &error)) {
         GThread *loader = g_thread_new("load", load_frontend, NULL);
         bool preprocessed = preprocess_sources(job);
         g_thread_join(loader);

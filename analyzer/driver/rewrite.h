@@ -6,10 +6,12 @@
 #include "instrument/probes.h"
 #include "store/project.h"
 
-/* What LOGICOV_PROBE and LOGICOV_RUNTIME ask for; -1 leaves the choice to logicov. */
 typedef struct {
+    /* What LOGICOV_PROBE and LOGICOV_RUNTIME ask for; -1 leaves the choice to logicov. */
     int style;
     int runtime;
+    /* An earlier attempt at this call crashed, so nothing is to be rewritten. */
+    bool crashed;
 } RewriteSettings;
 
 bool rewrite_settings_read(RewriteSettings *settings, GError **error);

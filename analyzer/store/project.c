@@ -1,6 +1,7 @@
 #include "store/project.h"
 
 #include "base/error.h"
+#include "base/source_tree.h"
 #include "store/folder.h"
 
 #include <cJSON.h>
@@ -146,6 +147,32 @@ Project *project_find(const char *directory)
         project->data = resolve(data);
     }
     return project;
+}
+
+static bool is_source_folder(const char *folder)
+{
+    return holds(folder, "CMakeLists.txt") || holds(folder, "meson.build") ||
+           holds(folder, "configure");
+}
+
+char *project_source_in_command(const char *const *words)
+{
+    g_autofree char *here = resolve(".");
+    g_autofree char *root = find_declared_root(here);
+    if (root || is_source_folder(here))
+        return NULL;
+    /* The words may hold a shell's whole script. */
+    g_autofree char *line = g_strjoinv(" ", (char **)words);
+    g_auto(GStrv) parts = g_strsplit_set(line, " \t\n;&|'\"", -1);
+    for (char **part = parts; *part; part++) {
+        const char *word = *part + (g_str_has_prefix(*part, "-S") ? 2 : 0);
+        g_autofree char *path =
+            g_str_has_suffix(word, "/configure") ? g_path_get_dirname(word) : g_strdup(word);
+        g_autofree char *folder = *path && is_source_folder(path) ? resolve(path) : NULL;
+        if (folder && !path_is_within(folder, here))
+            return g_steal_pointer(&folder);
+    }
+    return NULL;
 }
 
 void project_free(Project *project)

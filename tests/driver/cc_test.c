@@ -132,6 +132,23 @@ START_TEST(a_failure_with_probes_gives_the_plain_object_and_is_listed)
 }
 END_TEST
 
+START_TEST(a_crash_of_logicov_does_not_break_the_build)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "crash",
+                  "case \"$*\" in *-dD*) kill -SEGV $PPID; exit; esac\n"
+                  "exec gcc \"$@\"\n");
+    scratch_ok(scratch,
+               "chmod +x crash; TMPDIR=$PWD logicov cc ./crash -c both.c && test -f both.o");
+    ck_assert_str_eq(scratch->err,
+                     "logicov: both.c is not measured: logicov crashed while reading it\n");
+    Store *store = measured_store(scratch, STORE_TOTALS);
+    ck_assert_uint_eq(g_array_index(store->units, StoredUnit, 0).unit->unmeasured->len, 1);
+    store_free(store);
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(bad_usage_is_explained)
 {
     Scratch *scratch = measured_new();
@@ -158,6 +175,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, assembly_in_the_same_call_keeps_its_macros, 0, 2);
     tcase_add_test(tests, takes_response_files_other_endings_and_standard_input);
     tcase_add_test(tests, a_failure_with_probes_gives_the_plain_object_and_is_listed);
+    tcase_add_test(tests, a_crash_of_logicov_does_not_break_the_build);
     tcase_add_test(tests, bad_usage_is_explained);
     return suite;
 }

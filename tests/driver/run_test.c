@@ -94,7 +94,7 @@ START_TEST(cmake_tree_is_measured_and_then_builds_without_logicov)
 {
     Scratch *scratch = cmake_project();
     scratch_ok(scratch,
-               "logicov run -- sh -c 'cmake -B b && cmake --build b && ctest --test-dir b'");
+               "rmdir .logicov; mkdir b; cd b; logicov run -- sh -c 'cmake .. && make all test'");
     ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TT");
     scratch_ok(scratch, "test $(ls .logicov/units | wc -l) = 2 && rm -r .logicov && touch main.c "
                         "&& cmake --build b && touch both.c && cmake --build b && ! nm b/p | grep "
