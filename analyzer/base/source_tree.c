@@ -1,6 +1,8 @@
 #include "base/source_tree.h"
 
 #include <dirent.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -12,6 +14,15 @@ int path_compare(const void *left, const void *right)
 static bool is_scratch_folder(const char *name)
 {
     return g_str_equal(name, "CMakeFiles") || g_str_equal(name, "meson-private");
+}
+
+bool source_tree_skips(const char *path)
+{
+    g_auto(GStrv) names = g_strsplit(path, "/", -1);
+    for (char **name = names; *name; name++)
+        if (**name == '.' || is_scratch_folder(*name))
+            return true;
+    return false;
 }
 
 static bool is_c_name(const char *name)
@@ -58,6 +69,17 @@ char *path_resolve(const char *path, const char *directory)
                                   : g_strdup(path);
     char *resolved = realpath(joined, NULL);
     return resolved ? resolved : g_canonicalize_filename(joined, NULL);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+void path_remove_tree(const char *folder)
+{
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
 }
 
 bool path_is_within(const char *path, const char *folder)

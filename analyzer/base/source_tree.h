@@ -9,12 +9,18 @@
  * folder that cannot be read is appended to `unreadable`, which may be NULL. */
 void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
 
+/* Whether source_tree_list would pass over this relative path. */
+bool source_tree_skips(const char *path);
+
 /* Returns `path`, taken from `directory` (NULL for the current folder), as an absolute path, with
  * links resolved if it exists. The caller frees it. */
 char *path_resolve(const char *path, const char *directory);
 
 /* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */
 bool path_is_within(const char *path, const char *folder);
+
+/* Deletes a scratch folder and all that is in it, as far as it can. Follows no link. */
+void path_remove_tree(const char *folder);
 
 /* Orders two elements of a GPtrArray of strings. */
 int path_compare(const void *left, const void *right);

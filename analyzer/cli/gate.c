@@ -1,6 +1,7 @@
 #include "coverage/gate.h"
 
 #include "base/error.h"
+#include "base/source_tree.h"
 #include "cli/subject.h"
 
 static bool read_thresholds(Gate *gate, const Arguments *arguments, GError **error)
@@ -16,7 +17,15 @@ static bool read_thresholds(Gate *gate, const Arguments *arguments, GError **err
         }
         g_array_append_val(gate->thresholds, threshold);
     }
-    return gate->thresholds->len ||
+    const GArray *configured = gate->selection->config->thresholds;
+    for (guint i = 0; i < configured->len; i++) {
+        const Threshold *threshold = &g_array_index(configured, Threshold, i);
+        if (threshold->path || !arguments_has(arguments, criteria[threshold->criterion].name))
+            g_array_append_vals(gate->thresholds, threshold, 1);
+    }
+    bool baseline_suffices =
+        arguments_has(arguments, "baseline") && !arguments_has(arguments, "diff");
+    return gate->thresholds->len || baseline_suffices ||
            error_set(error, "the gate needs a threshold, as in 'logicov gate --cacc 90'");
 }
 
@@ -43,32 +52,91 @@ static Criterion main_criterion(const Gate *gate)
     return chosen;
 }
 
-static int judge(const Gate *gate, const Subject *subject, const Arguments *arguments)
+static unsigned compared_criteria(const Gate *gate, const Arguments *arguments)
+{
+    unsigned compared = 1U << output_criterion(arguments, CRITERION_CACC);
+    for (guint i = 0; i < gate->thresholds->len; i++) {
+        const Threshold *threshold = &g_array_index(gate->thresholds, Threshold, i);
+        if (!threshold->path)
+            compared |= 1U << threshold->criterion;
+    }
+    return compared;
+}
+
+static int print_verdict(const Gate *gate, const Result *result, const Subject *subject,
+                         const Arguments *arguments)
 {
     GError *error = NULL;
-    Assembly assembly = subject_assembly(subject, main_criterion(gate));
-    Result *result = result_assemble(&assembly, &error);
-    Verdict *verdict = result ? gate_judge(gate, result, &error) : NULL;
+    Verdict *verdict = gate_judge(gate, result, &error);
+    if (!verdict)
+        return cli_fail_with(error);
     ReportOptions options = subject_report_options(subject, arguments);
     options.verdict = verdict;
-    int status = verdict ? output_write(arguments, result, &options) : cli_fail_with(error);
+    int status = output_write(arguments, result, &options);
     if (status == STATUS_OK && !verdict->passed)
         status = STATUS_FAILED;
     verdict_free(verdict);
+    return status;
+}
+
+static int judge(Gate *gate, const Subject *subject, const Arguments *arguments)
+{
+    GError *error = NULL;
+    Assembly assembly =
+        subject_assembly(subject, output_criterion(arguments, main_criterion(gate)));
+    Result *result = result_assemble(&assembly, &error);
+    Result *whole = NULL;
+    gate->whole = result;
+    if (result && gate->baseline && assembly.changes) {
+        assembly.changes = NULL;
+        gate->whole = whole = result_assemble(&assembly, &error);
+    }
+    int status =
+        gate->whole ? print_verdict(gate, result, subject, arguments) : cli_fail_with(error);
+    result_free(whole);
     result_free(result);
     return status;
 }
 
-static int run_gate(const Arguments *arguments)
+static int gate_subject(Subject *subject, const Arguments *arguments)
 {
     g_autoptr(GArray) thresholds = g_array_new(FALSE, FALSE, sizeof(Threshold));
-    Gate gate = {.thresholds = thresholds, .allowed = read_allowed(arguments)};
+    Gate gate = {.selection = subject->selection,
+                 .thresholds = thresholds,
+                 .allowed = subject->config->allowed | read_allowed(arguments)};
+    const char *path = arguments_value(arguments, "baseline", NULL);
+    StoreDetail detail = output_format(arguments)->names_tests ? STORE_TESTS : STORE_TOTALS;
+    Baseline *baseline = NULL;
+    GError *error = NULL;
+    bool ready = read_thresholds(&gate, arguments, &error) &&
+                 (!path || (baseline = baseline_load(path, subject->selection, &error))) &&
+                 subject_load_store(subject, arguments, detail, &error);
+    gate.baseline = baseline;
+    gate.compared = compared_criteria(&gate, arguments);
+    int status = ready ? judge(&gate, subject, arguments) : cli_fail_with(error);
+    baseline_free(baseline);
+    return status;
+}
+
+/* A failing gate would else lower the limit for the next one. */
+static bool would_replace_baseline(const Arguments *arguments)
+{
+    if (!arguments_has(arguments, "baseline") || !arguments_has(arguments, "output"))
+        return false;
+    g_autofree char *baseline = path_resolve(arguments_value(arguments, "baseline", NULL), NULL);
+    g_autofree char *output = path_resolve(arguments_value(arguments, "output", NULL), NULL);
+    return g_str_equal(baseline, output);
+}
+
+static int run_gate(const Arguments *arguments)
+{
+    if (would_replace_baseline(arguments))
+        return cli_fail("--output would replace the baseline; renew that with 'logicov report -o'");
     Subject subject;
     GError *error = NULL;
-    bool ready = subject_open(&subject, arguments, (const char *const *)arguments->operands, &error) &&
-                 read_thresholds(&gate, arguments, &error) &&
-                 subject_load_store(&subject, arguments, &error);
-    int status = ready ? judge(&gate, &subject, arguments) : cli_fail_with(error);
+    bool opened =
+        subject_open(&subject, arguments, (const char *const *)arguments->operands, &error);
+    int status = opened ? gate_subject(&subject, arguments) : cli_fail_with(error);
     subject_clear(&subject);
     return status;
 }
@@ -78,9 +146,25 @@ static const Option options[] = {
     {.name = "cc", .value = "PERCENT", .help = "the least clause coverage"},
     {.name = "coc", .value = "PERCENT", .help = "the least combinatorial coverage"},
     {.name = "gacc", .value = "PERCENT", .help = "the least general active clause coverage"},
-    {.name = "cacc", .value = "PERCENT", .help = "the least correlated active clause coverage (masking MC/DC)"},
-    {.name = "racc", .value = "PERCENT", .help = "the least restricted active clause coverage (unique-cause MC/DC)"},
-    {.name = "allow", .value = "WHAT", .choices = doubt_name_at, .repeats = true, .help = "pass in spite of this; may be repeated"},
+    {.name = "cacc",
+     .value = "PERCENT",
+     .help = "the least correlated active clause coverage (masking MC/DC)"},
+    {.name = "racc",
+     .value = "PERCENT",
+     .help = "the least restricted active clause coverage (unique-cause MC/DC)"},
+    OPTION_DIFF,
+    {.name = "baseline",
+     .value = "FILE",
+     .help = "fail if coverage is lower than in this JSON report"},
+    {.name = "criterion",
+     .value = "NAME",
+     .choices = criterion_name_at,
+     .help = "what the baseline compares, besides the thresholds' criteria (default cacc)"},
+    {.name = "allow",
+     .value = "WHAT",
+     .choices = doubt_name_at,
+     .repeats = true,
+     .help = "pass in spite of this; may be repeated"},
     OPTIONS_SELECTION,
     OPTION_ALL,
     OPTION_FORMAT,
@@ -94,9 +178,10 @@ const Command gate_command = {
     .usage = "[PATH...] --cacc PERCENT [OPTIONS]",
     .description = "Ends with status 1 unless coverage reaches every threshold. Stale data, a\n"
                    "failed run, lost hits and unmeasured code fail it too, and with no data the\n"
-                   "status is 2.",
+                   "status is 2. Thresholds and excuses may also stand in logicov.yaml.",
     .example = "logicov gate --cacc 90\n"
-               "logicov gate src --cacc 100 --racc 80",
+               "logicov gate src --cacc 100 --diff origin/main\n"
+               "logicov gate --baseline main.json",
     .options = options,
     .run = run_gate,
 };

@@ -17,13 +17,13 @@ static bool check_has_data(const Result *result, GError **error)
                      stale->changed ? stale->changed : CONFIG_FILE_NAME, doubt_mend(DOUBT_STALE));
 }
 
-static int run_report(const Arguments *arguments)
+static int print_report(const Arguments *arguments, StoreDetail detail)
 {
     Subject subject;
     GError *error = NULL;
     Result *result = NULL;
     if (subject_open(&subject, arguments, (const char *const *)arguments->operands, &error) &&
-        subject_load_store(&subject, arguments, &error)) {
+        subject_load_store(&subject, arguments, detail, &error)) {
         Assembly assembly = subject_assembly(&subject, output_criterion(arguments, CRITERION_CACC));
         result = result_assemble(&assembly, &error);
     }
@@ -39,22 +39,33 @@ static int run_report(const Arguments *arguments)
     return status;
 }
 
+static int run_report(const Arguments *arguments)
+{
+    return print_report(arguments, STORE_TESTS);
+}
+
 int summary_print(void)
 {
-    return run_report(&(Arguments){.operands = (char *[]){NULL}});
+    return print_report(&(Arguments){.operands = (char *[]){NULL}}, STORE_TOTALS);
 }
 
 const Command report_command = {
     .name = "report",
     .summary = "show what the tests covered, and the tests to add",
     .usage = "[PATH...] [OPTIONS]",
-    .description = "Shows the coverage of the last runs. A PATH is a folder, a file, FILE:LINE or\n"
-                   "FILE:LINE-LINE. For a file or a function it lists the fewest tests to add, and\n"
-                   "for lines also what was seen.",
+    .description =
+        "Shows the coverage of the last runs. A PATH is a folder, a file, FILE:LINE or\n"
+        "FILE:LINE-LINE. For a file or a function it lists the fewest tests to add, and\n"
+        "for lines also what was seen.",
     .example = "logicov report\n"
                "logicov report src/door.c:12\n"
                "logicov report -o coverage.json",
-    .options = (const Option[]){OPTION_CRITERION, OPTIONS_SELECTION, OPTIONS_DETAIL, OPTION_FORMAT,
-                                OPTION_OUTPUT, {0}},
+    .options = (const Option[]){OPTION_CRITERION,
+                                OPTIONS_SELECTION,
+                                OPTION_DIFF,
+                                OPTIONS_DETAIL,
+                                OPTION_FORMAT,
+                                OPTION_OUTPUT,
+                                {0}},
     .run = run_report,
 };

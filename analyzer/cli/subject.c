@@ -1,5 +1,7 @@
 #include "cli/subject.h"
 
+#include "coverage/git_changes.h"
+
 #include <string.h>
 
 bool subject_open(Subject *subject, const Arguments *arguments, const char *const *paths,
@@ -17,24 +19,31 @@ bool subject_open(Subject *subject, const Arguments *arguments, const char *cons
 void subject_clear(Subject *subject)
 {
     g_clear_pointer(&subject->store, store_free);
+    changes_free(subject->changes);
     selection_free(subject->selection);
     config_free(subject->config);
     project_free(subject->project);
 }
 
-bool subject_load_store(Subject *subject, const Arguments *arguments, GError **error)
+bool subject_load_store(Subject *subject, const Arguments *arguments, StoreDetail detail,
+                        GError **error)
 {
-    ReportOptions options = subject_report_options(subject, arguments);
-    bool names_tests =
-        output_format(arguments)->names_tests || options.subset || options.detail == DETAIL_FULL;
-    subject->store = store_load(subject->project, names_tests ? STORE_TESTS : STORE_TOTALS, error);
-    return subject->store != NULL;
+    subject->store = store_load(subject->project, detail, error);
+    const char *revision = arguments_value(arguments, "diff", NULL);
+    if (!subject->store || !revision)
+        return subject->store != NULL;
+    subject->changes = git_changes(subject->project->root, revision, subject->store, error);
+    if (!subject->changes)
+        g_prefix_error(error, "--diff: ");
+    return subject->changes != NULL;
 }
 
 Assembly subject_assembly(const Subject *subject, Criterion criterion)
 {
-    return (Assembly){
-        .selection = subject->selection, .criterion = criterion, .store = subject->store};
+    return (Assembly){.selection = subject->selection,
+                      .criterion = criterion,
+                      .changes = subject->changes,
+                      .store = subject->store};
 }
 
 static Detail choose_detail(const Selection *selection, const Arguments *arguments)

@@ -8,6 +8,9 @@
 #define OPTIONS_SELECTION \
     {.name = "function", .value = "NAME", .repeats = true, .help = "only this function; may be repeated"}, \
     {.name = "exclude", .value = "GLOB", .repeats = true, .help = "leave these paths out; may be repeated"}
+#define OPTION_DIFF \
+    {.name = "diff", .value = "REV", \
+     .help = "only the predicates that changed since the merge base with REV"}
 #define OPTION_ALL {.name = "all", .help = "cut no table or list short"}
 #define OPTIONS_DETAIL \
     {.name = "by", .value = "WHAT", .choices = group_by_name_at, .help = "the rows of the table"}, \
@@ -22,6 +25,8 @@ typedef struct {
     Selection *selection;
     /* NULL until subject_load_store. */
     Store *store;
+    /* NULL without --diff. */
+    Changes *changes;
 } Subject;
 
 /* `paths` end with NULL. Clear the subject even if this fails. */
@@ -29,8 +34,9 @@ bool subject_open(Subject *subject, const Arguments *arguments, const char *cons
                   GError **error);
 void subject_clear(Subject *subject);
 
-/* Loads the data, with the named tests if the output will show them. */
-bool subject_load_store(Subject *subject, const Arguments *arguments, GError **error);
+/* Loads the data, and what --diff asks for. */
+bool subject_load_store(Subject *subject, const Arguments *arguments, StoreDetail detail,
+                        GError **error);
 
 /* What to assemble a result from, apart from a survey's units. */
 Assembly subject_assembly(const Subject *subject, Criterion criterion);

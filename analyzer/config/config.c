@@ -1,7 +1,7 @@
 #include "config/config.h"
 
 #include "base/error.h"
-#include "base/yaml_tree.h"
+#include "config/gate_settings.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -10,24 +10,29 @@ enum { MAX_PATH_LIMIT = 1 << 20 };
 
 typedef bool TextCheck(const YamlNode *node, GError **error);
 
-static bool check_glob(const YamlNode *node, GError **error)
+bool setting_check_glob(const YamlNode *node, GError **error)
 {
-    const char *glob = node->text;
+    const char *glob = yaml_tree_text(node, error);
+    if (!glob)
+        return false;
     if (*glob == '!')
         return yaml_tree_fail(node, error, "a glob cannot be negated; use 'include' and 'exclude'");
     if (g_str_has_prefix(glob, "../") || strstr(glob, "/../"))
         return yaml_tree_fail(node, error, "'%s' must start from the project root, without '..'",
                               glob);
     if (strchr(glob, '\\'))
-        return yaml_tree_fail(node, error, "'%s' holds a backslash; folders are parted by '/'", glob);
+        return yaml_tree_fail(node, error, "'%s' holds a backslash; folders are parted by '/'",
+                              glob);
     if (strstr(glob, ", "))
         return yaml_tree_fail(node, error, "'%s' is read as one glob; write a list as [%s]", glob,
                               glob);
     return true;
 }
 
-static bool check_name(const YamlNode *node, GError **error)
+bool setting_check_name(const YamlNode *node, GError **error)
 {
+    if (!yaml_tree_text(node, error))
+        return false;
     bool valid = !g_ascii_isdigit(node->text[0]);
     for (const char *c = node->text; *c; c++)
         valid = valid && (g_ascii_isalnum(*c) || *c == '_' || *c == '$' || (*c & 0x80));
@@ -42,7 +47,7 @@ static bool read_texts(const YamlNode *list, TextCheck *check, char ***texts, GE
     *texts = g_new0(char *, yaml_tree_count(list) + 1);
     for (size_t i = 0; i < yaml_tree_count(list); i++) {
         const YamlNode *item = yaml_tree_at(list, i);
-        if (!yaml_tree_text(item, error) || !check(item, error))
+        if (!check(item, error))
             return false;
         (*texts)[i] = g_strdup(item->text);
     }
@@ -70,8 +75,9 @@ static bool check_version(const YamlNode *node, GError **error)
     if (!read_number(node, 1, UINT32_MAX, &version, error))
         return false;
     return version <= CONFIG_VERSION ||
-           yaml_tree_fail(node, error, "version %u needs a newer logicov; this one reads version %d",
-                          version, CONFIG_VERSION);
+           yaml_tree_fail(node, error,
+                          "version %u needs a newer logicov; this one reads version %d", version,
+                          CONFIG_VERSION);
 }
 
 static bool read_include(Config *config, const YamlNode *list, GError **error)
@@ -79,21 +85,26 @@ static bool read_include(Config *config, const YamlNode *list, GError **error)
     config->include_lines = g_new(uint32_t, yaml_tree_count(list));
     for (size_t i = 0; i < yaml_tree_count(list); i++)
         config->include_lines[i] = yaml_tree_at(list, i)->line;
-    return read_texts(list, check_glob, &config->include, error);
+    return read_texts(list, setting_check_glob, &config->include, error);
 }
 
 static bool read_config(Config *config, Project *project, const YamlNode *root, GError **error)
 {
-    static const char *const keys[] = {"include",    "exclude", "assertions", "noreturn",
-                                       "path_limit", "version", NULL};
+    static const char *const keys[] = {"include",    "exclude",    "assertions", "noreturn",
+                                       "path_limit", "thresholds", "allow",      "excuses",
+                                       "version",    NULL};
     return check_version(yaml_tree_get(root, "version"), error) &&
            yaml_tree_check_map(root, keys, error) &&
            read_include(config, yaml_tree_get(root, "include"), error) &&
-           read_texts(yaml_tree_get(root, "exclude"), check_glob, &config->exclude, error) &&
-           read_texts(yaml_tree_get(root, "assertions"), check_name, &project->assertions, error) &&
-           read_texts(yaml_tree_get(root, "noreturn"), check_name, &project->noreturn, error) &&
+           read_texts(yaml_tree_get(root, "exclude"), setting_check_glob, &config->exclude,
+                      error) &&
+           read_texts(yaml_tree_get(root, "assertions"), setting_check_name, &project->assertions,
+                      error) &&
+           read_texts(yaml_tree_get(root, "noreturn"), setting_check_name, &project->noreturn,
+                      error) &&
            read_number(yaml_tree_get(root, "path_limit"), 2, MAX_PATH_LIMIT, &project->path_limit,
-                       error);
+                       error) &&
+           gate_settings_read(config, root, error);
 }
 
 static bool root_has(const Project *project, const char *name)
@@ -119,12 +130,20 @@ static YamlNode *load_tree(const Project *project, GError **error)
     return yaml_tree_parse("", 0, CONFIG_FILE_NAME, error);
 }
 
+static void threshold_clear(Threshold *threshold)
+{
+    g_free(threshold->path);
+}
+
 Config *config_load(Project *project, GError **error)
 {
     YamlNode *root = load_tree(project, error);
     if (!root)
         return NULL;
     Config *config = g_new0(Config, 1);
+    config->thresholds = g_array_new(FALSE, FALSE, sizeof(Threshold));
+    g_array_set_clear_func(config->thresholds, (GDestroyNotify)threshold_clear);
+    config->excuses = g_ptr_array_new_with_free_func((GDestroyNotify)excuse_free);
     if (!read_config(config, project, root, error))
         g_clear_pointer(&config, config_free);
     yaml_tree_free(root);
@@ -138,6 +157,8 @@ void config_free(Config *config)
     g_strfreev(config->include);
     g_strfreev(config->exclude);
     g_free(config->include_lines);
+    g_array_unref(config->thresholds);
+    g_ptr_array_unref(config->excuses);
     g_free(config);
 }
 

@@ -1,6 +1,7 @@
 /* logicov.yaml, at the project root. */
 #pragma once
 
+#include "config/excuse.h"
 #include "config/rules.h"
 #include "store/project.h"
 
@@ -12,6 +13,10 @@ typedef struct {
     char **exclude;
     /* The line of each of `include`. */
     uint32_t *include_lines;
+    GArray *thresholds; /* Threshold */
+    /* 1 << Doubt for each that the gate lets pass. */
+    unsigned allowed;
+    GPtrArray *excuses; /* Excuse */
 } Config;
 
 /* Reads the project's configuration, and fills in the project's own settings. A missing file

@@ -1,5 +1,6 @@
 #include "coverage/assemble.h"
 
+#include "coverage/excusing.h"
 #include "coverage/left_out.h"
 #include "coverage/scoring.h"
 
@@ -45,7 +46,9 @@ static bool is_chosen(const Assembly *assembly, const KnownFile *file, const Pre
     for (const PredicateCopy *copy = copies; copy; copy = copy->next) {
         const Predicate *predicate = copy->predicate;
         if (selection_has_code(assembly->selection, file->source.path, predicate->span.start.line,
-                               predicate->span.end.line, predicate->function))
+                               predicate->span.end.line, predicate->function) &&
+            (!assembly->changes ||
+             changes_touch_predicate(assembly->changes, copy->unit, predicate)))
             return true;
     }
     return false;
@@ -79,7 +82,8 @@ static void add_predicates(Result *result, const Assembly *assembly, const Inven
     for (size_t i = 0; i < count; i++) {
         const PredicateCopy *copies = &result->copies[i];
         const KnownFile *file = inventory_file_of(inventory, copies);
-        if ((i > 0 && copies[-1].next) || !is_chosen(assembly, file, copies))
+        if ((i > 0 && copies[-1].next) || file->standing == STANDING_NOT_ASKED ||
+            !is_chosen(assembly, file, copies))
             continue;
         if (file->standing == STANDING_JUDGED)
             add_predicate(result->predicates, copies, result_file(result, file->result_index),
@@ -98,11 +102,21 @@ static void sum_files(Result *result)
     for (guint i = 0; i < result->files->len; i++) {
         ResultFile *file = &g_array_index(result->files, ResultFile, i);
         file->first_predicate = next;
-        for (; next < result->predicates->len && result_predicate(result, next)->file == file; next++)
+        for (; next < result->predicates->len && result_predicate(result, next)->file == file;
+             next++)
             coverage_add(&file->coverage, &result_predicate(result, next)->coverage);
         file->predicate_count = next - file->first_predicate;
         coverage_add(&result->summary, &file->coverage);
     }
+}
+
+/* Scores take account of each predicate's `proofs`, so those are to be set first. */
+static void score(Result *result)
+{
+    predicates_score(result->predicates);
+    for (guint i = 0; i < result->predicates->len; i++)
+        predicate_credit_excuses(result_predicate(result, i));
+    sum_files(result);
 }
 
 Result *result_assemble(const Assembly *assembly, GError **error)
@@ -110,6 +124,7 @@ Result *result_assemble(const Assembly *assembly, GError **error)
     Result *result =
         result_new(assembly->store ? RESULT_MEASURED : RESULT_ANALYZED, assembly->criterion);
     result->root = assembly->selection->project->root;
+    result->changed_since = assembly->changes ? assembly->changes->revision : NULL;
     result->splits_files = selection_splits_files(assembly->selection);
     add_units(result, assembly);
     Inventory *inventory = inventory_new(result->units, assembly->selection);
@@ -117,11 +132,10 @@ Result *result_assemble(const Assembly *assembly, GError **error)
     add_predicates(result, assembly, inventory);
     left_out_list(result, assembly, inventory);
 
-    /* Scores take account of each predicate's `proofs`, so those are to be set before this. */
-    predicates_score(result->predicates);
-    sum_files(result);
-
-    if (!left_out_check_selection(result, assembly->selection, inventory, error))
+    bool excused = excusing_apply(result, assembly->selection, inventory, error);
+    if (excused)
+        score(result);
+    if (!excused || !left_out_check_selection(result, assembly->selection, inventory, error))
         g_clear_pointer(&result, result_free);
     inventory_free(inventory);
     return result;

@@ -1,18 +1,23 @@
 /* From units and their hits to a result. */
 #pragma once
 
+#include "coverage/changes.h"
 #include "coverage/result.h"
 #include "coverage/selection.h"
 
 typedef struct {
     const Selection *selection;
     Criterion criterion;
-    /* What was measured; or else NULL, with the units that were read and the paths that were not. */
+    /* NULL, or what predicates must be touched by to be judged. */
+    const Changes *changes;
+    /* What was measured; or else NULL, with the units that were read and the paths that were not.
+     */
     const Store *store;
     const GPtrArray *units;
     const GPtrArray *not_built;
 } Assembly;
 
-/* Fails if a path, a line or a function that was asked for matches nothing. The result borrows the
- * project, the store and the units. The caller frees it. */
+/* Fails if a path, a line or a function that was asked for matches nothing, and on an excuse that
+ * is badly written. The result borrows the project, the changes, the store and the units. The
+ * caller frees it. */
 Result *result_assemble(const Assembly *assembly, GError **error);

@@ -44,7 +44,8 @@ static void add_data_doubts(GArray *problems, const Result *result)
 {
     const Store *store = result->store;
     if (store->units->len == 0 && store->stale->len == 0)
-        add(problems, DOUBT_NO_DATA, NULL, 0, "nothing in %s was built under logicov", result->root);
+        add(problems, DOUBT_NO_DATA, NULL, 0, "nothing in %s was built under logicov",
+            result->root);
     else if (result->predicates->len && !result_has_run(result) && store->stale->len == 0)
         add(problems, DOUBT_NO_DATA, NULL, 0, "no measured program has run");
     add_stale(problems, store);
@@ -79,7 +80,8 @@ void doubts_add_too_wide(GArray *problems, const Result *result, const GateCheck
         const ResultPredicate *predicate = result_predicate(result, i);
         if (predicate->coverage.of[check->criterion].not_measured && !predicate->excuse &&
             check_holds_predicate(check, predicate))
-            add(problems, DOUBT_UNMEASURED, predicate->file->path, predicate->source->span.start.line,
+            add(problems, DOUBT_UNMEASURED, predicate->file->path,
+                predicate->source->span.start.line,
                 "too many paths to measure %s; raise path_limit in " CONFIG_FILE_NAME,
                 criteria[check->criterion].label);
     }
@@ -89,7 +91,8 @@ static const struct {
     const char *title;
     const char *mend;
 } wordings[DOUBT_COUNT] = {
-    [DOUBT_NO_DATA] = {"No data", "build and test with, for example, 'logicov run -- make clean test'"},
+    [DOUBT_NO_DATA] = {"No data",
+                       "build and test with, for example, 'logicov run -- make clean test'"},
     [DOUBT_STALE] = {"Stale, and left out", "build and test again under 'logicov run'"},
     [DOUBT_FAILED_RUN] = {"Failed runs", "make the command succeed under 'logicov run'"},
     [DOUBT_LOST_HITS] = {"Lost hits", "mend the cause and test again under 'logicov run'"},

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "config/glob.h"
 #include "coverage/doubts.h"
+#include "coverage/shortest_way.h"
 
 static void step_clear(GateStep *step)
 {
@@ -31,16 +32,83 @@ void verdict_free(Verdict *verdict)
     g_free(verdict);
 }
 
-static void add_check(Verdict *verdict, const Result *result, GateCheck check)
+static void add_check(Verdict *verdict, GateCheck check)
 {
+    const Result *result = check.result;
     for (guint i = 0; i < result->files->len; i++) {
         const ResultFile *file = result_file(result, i);
         if (!check.path || glob_matches(check.path, file->path))
             tally_add(&check.tally, &file->coverage.of[check.criterion]);
     }
-    check.shortfall = tally_shortfall(&check.tally, check.limit.numerator, check.limit.denominator);
+    if (check.limit.denominator)
+        check.shortfall =
+            tally_shortfall(&check.tally, check.limit.numerator, check.limit.denominator);
     doubts_add_too_wide(verdict->problems, result, &check);
     g_array_append_val(verdict->checks, check);
+}
+
+static bool judges_file(const Result *result, const char *glob)
+{
+    for (guint i = 0; i < result->files->len; i++) {
+        if (glob_matches(glob, result_file(result, i)->path))
+            return true;
+    }
+    return false;
+}
+
+static bool add_thresholds(const Gate *gate, Verdict *verdict, const Result *result, GError **error)
+{
+    /* Only then is a path with no file a mistake. */
+    bool sees_all = gate->selection->places->len == 0 && !gate->selection->excludes[0] &&
+                    result->units->len && result->store->stale->len == 0;
+    for (guint i = 0; i < gate->thresholds->len; i++) {
+        const Threshold *threshold = &g_array_index(gate->thresholds, Threshold, i);
+        if (!threshold->path || judges_file(result, threshold->path))
+            add_check(verdict, (GateCheck){.result = result,
+                                           .criterion = threshold->criterion,
+                                           .path = threshold->path,
+                                           .limit = threshold->least});
+        else if (sees_all)
+            return error_set(error,
+                             CONFIG_FILE_NAME
+                             ":%u: the threshold's path '%s' matches no file that is judged",
+                             threshold->line, threshold->path);
+    }
+    return verdict->checks->len || gate->baseline || verdict->problems->len ||
+           error_set(error, "no threshold in " CONFIG_FILE_NAME
+                            " is for these paths; give one, as in --cacc 90");
+}
+
+static void add_drops(Verdict *verdict, const Gate *gate, Criterion criterion)
+{
+    for (guint i = 0; i < gate->whole->files->len; i++) {
+        const ResultFile *file = result_file(gate->whole, i);
+        g_autofree char *path = g_utf8_make_valid(file->path, -1);
+        const Coverage *before = g_hash_table_lookup(gate->baseline->files, path);
+        GateDrop drop = {file->path, criterion, {0}, file->coverage.of[criterion]};
+        if (before)
+            drop.before = before->of[criterion];
+        /* A file that is new is held to the baseline's total. */
+        const Tally *limit =
+            drop.before.total ? &drop.before : &gate->baseline->summary.of[criterion];
+        if (tally_shortfall(&drop.now, limit->met, limit->total))
+            g_array_append_val(verdict->drops, drop);
+    }
+}
+
+static void add_baseline(const Gate *gate, Verdict *verdict)
+{
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const Tally *before = &gate->baseline->summary.of[criterion];
+        if (!(gate->compared & 1U << criterion))
+            continue;
+        add_check(verdict, (GateCheck){.result = gate->whole,
+                                       .criterion = criterion,
+                                       .is_baseline = true,
+                                       .limit = {before->met, before->total}});
+        if (g_array_index(verdict->checks, GateCheck, verdict->checks->len - 1).shortfall)
+            add_drops(verdict, gate, criterion);
+    }
 }
 
 static bool check_has_subject(const Gate *gate, const Verdict *verdict, const Result *result,
@@ -75,17 +143,14 @@ static bool decide(const Gate *gate, Verdict *verdict)
 Verdict *gate_judge(const Gate *gate, const Result *result, GError **error)
 {
     Verdict *verdict = verdict_new(result);
-    if (!check_has_subject(gate, verdict, result, error)) {
+    if (!check_has_subject(gate, verdict, result, error) ||
+        !add_thresholds(gate, verdict, result, error)) {
         verdict_free(verdict);
         return NULL;
     }
-    for (guint i = 0; i < gate->thresholds->len; i++) {
-        const Threshold *threshold = &g_array_index(gate->thresholds, Threshold, i);
-        add_check(verdict, result,
-                  (GateCheck){.criterion = threshold->criterion,
-                              .path = threshold->path,
-                              .limit = threshold->least});
-    }
+    if (gate->baseline)
+        add_baseline(gate, verdict);
     verdict->passed = decide(gate, verdict);
+    shortest_way_find(verdict);
     return verdict;
 }

@@ -1,14 +1,22 @@
 /* Deciding whether a result is good enough. */
 #pragma once
 
+#include "coverage/baseline.h"
 #include "coverage/verdict.h"
 
 typedef struct {
+    const Selection *selection;
     GArray *thresholds; /* Threshold */
     /* 1 << Doubt for each that the user allows. */
     unsigned allowed;
+
+    /* NULL, or what `whole` must not fall below under each 1 << Criterion of `compared`. */
+    const Baseline *baseline;
+    unsigned compared;
+    /* All of the selection, even where the thresholds judge only what changed. */
+    const Result *whole;
 } Gate;
 
-/* Fails if there is nothing to judge: no data, or no file. The verdict borrows from the gate and
- * the result. The caller frees it. */
+/* Fails if there is nothing to judge: no data, no file, or no file for a threshold. The verdict
+ * borrows from the gate and the results. The caller frees it. */
 Verdict *gate_judge(const Gate *gate, const Result *result, GError **error);

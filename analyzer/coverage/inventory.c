@@ -20,15 +20,16 @@ static KnownFile *know_file(Inventory *inventory, const SourceFile *source,
 
 static int compare_files(gconstpointer one, gconstpointer other)
 {
-    return strcmp((*(KnownFile *const *)one)->source.path, (*(KnownFile *const *)other)->source.path);
+    return strcmp((*(KnownFile *const *)one)->source.path,
+                  (*(KnownFile *const *)other)->source.path);
 }
 
 Inventory *inventory_new(const GPtrArray *units, const Selection *selection)
 {
     Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){g_ptr_array_new_with_free_func(g_free),
-                             g_hash_table_new(g_str_hash, g_str_equal),
-                             g_new0(KnownFile **, units->len + 1)};
+    *inventory = (Inventory){
+        g_ptr_array_new_with_free_func(g_free), g_hash_table_new(g_str_hash, g_str_equal),
+        g_new0(KnownFile **, units->len + 1), g_array_new(FALSE, FALSE, sizeof(ResultUnmeasured))};
     for (guint i = 0; i < units->len; i++) {
         const GArray *files = ((const Unit *)units->pdata[i])->files;
         inventory->of_unit[i] = g_new(KnownFile *, files->len + 1);
@@ -47,6 +48,7 @@ void inventory_free(Inventory *inventory)
     for (KnownFile ***files = inventory->of_unit; *files; files++)
         g_free(*files);
     g_free(inventory->of_unit);
+    g_array_unref(inventory->unjudged);
     g_hash_table_unref(inventory->by_path);
     g_ptr_array_unref(inventory->files);
     g_free(inventory);
@@ -78,8 +80,7 @@ static GArray *sorted_keys(const Inventory *inventory, const GPtrArray *units)
         for (guint j = 0; j < predicates->len; j++) {
             const Predicate *predicate = &g_array_index(predicates, Predicate, j);
             const KnownFile *file = inventory->of_unit[i][predicate->file];
-            if (file->standing == STANDING_NOT_ASKED)
-                continue;
+
             SortKey key = {{file->rank, predicate->span.start.line, predicate->span.start.column,
                             predicate->order, formula_hash(predicate->formula), i, j}};
             g_array_append_val(keys, key);
@@ -99,6 +100,11 @@ PredicateCopy *inventory_copies(const Inventory *inventory, const GPtrArray *uni
         const Predicate *predicate =
             &g_array_index(unit->predicates, Predicate, key->parts[KEY_INDEX]);
         copies[i] = (PredicateCopy){unit, predicate, key->parts[KEY_UNIT], NULL};
+        KnownFile *file = inventory_file_of(inventory, &copies[i]);
+        if (file->copy_count++ == 0)
+            file->first_copy = i;
+        file->tallest_span =
+            MAX(file->tallest_span, predicate->span.end.line - predicate->span.start.line);
         if (i > 0 && memcmp(key, key - 1, KEY_UNIT * sizeof key->parts[0]) == 0 &&
             formula_equal(predicate->formula, copies[i - 1].predicate->formula))
             copies[i - 1].next = &copies[i];

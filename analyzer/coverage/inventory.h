@@ -14,6 +14,10 @@ typedef struct {
     uint32_t rank;
     /* Its index among the result's files, once it is there. */
     uint32_t result_index;
+    /* Its run of inventory_copies, and the most lines that one of them has after its first. */
+    size_t first_copy;
+    size_t copy_count;
+    uint32_t tallest_span;
 } KnownFile;
 
 typedef struct {
@@ -21,6 +25,8 @@ typedef struct {
     GHashTable *by_path;
     /* For each unit, its files. */
     KnownFile ***of_unit;
+    /* ResultUnmeasured: what has no figures and is not judged. left_out_list fills it in. */
+    GArray *unjudged;
 } Inventory;
 
 Inventory *inventory_new(const GPtrArray *units, const Selection *selection);
@@ -31,7 +37,7 @@ static inline KnownFile *inventory_file_of(const Inventory *inventory, const Pre
     return inventory->of_unit[copy->unit_index][copy->predicate->file];
 }
 
-/* Returns every copy of the predicates in files that were asked for, by file and position. Copies
+/* Returns every copy of every predicate, by file and position. Copies
  * of one predicate lie together, linked by `next`. The caller frees the array. */
 PredicateCopy *inventory_copies(const Inventory *inventory, const GPtrArray *units, size_t *count);
 

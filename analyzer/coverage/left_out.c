@@ -7,13 +7,14 @@
 
 #include <string.h>
 
-static void add_unit_unmeasured(Result *result, const Assembly *assembly, const Unit *unit,
-                                KnownFile *const *files)
+static void add_unit_unmeasured(Result *result, const Assembly *assembly,
+                                const Inventory *inventory, guint unit_index)
 {
+    const Unit *unit = result->units->pdata[unit_index];
     for (guint i = 0; i < unit->unmeasured->len; i++) {
         const Unmeasured *code = &g_array_index(unit->unmeasured, Unmeasured, i);
         uint32_t index = code->file == NO_FILE ? 0 : code->file;
-        const KnownFile *file = files[index];
+        const KnownFile *file = inventory->of_unit[unit_index][index];
         const Function *function =
             code->function ? unit_function_at(unit, index, code->line) : NULL;
         /* Where its extent is not known, it may be anywhere in the file. */
@@ -26,15 +27,28 @@ static void add_unit_unmeasured(Result *result, const Assembly *assembly, const 
                                   NULL};
         if (file->standing == STANDING_JUDGED &&
             selection_has_code(assembly->selection, entry.file, entry.first_line, entry.last_line,
-                               entry.function))
+                               entry.function) &&
+            (!assembly->changes ||
+             changes_touch_lines(assembly->changes, entry.file, entry.first_line, entry.last_line)))
             g_array_append_val(result->unmeasured, entry);
+        else
+            g_array_append_val(inventory->unjudged, entry);
     }
 }
 
-static void add_unmeasured_file(Result *result, const char *path, const char *reason)
+/* A C file that the user named or changed counts as unmeasured if no unit read it. */
+static void add_if_unread(Result *result, const Selection *selection, const Inventory *inventory,
+                          GHashTable *stale, const char *path)
 {
-    ResultUnmeasured entry = {.file = g_string_chunk_insert(result->strings, path),
-                              .reason = reason};
+    if (!path_is_c(path) || g_hash_table_contains(inventory->by_path, path) ||
+        selection_standing(selection, path, NULL) != STANDING_JUDGED)
+        return;
+    ResultUnmeasured entry = {.file = g_string_chunk_insert(result->strings, path)};
+    if (g_hash_table_contains(stale, path))
+        entry.reason = "its data is older than the sources";
+    else
+        entry.reason = result->changed_since ? "it changed, and no measured build read it"
+                                             : "no measured build read it";
     g_array_append_val(result->unmeasured, entry);
 }
 
@@ -116,6 +130,9 @@ static void list_not_built(Result *result, const Assembly *assembly, const Inven
             g_ptr_array_add(result->not_built, g_string_chunk_insert(result->strings, path));
     }
     g_ptr_array_sort(result->not_built, path_compare);
+    for (guint i = 0; i < result->not_built->len; i++)
+        g_array_append_vals(inventory->unjudged,
+                            &(ResultUnmeasured){.file = result->not_built->pdata[i]}, 1);
 }
 
 void left_out_list(Result *result, const Assembly *assembly, const Inventory *inventory)
@@ -123,17 +140,20 @@ void left_out_list(Result *result, const Assembly *assembly, const Inventory *in
     const Selection *selection = assembly->selection;
     g_autoptr(GHashTable) stale = stale_paths(assembly->store);
     for (guint i = 0; i < result->units->len; i++)
-        add_unit_unmeasured(result, assembly, result->units->pdata[i], inventory->of_unit[i]);
-    for (guint i = 0; i < selection->places->len; i++) {
+        add_unit_unmeasured(result, assembly, inventory, i);
+    for (guint i = 0; !assembly->changes && i < selection->places->len; i++) {
         const Place *place = selection_place(selection, i);
-        if (place->is_folder || !path_is_c(place->path) ||
-            g_hash_table_contains(inventory->by_path, place->path) ||
-            selection_standing(selection, place->path, NULL) != STANDING_JUDGED)
-            continue;
-        add_unmeasured_file(result, place->path,
-                            g_hash_table_contains(stale, place->path)
-                                ? "its data is older than the sources"
-                                : "no measured build read it");
+        if (!place->is_folder)
+            add_if_unread(result, selection, inventory, stale, place->path);
+    }
+    g_autofree const char **changed =
+        assembly->changes
+            ? (const char **)g_hash_table_get_keys_as_array(assembly->changes->files, NULL)
+            : NULL;
+    for (size_t i = 0; changed && changed[i]; i++) {
+        g_autofree char *absolute = project_absolute_path(selection->project, changed[i]);
+        if (!source_tree_skips(changed[i]) && !g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
+            add_if_unread(result, selection, inventory, stale, changed[i]);
     }
     sort_unmeasured(result->unmeasured);
     list_not_built(result, assembly, inventory, stale);
@@ -174,13 +194,16 @@ static bool check_place(const Result *result, const Selection *selection,
         read = true;
         if (file->standing != STANDING_JUDGED)
             continue;
-        return !place->first_line || place_has_predicate(result, place, file) ||
+        return !place->first_line || result->changed_since ||
+               place_has_predicate(result, place, file) ||
                error_set(error, "%s: no predicate is there; name the file alone to see them all",
                          place->typed);
     }
     if (read || globs_match((const char *const *)selection->excludes, place->path))
         return error_set(error, "%s: all its code is excluded or set aside, so nothing is left",
                          place->typed);
+    if (!place->is_folder && path_is_c(place->path))
+        return error_set(error, "%s: no measured build read it", place->typed);
     if (!place->is_folder)
         return error_set(error, "%s: not a C source that the build read", place->typed);
     return error_set(error, "%s: no %s read any file in it", place->typed,

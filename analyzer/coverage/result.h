@@ -6,10 +6,13 @@
  * control characters. */
 #pragma once
 
-#include "coverage/excuse.h"
+#include "config/excuse.h"
 #include "coverage/tally.h"
 #include "logic/score.h"
 #include "store/store.h"
+
+/* The version of a result as JSON, which users keep as baselines. */
+enum { RESULT_SCHEMA = 1 };
 
 /* A source file that is judged. */
 typedef struct {
@@ -73,7 +76,7 @@ typedef struct {
     Observation observed;
     /* NULL if nothing is proved. */
     Proofs *proofs;
-    /* What excuses all of it, or NULL. */
+    /* NULL unless every clause is excused. */
     Excuse *excuse;
     /* NULL, or for each clause what excuses it or NULL. */
     Excuse **clause_excuses;
@@ -134,7 +137,7 @@ typedef struct {
 
     /* The evidence. Each Unit has its compiler, flags and source hashes. The store has the runs,
      * stale units, losses and named tests, and is NULL unless RESULT_MEASURED. Both are borrowed.
-     * coverage/git.h gives the revision. */
+     * json_evidence (report/json.h) gathers it all, with the revision. */
     GPtrArray *units;
     const Store *store;
 

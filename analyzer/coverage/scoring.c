@@ -3,6 +3,7 @@
 #include "logic/vector.h"
 #include "model/slots.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 void observation_init(Observation *observation, const ResultPredicate *predicate)
@@ -36,6 +37,19 @@ void observation_add_vector(Observation *observation, const Formula *formula, co
         observation->results |= vector_mark(formula, vector, observation->marks) ? 2 : 1;
     else
         vector_set_add(&observation->vectors, vector);
+}
+
+static int compare_vectors(const void *one, const void *other)
+{
+    return strcmp(one, other);
+}
+
+int64_t observation_find(const Observation *observation, const char *vector)
+{
+    const VectorSet *set = &observation->vectors;
+    const char *found =
+        set->count ? bsearch(vector, set->text, set->count, set->width + 1, compare_vectors) : NULL;
+    return found ? (found - set->text) / (set->width + 1) : -1;
 }
 
 typedef struct {

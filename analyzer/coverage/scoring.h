@@ -12,6 +12,14 @@ void observation_add_hits(Observation *observation, const PredicateCopy *copy,
                           const uint8_t *unit_hits);
 void observation_add_vector(Observation *observation, const Formula *formula, const char *vector);
 
+static inline bool observation_is_empty(const Observation *observation)
+{
+    return observation->vectors.count == 0 && observation->results == 0;
+}
+
+/* Returns the vector's index among those observed, or -1. */
+int64_t observation_find(const Observation *observation, const char *vector);
+
 /* What the logic engine needs. It borrows from both arguments. */
 Evidence predicate_evidence(const ResultPredicate *predicate, const Observation *observed);
 

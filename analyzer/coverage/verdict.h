@@ -6,6 +6,8 @@
 
 /* One figure against one limit. */
 typedef struct {
+    /* What it judges. */
+    const Result *result;
     Criterion criterion;
     /* The glob of a threshold for some paths, or NULL. */
     const char *path;
@@ -28,7 +30,7 @@ typedef struct {
     bool allowed;
 } GateProblem;
 
-/* A file whose coverage is lower than in the baseline. */
+/* A file whose coverage is lower than it was in the baseline or, if it is new, than the total. */
 typedef struct {
     const char *file;
     Criterion criterion;

@@ -27,8 +27,7 @@ typedef struct {
     Detail detail;
     /* Cut no list short. */
     bool all;
-    /* List the named tests that keep the coverage. */
-    bool subset;
+
     GroupBy by;
 
     /* What `expr` adds: text to follow the rest, and members for its predicate. May be NULL. */

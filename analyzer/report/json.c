@@ -1,6 +1,8 @@
 /* Long arrays are built and printed an element at a time, so memory does not grow with them. */
 #include "report/json.h"
 
+#include "coverage/attribution.h"
+
 static void print_member(FILE *out, const char *name, cJSON *item)
 {
     fprintf(out, ",\n\"%s\": ", name);
@@ -29,7 +31,7 @@ static void print_predicates(FILE *out, const Result *result, const ReportOption
     for (guint i = 0; i < result->predicates->len && !ferror(out); i++) {
         cJSON *object = json_predicate(result, result_predicate(result, i));
         cJSON *member = NULL;
-        cJSON_ArrayForEach(member, options->extra_json)
+        cJSON_ArrayForEach (member, options->extra_json)
             cJSON_AddItemReferenceToObject(object, member->string, member);
         print_element(out, i, object);
     }
@@ -102,13 +104,47 @@ static cJSON *stale_array(const Store *store)
     return array;
 }
 
+cJSON *json_excuse(const Result *result, const Excuse *excuse)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "file", excuse->file);
+    json_add_count(object, "line", excuse->line);
+    json_add_text(object, "origin", excuse_origin_name(excuse->origin));
+    json_add_text(object, "reason", excuse->reason);
+    json_add_text(object, "state", excuse_state_name(excuse_state(excuse, result->criterion)));
+    json_add_count(object, "matches", excuse->judged_matches);
+    json_add_count(object, "requirements", excuse->requirements[result->criterion]);
+    return object;
+}
+
+static void print_excuses(FILE *out, const Result *result)
+{
+    begin_array(out, "excuses");
+    for (guint i = 0; i < result->excuses->len; i++)
+        print_element(out, i, json_excuse(result, result->excuses->pdata[i]));
+    end_array(out, result->excuses->len);
+}
+
+cJSON *json_named_tests(const Result *result)
+{
+    TestSubset *subset = attribution_subset(result);
+    cJSON *object = cJSON_CreateObject();
+    json_add_count(object, "count", attribution_test_count(result));
+    json_add_count(object, "met", subset->met);
+    json_add(object, "subset", text_array(subset->names));
+    test_subset_free(subset);
+    return object;
+}
+
 bool json_write(const Result *result, const ReportOptions *options, FILE *out,
                 GError **error G_GNUC_UNUSED)
 {
-    fprintf(out, "{\n\"schema\": %d", JSON_SCHEMA);
+    fprintf(out, "{\n\"schema\": %d", RESULT_SCHEMA);
     print_member(out, "measured", cJSON_CreateBool(result->kind == RESULT_MEASURED));
     print_member(out, "root", json_text(result->root));
     print_member(out, "criterion", json_text(criteria[result->criterion].name));
+    if (result->changed_since)
+        print_member(out, "changed_since", json_text(result->changed_since));
     print_member(out, "summary", json_coverage(&result->summary));
     if (options->verdict)
         print_member(out, "gate", json_verdict(result, options->verdict));
@@ -119,10 +155,14 @@ bool json_write(const Result *result, const ReportOptions *options, FILE *out,
     print_member(out, "set_aside", set_aside_array(result));
     print_member(out, "unmeasured", unmeasured_array(result));
     print_member(out, "not_built", text_array(result->not_built));
+    print_excuses(out, result);
+    if (attribution_test_count(result))
+        print_member(out, "named_tests", json_named_tests(result));
     if (result->store) {
         print_member(out, "stale", stale_array(result->store));
         print_member(out, "lost_hits", text_array(result->store->losses));
     }
+    print_member(out, "evidence", json_evidence(result));
     fputs("\n}\n", out);
     return true;
 }

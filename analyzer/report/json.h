@@ -3,8 +3,6 @@
 
 #include "report/format.h"
 
-enum { JSON_SCHEMA = 1 };
-
 bool json_write(const Result *result, const ReportOptions *options, FILE *out, GError **error);
 
 /* These add a member, whose name must be a literal. Text becomes valid UTF-8, and NULL becomes
@@ -26,4 +24,8 @@ cJSON *json_tally(const Tally *tally);
 cJSON *json_coverage(const Coverage *coverage);
 cJSON *json_test(const PlannedTest *test);
 cJSON *json_predicate(const Result *result, const ResultPredicate *predicate);
+cJSON *json_evidence(const Result *result);
+cJSON *json_excuse(const Result *result, const Excuse *excuse);
+/* The count of named tests, and a subset that keeps the coverage. */
+cJSON *json_named_tests(const Result *result);
 cJSON *json_verdict(const Result *result, const Verdict *verdict);

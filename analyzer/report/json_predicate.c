@@ -1,9 +1,9 @@
 #include "report/json.h"
 
-#include "coverage/scoring.h"
+#include "coverage/attribution.h"
 #include "logic/vector.h"
 
-enum { MAX_ROWS = 4096 };
+enum { MAX_ROWS = 4096, MAX_NAMES = 10 };
 
 cJSON *json_tally(const Tally *tally)
 {
@@ -89,24 +89,40 @@ static cJSON *append_leaf(cJSON *array, const Result *result, const Leaf *leaf)
     return object;
 }
 
-static void add_pair(cJSON *object, const Result *result, const ResultPredicate *predicate,
-                     uint32_t clause)
+static void add_two(cJSON *object, const char *name, const char *const texts[2])
 {
-    const char *pair[2];
-    if (!predicate_clause_pair(predicate, result->criterion, clause, pair))
+    if (!texts[0] && !texts[1])
         return;
-    cJSON *array = json_add(object, "pair", cJSON_CreateArray());
+    cJSON *array = json_add(object, name, cJSON_CreateArray());
     for (int i = 0; i < 2; i++)
-        cJSON_AddItemToArray(array, json_text(pair[i]));
+        cJSON_AddItemToArray(array, json_text(texts[i]));
 }
 
-static void add_leaves(cJSON *object, const Result *result, const ResultPredicate *predicate)
+static void add_witnesses(cJSON *object, const VectorSet *seen, const GArray *witnesses)
+{
+    cJSON *by_vector = json_add(object, "observed_by", cJSON_CreateObject());
+    for (uint32_t i = 0; i < seen->count; i++) {
+        g_autoptr(GPtrArray) names = attribution_names(witnesses, vector_set_at(seen, i));
+        cJSON *entry = cJSON_AddObjectToObject(by_vector, vector_set_at(seen, i));
+        json_add_count(entry, "count", names->len);
+        cJSON *tests = json_add(entry, "tests", cJSON_CreateArray());
+        for (guint j = 0; j < MIN(names->len, MAX_NAMES); j++)
+            cJSON_AddItemToArray(tests, json_text(names->pdata[j]));
+    }
+}
+
+static void add_leaves(cJSON *object, const Result *result, const ResultPredicate *predicate,
+                       const GArray *witnesses)
 {
     const Predicate *source = predicate->source;
     cJSON *clauses = json_add(object, "clauses", cJSON_CreateArray());
     for (uint32_t i = 0; i < source->formula->clause_count; i++) {
         cJSON *clause = append_leaf(clauses, result, &source->clauses[i]);
-        add_pair(clause, result, predicate, i);
+        const char *pair[2];
+        const char *names[2];
+        attribution_pair(predicate, witnesses, result->criterion, i, pair, names);
+        add_two(clause, "pair", pair);
+        add_two(clause, "pair_tests", names);
         if (predicate->clause_excuses && predicate->clause_excuses[i])
             json_add_text(clause, "excuse", predicate->clause_excuses[i]->reason);
     }
@@ -150,10 +166,13 @@ cJSON *json_predicate(const Result *result, const ResultPredicate *predicate)
     json_add_text(object, "text", source->text);
     g_autofree char *formula = formula_text(source->formula);
     json_add_text(object, "formula", formula);
-    add_leaves(object, result, predicate);
+    g_autoptr(GArray) witnesses = attribution_witnesses(result, predicate);
+    add_leaves(object, result, predicate, witnesses);
     json_add(object, "observed",
              predicate->observed.marks ? cJSON_CreateNull()
                                        : vector_array(&predicate->observed.vectors));
+    if (witnesses->len)
+        add_witnesses(object, &predicate->observed.vectors, witnesses);
     json_add(object, "coverage", tallies(&predicate->coverage, true));
     add_tests(object, result, predicate);
     if (predicate->proofs)

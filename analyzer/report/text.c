@@ -1,10 +1,11 @@
 #include "report/text.h"
 
 #include "base/text.h"
+#include "coverage/attribution.h"
 #include "coverage/doubts.h"
 
 /* A summary shows its gaps too, up to this many predicates. */
-enum { FEW_GAPS = 8 };
+enum { FEW_GAPS = 8, USUAL_TESTS = 10 };
 
 guint page_limit(const Page *page, guint count, guint usual)
 {
@@ -68,12 +69,38 @@ static void print_next_step(const Page *page, guint gaps)
             worst = file;
     }
     g_autofree char *path = text_shell_word(worst->path);
+    g_autofree char *revision =
+        result->changed_since ? text_shell_word(result->changed_since) : NULL;
     terminal_gap(page->terminal);
     terminal_line(page->terminal, STYLE_PLAIN,
                   "%s predicates need tests. To list them, name a file, FILE:LINE or --function:",
                   COUNT(gaps));
-    terminal_line(page->terminal, STYLE_STRONG, "  logicov %s %s",
-                  result->kind == RESULT_MEASURED ? "report" : "analyze", path);
+    terminal_line(page->terminal, STYLE_STRONG, "  logicov %s %s%s%s",
+                  result->kind == RESULT_MEASURED ? "report" : "analyze", path,
+                  revision ? " --diff " : "", revision ? revision : "");
+}
+
+static void print_subset(const Page *page)
+{
+    const Result *result = page->result;
+    TestSubset *subset = attribution_subset(result);
+    const GPtrArray *names = subset->names;
+    uint64_t unnamed = result->summary.of[result->criterion].met - subset->met;
+    terminal_gap(page->terminal);
+    terminal_put(page->terminal, STYLE_PLAIN, "%s of %s named test%s keep%s this %s",
+                 COUNT(names->len), COUNT(attribution_test_count(result)),
+                 text_plural(attribution_test_count(result)), names->len == 1 ? "s" : "",
+                 criteria[result->criterion].label);
+    if (unnamed)
+        terminal_put(page->terminal, STYLE_PLAIN,
+                     ", but for %s requirement%s that unnamed runs help to meet", COUNT(unnamed),
+                     text_plural(unnamed));
+    terminal_line(page->terminal, STYLE_PLAIN, "%s", names->len ? ":" : ".");
+    guint shown = page_limit(page, names->len, USUAL_TESTS);
+    for (guint i = 0; i < shown; i++)
+        terminal_line(page->terminal, STYLE_PLAIN, "  %s", (const char *)names->pdata[i]);
+    page_print_rest(page, shown, names->len);
+    test_subset_free(subset);
 }
 
 static void print_report(const Page *page)
@@ -86,6 +113,9 @@ static void print_report(const Page *page)
     terminal_gap(page->terminal);
     text_print_totals(page);
     text_print_left_out(page);
+    text_print_excuses(page);
+    if (attribution_test_count(page->result))
+        print_subset(page);
     g_autoptr(GArray) problems = doubts_find(page->result);
     text_print_problems(page, problems);
     if (unlisted)

@@ -35,4 +35,6 @@ void text_print_problems(const Page *page, const GArray *problems);
 /* What the figures do not cover: files that were not built, excluded code and switches. */
 void text_print_left_out(const Page *page);
 
+void text_print_excuses(const Page *page);
+
 void text_print_verdict(const Page *page);

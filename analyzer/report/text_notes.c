@@ -61,7 +61,8 @@ static void print_not_built(const Page *page)
     for (guint i = 0; i < shown; i++)
         terminal_put(page->terminal, STYLE_PLAIN, "%s %s", i ? "," : "", (char *)paths->pdata[i]);
     if (shown < paths->len)
-        terminal_put(page->terminal, STYLE_PLAIN, " and %s more (--all)", COUNT(paths->len - shown));
+        terminal_put(page->terminal, STYLE_PLAIN, " and %s more (--all)",
+                     COUNT(paths->len - shown));
     terminal_end_line(page->terminal);
 }
 
@@ -74,8 +75,9 @@ void text_print_left_out(const Page *page)
     print_not_built(page);
     if (page->options->verdict)
         return;
-    if (result->switch_count && !result->splits_files)
+    if (result->switch_count && !result->splits_files && !result->changed_since)
         terminal_put(page->terminal, STYLE_FAINT, "%s switch statement%s not measured. ",
                      COUNT(result->switch_count), result->switch_count == 1 ? " is" : "s are");
-    terminal_line(page->terminal, STYLE_FAINT, "Logic coverage does not replace statement coverage.");
+    terminal_line(page->terminal, STYLE_FAINT,
+                  "Logic coverage does not replace statement coverage.");
 }

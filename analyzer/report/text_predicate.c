@@ -2,13 +2,14 @@
 #include "report/text.h"
 
 #include "base/text.h"
+#include "coverage/attribution.h"
 #include "coverage/scoring.h"
 #include "logic/vector.h"
 
 #include <string.h>
 
 /* Past these, a vector is one word, and the rows that run as it are only counted. */
-enum { MAX_SPACED_CLAUSES = 26, MAX_ROWS = 16 };
+enum { MAX_SPACED_CLAUSES = 26, MAX_ROWS = 16, MAX_NAMES = 3 };
 /* A gap with more clauses than this is easier to read in a table than in words. */
 enum { MAX_WORDED_CLAUSES = 8 };
 
@@ -39,11 +40,6 @@ void text_put_test(const Page *page, const ResultPredicate *predicate, const Pla
         terminal_put(page->terminal, STYLE_GOOD, "  [%s]", inputs);
 }
 
-static bool has_run(const ResultPredicate *predicate)
-{
-    return predicate->observed.vectors.count || predicate->observed.results;
-}
-
 static void put_score(const Page *page, const ResultPredicate *predicate, const Plan *plan)
 {
     const Tally *tally = &predicate->coverage.of[page->result->criterion];
@@ -53,7 +49,8 @@ static void put_score(const Page *page, const ResultPredicate *predicate, const 
         terminal_put(terminal, STYLE_WARN, "%s not measured: too many paths", label);
     else if (page->result->kind == RESULT_MEASURED)
         terminal_put(terminal, tally_style(tally), "%s %s of %s%s", label, COUNT(tally->met),
-                     COUNT(tally->total), has_run(predicate) ? "" : ", never evaluated");
+                     COUNT(tally->total),
+                     observation_is_empty(&predicate->observed) ? ", never evaluated" : "");
     else if (!plan->complete)
         terminal_put(terminal, STYLE_PLAIN, "%s has %s%s requirements", label,
                      tally->total == UINT64_MAX ? "more than " : "", COUNT(tally->total));
@@ -85,8 +82,37 @@ static void print_source(const Page *page, const Predicate *source)
     terminal_end_line(page->terminal);
 }
 
-static void add_pair_cells(Table *table, const Page *page, const ResultPredicate *predicate,
-                           uint32_t clause, const ClauseScore *score)
+static char *pair_text(const ResultPredicate *predicate, const GArray *witnesses,
+                       Criterion criterion, uint32_t clause)
+{
+    const char *pair[2];
+    const char *names[2];
+    attribution_pair(predicate, witnesses, criterion, clause, pair, names);
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < 2; i++) {
+        if (pair[i] || names[i])
+            g_string_append_printf(text, "%s %s", text->len ? " and" : "by",
+                                   pair[i] ? pair[i] : names[i]);
+        if (pair[i] && names[i])
+            g_string_append_printf(text, " (%s)", names[i]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static char *witnesses_text(const Page *page, const GArray *witnesses, const char *vector)
+{
+    g_autoptr(GPtrArray) names = attribution_names(witnesses, vector);
+    GString *text = g_string_new(NULL);
+    guint shown = page_limit(page, names->len, MAX_NAMES);
+    for (guint i = 0; i < shown; i++)
+        g_string_append_printf(text, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
+    if (shown < names->len)
+        g_string_append_printf(text, " and %s more", COUNT(names->len - shown));
+    return g_string_free(text, FALSE);
+}
+
+static void add_score_cell(Table *table, const Page *page, const ResultPredicate *predicate,
+                           const ClauseScore *score)
 {
     Criterion criterion = page->result->criterion;
     Tally tally = {.met = score->met[criterion], .total = score->total[criterion]};
@@ -96,15 +122,10 @@ static void add_pair_cells(Table *table, const Page *page, const ResultPredicate
         table_cell(table, tally_style(&tally), "%s of %s", COUNT(tally.met), COUNT(tally.total));
     else
         table_cell(table, STYLE_PLAIN, "%s", "");
-    const char *pair[2];
-    if (predicate_clause_pair(predicate, criterion, clause, pair))
-        table_cell(table, STYLE_PLAIN, "by %s%s%s", pair[0] ? pair[0] : "",
-                   pair[0] && pair[1] ? " and " : "", pair[1] ? pair[1] : "");
-    else
-        table_cell(table, STYLE_PLAIN, "%s", "");
 }
 
-static void print_clauses(const Page *page, const ResultPredicate *predicate)
+static void print_clauses(const Page *page, const ResultPredicate *predicate,
+                          const GArray *witnesses)
 {
     const Predicate *source = predicate->source;
     g_autofree char *formula = formula_text(source->formula);
@@ -116,7 +137,9 @@ static void print_clauses(const Page *page, const ResultPredicate *predicate)
         g_autofree char *words = clause_in_words(&source->clauses[i]);
         table_cell(table, STYLE_STRONG, "%s", clause_letter(i, (char[CLAUSE_LETTER_SIZE]){0}));
         table_cell(table, STYLE_PLAIN, "%s", words);
-        add_pair_cells(table, page, predicate, i, &scores[i]);
+        add_score_cell(table, page, predicate, &scores[i]);
+        g_autofree char *pair = pair_text(predicate, witnesses, page->result->criterion, i);
+        table_cell(table, STYLE_PLAIN, "%s", pair);
     }
     table_print(table, page->terminal, 4);
     for (uint32_t i = 0; i < source->constant_count; i++) {
@@ -181,7 +204,8 @@ static void add_planned_row(Table *table, const Page *page, const ResultPredicat
     table_cell(table, STYLE_FAINT, "%s", rows ? rows : "");
 }
 
-static void print_vectors(const Page *page, const ResultPredicate *predicate, const Plan *plan)
+static void print_vectors(const Page *page, const ResultPredicate *predicate,
+                          const GArray *witnesses, const Plan *plan)
 {
     const VectorSet *seen = &predicate->observed.vectors;
     if (seen->count + plan->count == 0)
@@ -194,7 +218,8 @@ static void print_vectors(const Page *page, const ResultPredicate *predicate, co
     for (uint32_t i = 0; i < seen->count; i++) {
         table_cell(table, STYLE_GOOD, "seen");
         add_vector_cells(table, predicate->source, vector_set_at(seen, i));
-        table_cell(table, STYLE_PLAIN, "%s", "");
+        g_autofree char *names = witnesses_text(page, witnesses, vector_set_at(seen, i));
+        table_cell(table, STYLE_PLAIN, "%s", names);
         table_cell(table, STYLE_PLAIN, "%s", "");
     }
     for (uint32_t i = 0; i < plan->count; i++)
@@ -251,8 +276,9 @@ void text_print_predicate(const Page *page, const ResultPredicate *predicate)
         print_gaps(page, predicate, plan);
     } else {
         print_source(page, source);
-        print_clauses(page, predicate);
-        print_vectors(page, predicate, plan);
+        g_autoptr(GArray) witnesses = attribution_witnesses(result, predicate);
+        print_clauses(page, predicate, witnesses);
+        print_vectors(page, predicate, witnesses, plan);
     }
     if (!plan->complete && !predicate->coverage.of[result->criterion].not_measured)
         terminal_line(page->terminal, STYLE_WARN, "    %s",

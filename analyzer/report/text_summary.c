@@ -9,7 +9,8 @@ enum { MAX_TABLE_ROWS = 40, MAX_FOLDER_DEPTH = 8, MIN_FOLDER_ROWS = 4 };
 static GArray *choose_rows(const Page *page)
 {
     GArray *rows = groups_new(page->result, page->options->by);
-    if (page->options->by != GROUP_BY_FILE || page_limit(page, rows->len, MAX_TABLE_ROWS) == rows->len)
+    if (page->options->by != GROUP_BY_FILE ||
+        page_limit(page, rows->len, MAX_TABLE_ROWS) == rows->len)
         return rows;
     for (unsigned depth = MAX_FOLDER_DEPTH; depth-- > 0;) {
         GArray *folders = groups_to_depth(page->result, depth);
@@ -51,7 +52,8 @@ static void add_figures(Table *table, const Page *page, uint32_t predicate_count
     for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         const Tally *tally = &coverage->of[criterion];
         if (measured)
-            table_cell(table, style == STYLE_FAINT ? style : tally_style(tally), "%s", PERCENT(tally));
+            table_cell(table, style == STYLE_FAINT ? style : tally_style(tally), "%s",
+                       PERCENT(tally));
         else
             table_cell(table, style, "%s",
                        tally->total || !tally->not_measured ? COUNT(tally->total) : "n/a");
@@ -137,9 +139,16 @@ void text_print_totals(const Page *page)
     const char *label = criteria[result->criterion].label;
     Terminal *terminal = page->terminal;
     if (result->predicates->len == 0) {
-        terminal_line(terminal, STYLE_PLAIN, "No predicates are in the code that is judged.");
+        if (result->changed_since)
+            terminal_line(terminal, STYLE_PLAIN,
+                          "No predicate that is judged has changed since %s.",
+                          result->changed_since);
+        else
+            terminal_line(terminal, STYLE_PLAIN, "No predicates are in the code that is judged.");
         return;
     }
+    if (result->changed_since)
+        terminal_put(terminal, STYLE_PLAIN, "Changed since %s: ", result->changed_since);
     if (result->kind == RESULT_MEASURED) {
         terminal_put(terminal, tally_style(tally), "%s %s", label, PERCENT(tally));
         terminal_put(terminal, STYLE_PLAIN, ": %s of %s requirements met", COUNT(tally->met),
@@ -151,8 +160,8 @@ void text_print_totals(const Page *page)
     if (tally->infeasible)
         terminal_put(terminal, STYLE_PLAIN, ", besides %s infeasible", COUNT(tally->infeasible));
     if (tally->excused)
-        terminal_put(terminal, STYLE_PLAIN, "%s %s excused", tally->infeasible ? " and" : ", besides",
-                     COUNT(tally->excused));
+        terminal_put(terminal, STYLE_PLAIN, "%s %s excused",
+                     tally->infeasible ? " and" : ", besides", COUNT(tally->excused));
     terminal_line(terminal, STYLE_PLAIN, ".");
     print_too_wide(page);
 }

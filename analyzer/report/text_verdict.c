@@ -3,11 +3,20 @@
 
 #include "base/text.h"
 
+enum { USUAL_STEPS = 20, USUAL_DROPS = 10 };
+
 static void put_limit(const Page *page, const GateCheck *check)
 {
-    g_autofree char *percent = percent_text(check->limit);
-    terminal_put(page->terminal, STYLE_PLAIN, "%s %s", check->shortfall ? "is below" : "reaches",
-                 percent);
+    const char *verb = check->shortfall ? "is below" : "reaches";
+    Tally before = {.met = check->limit.numerator, .total = check->limit.denominator};
+    g_autofree char *percent = check->is_baseline ? NULL : percent_text(check->limit);
+    if (percent)
+        terminal_put(page->terminal, STYLE_PLAIN, "%s %s", verb, percent);
+    else if (before.total)
+        terminal_put(page->terminal, STYLE_PLAIN, "%s the baseline's %s (%s of %s)", verb,
+                     PERCENT(&before), COUNT(before.met), COUNT(before.total));
+    else
+        terminal_put(page->terminal, STYLE_PLAIN, "has no figure in the baseline");
 }
 
 static void print_check(const Page *page, const GateCheck *check)
@@ -19,8 +28,11 @@ static void print_check(const Page *page, const GateCheck *check)
     terminal_put(terminal, STYLE_PLAIN, "  %s%s%s ", check->path ? check->path : "",
                  check->path ? ": " : "", criteria[check->criterion].label);
     if (tally->total == 0) {
-        terminal_line(terminal, STYLE_PLAIN, "has no requirement %s",
-                      tally->not_measured ? "that was measured" : "to meet");
+        terminal_put(terminal, STYLE_PLAIN, "has no requirement %s",
+                     tally->not_measured ? "that was measured" : "to meet");
+        if (tally->excused)
+            terminal_put(terminal, STYLE_PLAIN, " (%s excused)", COUNT(tally->excused));
+        terminal_end_line(terminal);
         return;
     }
     terminal_put(terminal, STYLE_PLAIN, "%s (%s of %s", PERCENT(tally), COUNT(tally->met),
@@ -50,6 +62,9 @@ static void print_subject(const Page *page)
                      COUNT(files), text_plural(files));
     else
         terminal_put(page->terminal, STYLE_PLAIN, "No predicates are in the code that is judged");
+    if (result->changed_since)
+        terminal_put(page->terminal, STYLE_PLAIN, ": what has changed since %s",
+                     result->changed_since);
     terminal_line(page->terminal, STYLE_PLAIN, ".");
     guint shown = page_limit(page, result->set_aside->len, 5);
     for (guint i = 0; i < shown; i++) {
@@ -63,13 +78,57 @@ static void print_subject(const Page *page)
     text_print_left_out(page);
 }
 
+static void print_drops(const Page *page, const GArray *drops)
+{
+    if (drops->len == 0)
+        return;
+    terminal_gap(page->terminal);
+    terminal_line(page->terminal, STYLE_PLAIN, "Below the baseline:");
+    guint shown = page_limit(page, drops->len, USUAL_DROPS);
+    for (guint i = 0; i < shown; i++) {
+        const GateDrop *drop = &g_array_index(drops, GateDrop, i);
+        terminal_put(page->terminal, STYLE_STRONG, "%s: ", drop->file);
+        terminal_line(page->terminal, STYLE_PLAIN, "%s %s (%s of %s), %s%s",
+                      criteria[drop->criterion].label, PERCENT(&drop->now), COUNT(drop->now.met),
+                      COUNT(drop->now.total), drop->before.total ? "from " : "new",
+                      drop->before.total ? PERCENT(&drop->before) : "");
+    }
+    page_print_rest(page, shown, drops->len);
+}
+
+static void print_steps(const Page *page, const Verdict *verdict)
+{
+    const GArray *steps = verdict->steps;
+    if (steps->len == 0)
+        return;
+    terminal_gap(page->terminal);
+    terminal_line(page->terminal, STYLE_PLAIN, "%s %s test%s:",
+                  verdict->steps_suffice ? "The shortest way to pass is to add"
+                                         : "To come closer, add",
+                  COUNT(steps->len), text_plural(steps->len));
+    guint shown = page_limit(page, steps->len, USUAL_STEPS);
+    for (guint i = 0; i < shown; i++) {
+        const GateStep *step = &g_array_index(steps, GateStep, i);
+        PlannedTest test;
+        planned_test_init(&test, page->result, step->predicate, step->vector);
+        text_put_place(page, step->predicate);
+        text_put_test(page, step->predicate, &test);
+        terminal_end_line(page->terminal);
+        planned_test_clear(&test);
+    }
+    page_print_rest(page, shown, steps->len);
+}
+
 void text_print_verdict(const Page *page)
 {
     const Verdict *verdict = page->options->verdict;
     print_subject(page);
+    text_print_excuses(page);
     terminal_gap(page->terminal);
     for (guint i = 0; i < verdict->checks->len; i++)
         print_check(page, &g_array_index(verdict->checks, GateCheck, i));
+    print_drops(page, verdict->drops);
+    print_steps(page, verdict);
     text_print_problems(page, verdict->problems);
     terminal_gap(page->terminal);
     terminal_line(page->terminal, verdict->passed ? STYLE_GOOD : STYLE_BAD, "The gate %s.",

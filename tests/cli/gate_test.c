@@ -77,6 +77,61 @@ START_TEST(no_predicates_pass_and_no_files_do_not)
 }
 END_TEST
 
+START_TEST(a_failure_lists_the_tests_to_add)
+{
+    door_measure(scratch, "000");
+    expect(scratch, "logicov gate --cacc 60", 1,
+           "The shortest way to pass is to add 1 test:\nsrc/door.c:3:9: paid true, ");
+    expect(scratch, "logicov gate --cacc 100 --pc 100", 1, "add 3 tests:");
+}
+END_TEST
+
+START_TEST(thresholds_can_be_set_for_paths)
+{
+    scratch_write(scratch, "src/rare.c", "int rare(int n) { return n ? 1 : 2; }\n");
+    door_measure(scratch, DOOR_GAP);
+    scratch_write(scratch, "logicov.yaml", "thresholds:\n- cacc: 75\n- {path: door.c, cacc: 85}\n");
+    expect(scratch, "logicov gate", 1, "FAIL  CACC 70.0%*ok    door.c: CACC 87.5%");
+    expect(scratch, "logicov gate --cacc 70", 0, "passes");
+    expect(scratch, "logicov gate src/rare.c --cacc 0", 0, "passes");
+    scratch_write(scratch, "logicov.yaml", "thresholds: {path: door.c, cacc: 90}\n");
+    expect(scratch, "logicov gate --cacc 0", 1, "FAIL  door.c: *src/door.c:3:9: ");
+    expect(scratch, "logicov gate src/rare.c", 2,
+           "no threshold in logicov.yaml is for these paths");
+    scratch_write(scratch, "logicov.yaml", "thresholds: {path: dor.c, cacc: 90}\n");
+    expect(scratch, "logicov gate --cacc 0", 2, "logicov.yaml:1: *'dor.c' matches no file");
+}
+END_TEST
+
+START_TEST(coverage_may_not_fall_below_a_baseline)
+{
+    door_measure(scratch, DOOR_GAP);
+    scratch_ok(scratch, "logicov report -o base.json");
+    expect(scratch, "logicov gate --baseline base.json", 0,
+           "reaches the baseline's 87.5% (7 of 8)");
+    scratch_ok(scratch, "logicov run -- ./door 000 100");
+    expect(scratch, "logicov gate --baseline base.json --cacc 10", 1,
+           "ok*FAIL*below the baseline*src/door.c: CACC 62.5% (5 of 8), from 87.5%*add 1 test");
+    expect(scratch, "logicov gate --baseline base.json --function sign", 0, "(2 of 2)");
+    expect(scratch, "logicov gate --baseline base.json -o ./base.json", 2, "would replace");
+}
+END_TEST
+
+START_TEST(only_a_whole_report_is_a_baseline)
+{
+    door_measure(scratch, DOOR_GAP);
+    expect(scratch, "logicov gate --baseline b", 2, "cannot read the baseline b: No such file");
+    expect(scratch, "logicov report >b; logicov gate --baseline b", 2,
+           "b:1: not a whole JSON report");
+    expect(scratch, "logicov report --format json | head -n 13 >b; logicov gate --baseline b", 2,
+           "not a whole");
+    expect(scratch, "logicov analyze --format json >b; logicov gate --baseline b", 2,
+           "holds no coverage");
+    expect(scratch, "echo '{\"a\": 1}' >b; logicov gate --baseline b", 2, "lacks the 'schema'");
+    expect(scratch, "echo '{\"schema\": 2}' >b; logicov gate --baseline b", 2, "a newer logicov");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -88,5 +143,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_failed_run_never_passes);
     tcase_add_test(tests, a_named_file_that_was_not_built_is_unmeasured);
     tcase_add_test(tests, no_predicates_pass_and_no_files_do_not);
+    tcase_add_test(tests, a_failure_lists_the_tests_to_add);
+    tcase_add_test(tests, thresholds_can_be_set_for_paths);
+    tcase_add_test(tests, coverage_may_not_fall_below_a_baseline);
+    tcase_add_test(tests, only_a_whole_report_is_a_baseline);
     return suite;
 }

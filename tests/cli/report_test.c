@@ -1,7 +1,7 @@
 #include "support/door.h"
 #include "support/test.h"
 
-#include <string.h>
+#include <stdbool.h>
 
 static Scratch *scratch;
 
@@ -154,6 +154,25 @@ START_TEST(many_files_are_summed_by_folder)
 }
 END_TEST
 
+START_TEST(named_tests_are_credited)
+{
+    bool wide = _i == 1;
+    scratch_write(scratch, "logicov.yaml", wide ? "path_limit: 3\n" : "");
+    door_measure(scratch, "");
+    scratch_ok(scratch, "LOGICOV_TEST=unpaid ./door 000 && LOGICOV_TEST=adult ./door 190 && "
+                        "LOGICOV_TEST=both ./door 000 100 && LOGICOV_TEST=child ./door 100");
+    expect(scratch, "logicov report src/door.c:3", 0,
+           wide ? "age < 12  2 of 2  by adult and both"
+                : "by TFF (adult) and TT- (both)*seen  F - -  false   both, unpaid");
+    cJSON *json = scratch_json(scratch, "logicov report --format json");
+    expect_json(json, "predicates.0.clauses.1.pair_tests", "[\"adult\",\"both\"]");
+    expect_json(json, "named_tests", "{\"count\":4,\"met\":7,\"subset\":[\"both\",\"adult\"]}");
+    cJSON_Delete(json);
+    expect(scratch, "./door 191 && logicov report", 0,
+           "2 of 4 named tests keep this CACC, but for 1 requirement");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -168,5 +187,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, output_replaces_a_file_only_with_a_whole_report);
     tcase_add_test(tests, analyze_lists_the_tests);
     tcase_add_test(tests, many_files_are_summed_by_folder);
+    tcase_add_loop_test(tests, named_tests_are_credited, 0, 2);
     return suite;
 }

@@ -1,4 +1,4 @@
-#include "coverage/excuse.h"
+#include "config/excuse.h"
 
 ExcuseState excuse_state(const Excuse *excuse, Criterion criterion)
 {
@@ -36,7 +36,7 @@ Excuse *excuse_copy(const Excuse *excuse)
         .reason = g_strdup(excuse->reason),
         .target = {g_strdup(target->file), target->first_line, target->last_line,
                    g_strdup(target->function), g_strdup(target->predicate),
-                   g_strdup(target->clause), g_strdup(target->macro)},
+                   g_strdup(target->clause), g_strdup(target->macro), target->whole_function},
         .unclosed = excuse->unclosed,
     };
     return copy;

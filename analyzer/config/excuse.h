@@ -15,7 +15,8 @@ typedef enum {
 
 /* What is excused: the code that meets every condition that is not NULL or 0. */
 typedef struct {
-    /* A glob in the configuration, and else a path. */
+    /* A glob in the configuration, and else a path. For a comment that excuses a macro, the file
+     * and the line are those of the definition. */
     char *file;
     uint32_t first_line;
     uint32_t last_line;
@@ -25,6 +26,8 @@ typedef struct {
     char *clause;
     /* The clauses that this macro's body holds, at every use. */
     char *macro;
+    /* The comment means the function at `first_line`, which is looked up into `function`. */
+    bool whole_function;
 } ExcuseTarget;
 
 typedef struct {

@@ -1,0 +1,75 @@
+/* What the figures rest on. */
+#include "report/json.h"
+
+#include "base/source_tree.h"
+#include "coverage/git.h"
+
+static cJSON *run_array(const Store *store)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; store && i < store->runs->len; i++) {
+        const StoredRun *run = &g_array_index(store->runs, StoredRun, i);
+        cJSON *object = json_append_object(array);
+        g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(run->started);
+        g_autofree char *started = time ? g_date_time_format_iso8601(time) : NULL;
+        json_add_text(object, "command", run->command);
+        json_add_text(object, "started", started);
+        json_add(object, "status",
+                 run->finished ? cJSON_CreateNumber(run->status) : cJSON_CreateNull());
+    }
+    return array;
+}
+
+static cJSON *unit_array(const Result *result)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < result->units->len; i++) {
+        const Unit *unit = result->units->pdata[i];
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "file", g_array_index(unit->files, SourceFile, 0).path);
+        json_add_text(object, "compiler", unit->compiler);
+        json_add_text(object, "flags", unit->flags);
+    }
+    return array;
+}
+
+static cJSON *source_array(const Result *result)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) sources = g_array_new(FALSE, FALSE, sizeof(SourceFile));
+    for (guint i = 0; i < result->units->len; i++) {
+        const GArray *files = ((const Unit *)result->units->pdata[i])->files;
+        for (guint j = 0; j < files->len; j++) {
+            const SourceFile *file = &g_array_index(files, SourceFile, j);
+            if (g_hash_table_add(seen, (char *)file->path))
+                g_array_append_vals(sources, file, 1);
+        }
+    }
+    G_STATIC_ASSERT(offsetof(SourceFile, path) == 0);
+    g_array_sort(sources, path_compare);
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < sources->len; i++) {
+        const SourceFile *file = &g_array_index(sources, SourceFile, i);
+        cJSON *object = json_append_object(array);
+        g_autofree char *hash = g_strdup_printf("%016" G_GINT64_MODIFIER "x", file->hash);
+        json_add_text(object, "file", file->path);
+        json_add_text(object, "xxh3", hash);
+    }
+    return array;
+}
+
+cJSON *json_evidence(const Result *result)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "logicov", LOGICOV_VERSION);
+    if (result->kind == RESULT_FORMULA)
+        return object;
+    bool modified = false;
+    g_autofree char *revision = git_revision(result->root, &modified);
+    json_add_text(object, "revision", revision);
+    json_add_bool(object, "modified", modified);
+    json_add(object, "runs", run_array(result->store));
+    json_add(object, "units", unit_array(result));
+    json_add(object, "sources", source_array(result));
+    return object;
+}

@@ -1,0 +1,57 @@
+/* The excuses that are in use, and those that should go. */
+#include "report/text.h"
+
+#include "base/text.h"
+
+enum { USUAL_EXCUSES = 10 };
+
+static void print_excuse(const Page *page, const Excuse *excuse)
+{
+    Terminal *terminal = page->terminal;
+    Criterion criterion = page->result->criterion;
+    ExcuseState state = excuse_state(excuse, criterion);
+    uint64_t count = excuse->requirements[criterion];
+    terminal_put(terminal, STYLE_STRONG, "%s:%u: ", excuse->file, excuse->line);
+    if (state != EXCUSE_IN_USE)
+        terminal_put(terminal, STYLE_WARN, "%s: ", excuse_state_name(state));
+    terminal_put(terminal, STYLE_PLAIN, "%s", excuse->reason);
+    if (count)
+        terminal_put(terminal, STYLE_FAINT, " (%s requirement%s)", COUNT(count),
+                     text_plural(count));
+    if (excuse->unmeasured)
+        terminal_put(terminal, STYLE_FAINT, " (unmeasured code)");
+    terminal_end_line(terminal);
+}
+
+static void print_list(const Page *page, Style style, const char *heading, const GPtrArray *excuses)
+{
+    if (excuses->len == 0)
+        return;
+    terminal_gap(page->terminal);
+    terminal_line(page->terminal, style, "%s", heading);
+    guint shown = page_limit(page, excuses->len, USUAL_EXCUSES);
+    for (guint i = 0; i < shown; i++)
+        print_excuse(page, excuses->pdata[i]);
+    page_print_rest(page, shown, excuses->len);
+}
+
+void text_print_excuses(const Page *page)
+{
+    const Result *result = page->result;
+    g_autoptr(GPtrArray) used = g_ptr_array_new();
+    g_autoptr(GPtrArray) idle = g_ptr_array_new();
+    for (guint i = 0; i < result->excuses->len; i++) {
+        Excuse *excuse = result->excuses->pdata[i];
+        ExcuseState state = excuse_state(excuse, result->criterion);
+        /* A marker that logicov does not need may still serve line coverage. */
+        bool is_marker = excuse->origin == EXCUSE_FROM_MARKER;
+        if (excuse->requirements[result->criterion] || excuse->unmeasured)
+            g_ptr_array_add(used, excuse);
+        else if (state != EXCUSE_IN_USE && (!is_marker || state == EXCUSE_UNCLOSED))
+            g_ptr_array_add(idle, excuse);
+    }
+    print_list(page, STYLE_PLAIN, "Excused:", used);
+    g_autofree char *heading =
+        g_strdup_printf("Excuses that do nothing for %s:", criteria[result->criterion].label);
+    print_list(page, STYLE_WARN, heading, idle);
+}

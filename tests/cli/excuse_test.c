@@ -1,0 +1,133 @@
+#include "support/door.h"
+#include "support/test.h"
+
+/* Measures a file in which main calls f(1, 1) and f(1, 0). */
+static Scratch *measure(const char *source, const char *config)
+{
+    Scratch *scratch = scratch_new();
+    g_autofree char *text = g_strconcat(source, "\nint main(void) { f(1, 1); f(1, 0); }\n", NULL);
+    scratch_write(scratch, "f.c", text);
+    scratch_write(scratch, "logicov.yaml", config);
+    scratch_ok(scratch, "logicov cc gcc f.c && ./a.out");
+    return scratch;
+}
+
+/* `a` is never false, so CACC is 3 of 4; and `b > 5` is never true, so that is 1 of 2. */
+#define F(above, beside, below)                                                                    \
+    "int f(int a, int b)\n{\n" above "\n    if (a && b) " beside "\n        return 1;\n" below     \
+    "\n    return b > 5 ? 2 : 3;\n}"
+#define PLAIN F("", "", "")
+#define NONE "4 of 6 requirements met."
+#define ONE "4 of 5 requirements met, besides 1 excused."
+#define BOTH "4 of 4 requirements met, besides 2 excused."
+
+static const struct {
+    const char *source;
+    const char *config;
+    const char *pattern;
+} cases[] = {
+    {F("/* logicov-excuse: never null */", "", ""), "", ONE "*f.c:3: never null (1 requirement)"},
+    {F("", "// logicov-excuse: why", ""), "", ONE},
+    {F("// logicov-excuse: one\r\n  // two\r\n//\r\n// three\r", "", ""), "", ONE "*: one two (1"},
+    {F("/*\n * logicov-excuse:\n * caf\xe9 \033\n */", "", ""), "",
+     ONE "*f.c:4: caf\xef\xbf\xbd \\x1b"},
+    {F("// logicov-excuse(a): (x): y", "", ""), "", ONE "*f.c:3: (x): y"},
+    {F("// logicov-excuse(b): why", "", ""), "", NONE "*f.c:3: no longer needed: why"},
+    {F("// logicov-excuse(c == ')'): why", "", ""), "", NONE "*f.c:3: matches nothing: why"},
+    {F("(void)\"/* logicov-excuse: no */\";", "", ""), "", NONE},
+    {F("// logicov-excuse-begin: why", "", "// logicov-excuse-end"), "", ONE},
+    {"// logicov-excuse-function: why\nstatic\n" PLAIN, "", BOTH},
+    {F("", "// LCOV_EXCL_LINE", ""), "", ONE "*f.c:4: LCOV_EXCL_LINE"},
+    {F("/* GCOVR_EXCL_BR_START */", "", "/* GCOVR_EXCL_BR_STOP */"), "", ONE},
+    {F("", "", "// GCOVR_EXCL_FUNCTION"), "", BOTH},
+    {F("// LCOV_EXCL_START", "", ""), "", NONE "*f.c:3: never closed"},
+    {"int f(int a, int b) { return b // LCOV_EXCL_BR_LINE\n && a; }", "",
+     "3 of 4 requirements met."},
+    {"/* logicov-excuse: why */\n#define OK(x) \\\n ((x) > 0 && (x) < 9)\n"
+     "int f(int a, int b) { if (OK(a) && b) return 1; return OK(a) && a > b + 5; }",
+     "", "5 of 6 requirements met, besides 6 excused"},
+    {"#define OK(x) ((x) > 0) // logicov-excuse: why\nint g(int a) { return OK(a) ? 1 : 2; }\n"
+     "#undef OK\n#define OK(x) ((x) > -1)\nint f(int a, int b) { return OK(a + b) ? 1 : 2; }",
+     "", "1 of 2 requirements met, besides 2 excused"},
+    {"#define NEED(x) if (!(x)) return 9\nint f(int a, int b) { NEED(a); return b ? 1 : 2; }",
+     "excuses: {macro: NEED, reason: why}", "3 of 3 requirements met, besides 1 excused"},
+    {PLAIN, "excuses:\n- function: f\n  reason: why\n", BOTH "*logicov.yaml:2: why (2 req"},
+    {PLAIN, "excuses: {path: '*.c', line: 7, reason: why}", ONE},
+    {PLAIN, "excuses: {predicate: 'b>5', reason: why}", ONE},
+    {PLAIN, "excuses: {path: f.c, clause: a, reason: why}", ONE},
+    {PLAIN, "excuses: {function: g, reason: why}", NONE "*logicov.yaml:1: matches nothing"},
+};
+
+START_TEST(an_excuse_takes_out_only_what_is_unmet)
+{
+    Scratch *scratch = measure(cases[_i].source, cases[_i].config);
+    expect(scratch, "logicov report", 0, cases[_i].pattern);
+    scratch_free(scratch);
+}
+END_TEST
+
+static const char *const faults[][2] = {
+    {F("// logicov-excuse", "", ""), "f.c:3: an excuse needs a reason"},
+    {F("/* logicov-excuse: */", "", ""), "f.c:3: an excuse needs a reason"},
+    {F("// logicov-excuse because", "", ""), "f.c:3: write 'logicov-excuse: REASON'"},
+    {F("// logicov-excuse(a: why", "", ""), "f.c:3: write"},
+    {F("// logicov-exuse: why", "", ""), "f.c:3: *did you mean 'logicov-excuse'"},
+    {F("// logicov-excuse-begin: why", "", ""), "f.c:3: this region is never closed"},
+    {F("", "", "// logicov-excuse-end"), "f.c:6: no 'logicov-excuse-begin'"},
+};
+
+START_TEST(a_bad_excuse_is_an_error)
+{
+    Scratch *scratch = measure(faults[_i][0], "");
+    expect(scratch, "logicov gate --cacc 0", 2, faults[_i][1]);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(an_excused_clause_needs_no_test_under_any_criterion)
+{
+    Scratch *scratch = measure(F("// logicov-excuse(a): why", "", ""), "");
+    expect(scratch, "logicov gate f.c:4 --pc 100 --cc 100 --coc 100 --cacc 100 --racc 100", 0,
+           "passes");
+    cJSON *json = scratch_json(scratch, "logicov report --format json");
+    expect_json(json, "predicates.0.coverage.coc",
+                "{\"met\":2,\"total\":2,\"infeasible\":0,\"excused\":1}");
+    expect_json(json, "predicates.0.clauses.0.excuse", "why");
+    expect_json(json, "predicates.0.tests", "[]");
+    expect_json(json, "excuses.0.state", "in use");
+    cJSON_Delete(json);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(unmeasured_code_can_be_excused)
+{
+    const char *nested =
+        "int f(int a, int b)\n{\n    int g(int n) { return n && a; }\n    return g(b);\n}";
+    Scratch *scratch = measure(nested, "");
+    expect(scratch, "logicov gate --cacc 100", 1, "Unmeasured*f.c:3: f: nested function");
+    scratch_write(scratch, "port.c", "int p;\n");
+    scratch_write(scratch, "logicov.yaml",
+                  "excuses: [{function: f, reason: GNU}, {path: port.c, reason: Windows}]");
+    expect(scratch, "logicov gate f.c port.c --cacc 100", 0, "GNU (unmeasured code)*Windows");
+    expect(scratch, "logicov gate --cacc 100", 0, "passes");
+    expect_absent(scratch, "matches nothing");
+    scratch_free(scratch);
+
+    g_autofree char *excused = g_strconcat("// logicov-excuse: GNU\n", nested, NULL);
+    scratch = measure(excused, "");
+    expect(scratch, "logicov gate --cacc 100", 0, "f.c:1: GNU (unmeasured code)");
+    scratch_free(scratch);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = test_suite_new("excuse", &tests);
+    tcase_add_loop_test(tests, an_excuse_takes_out_only_what_is_unmet, 0, G_N_ELEMENTS(cases));
+    tcase_add_loop_test(tests, a_bad_excuse_is_an_error, 0, G_N_ELEMENTS(faults));
+    tcase_add_test(tests, an_excused_clause_needs_no_test_under_any_criterion);
+    tcase_add_test(tests, unmeasured_code_can_be_excused);
+    return suite;
+}
