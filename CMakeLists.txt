@@ -32,6 +32,10 @@ target_compile_definitions(analyzer PRIVATE
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 logicov_embed(analyzer wide_runtime runtime/wide.c)
 include(scripts/cmake/runtime.cmake)
+set(page_scripts model widgets overview detail highlight listing file records page)
+list(TRANSFORM page_scripts REPLACE ".+" "analyzer/report/html/\\0.js")
+logicov_embed(analyzer html_script ${page_scripts})
+logicov_embed(analyzer html_style analyzer/report/html/page.css)
 
 add_executable(logicov analyzer/cli/main.c)
 target_link_libraries(logicov PRIVATE analyzer)

@@ -1,6 +1,7 @@
 #include "cli/output.h"
 
 #include "base/error.h"
+#include "coverage/doubts.h"
 #include "coverage/selection.h"
 
 #include <errno.h>
@@ -69,13 +70,30 @@ static bool replace_file(const Writing *writing, GError **error)
     return written;
 }
 
+static bool is_folder(const char *path)
+{
+    return g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static void note_hidden_problems(const Writing *writing)
+{
+    g_autoptr(GArray) problems = format_problems(writing->result, writing->options);
+    if (problems->len == 0)
+        return;
+    const GateProblem *first = &g_array_index(problems, GateProblem, 0);
+    cli_note("%s cannot show %u problem%s that the text format lists, such as: %s: %s%s%s",
+             writing->format->name, problems->len, text_plural(problems->len),
+             doubt_title(first->doubt), first->file ? first->file : "", first->file ? ": " : "",
+             first->message);
+}
+
 static bool write_path(const Writing *writing, GError **error)
 {
     const char *path = writing->path;
     g_autofree char *name = g_path_get_basename(path);
     if (path_is_c(name) || strcmp(name, CONFIG_FILE_NAME) == 0)
         return error_set(error, "--output names where the report goes, and %s is a source", path);
-    if (g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (is_folder(path))
         return error_set(error, "%s is a folder; give --output a file's name", path);
     GStatBuf status;
     if (g_lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
@@ -88,6 +106,16 @@ int output_write(const Arguments *arguments, const Result *result, ReportOptions
     Writing writing = {output_format(arguments), result, options,
                        arguments_value(arguments, "output", "-")};
     bool to_stdout = strcmp(writing.path, "-") == 0;
+    if (writing.format->needs_files && result->kind == RESULT_FORMULA)
+        return cli_fail(
+            "%s is about places in files, and a formula has none; choose another format",
+            writing.format->name);
+    g_autofree char *in_folder = NULL;
+    if (!to_stdout && writing.format->name_in_folder && is_folder(writing.path))
+        writing.path = in_folder =
+            g_build_filename(writing.path, writing.format->name_in_folder, NULL);
+    if (writing.format->hides_problems)
+        note_hidden_problems(&writing);
     options->color = to_stdout && wants_color();
     GError *error = NULL;
     bool written = to_stdout ? writing.format->write(result, options, stdout, &error)

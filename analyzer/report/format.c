@@ -1,13 +1,21 @@
 #include "report/format.h"
 
+#include "coverage/doubts.h"
 #include "report/json.h"
 #include "report/text.h"
+#include "report/writers.h"
 
 #include <string.h>
 
 static const Format formats[] = {
-    {"text", ".txt ", false, text_write},
-    {"json", ".json ", true, json_write},
+    {"text", ".txt ", text_write, .names_tests = false},
+    {"json", ".json ", json_write, .names_tests = true},
+    {"html", ".html .htm ", html_write, .names_tests = true, .name_in_folder = "index.html"},
+    {"markdown", ".md ", markdown_write, .names_tests = false},
+    {"sarif", ".sarif .sarif.json ", sarif_write, .needs_files = true},
+    {"cobertura", ".xml ", cobertura_write, .needs_files = true, .hides_problems = true},
+    {"lcov", ".info .lcov ", lcov_write, .needs_files = true, .hides_problems = true},
+    {"csv", ".csv ", csv_write, .names_tests = false},
 };
 
 const char *format_name_at(size_t index)
@@ -26,11 +34,17 @@ const Format *format_find(const char *name)
 
 const Format *format_for_path(const char *path)
 {
-    const char *dot = strrchr(path, '.');
-    g_autofree char *ending = g_strconcat(dot ? dot : ".", " ", NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        if (strcasestr(formats[i].endings, ending))
-            return &formats[i];
+    for (const char *dot = path; (dot = strchr(dot, '.')); dot++) {
+        g_autofree char *ending = g_strconcat(dot, " ", NULL);
+        for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+            if (strcasestr(formats[i].endings, ending))
+                return &formats[i];
+        }
     }
     return &formats[0];
+}
+
+GArray *format_problems(const Result *result, const ReportOptions *options)
+{
+    return options->verdict ? g_array_ref(options->verdict->problems) : doubts_find(result);
 }

@@ -35,18 +35,30 @@ typedef struct {
     const cJSON *extra_json;
 } ReportOptions;
 
+/* The caller checks `out` for errors. */
+typedef bool FormatWriter(const Result *result, const ReportOptions *options, FILE *out,
+                          GError **error);
+
 typedef struct {
     const char *name;
     /* The endings of --output that choose it, each followed by a space. */
     const char *endings;
+    FormatWriter *write;
     /* It shows which named tests ran what, so the store must load them. */
     bool names_tests;
-    /* The caller checks `out` for errors. */
-    bool (*write)(const Result *result, const ReportOptions *options, FILE *out, GError **error);
+    /* It is about places in files, so it cannot show a formula. */
+    bool needs_files;
+    /* It has no way to say that code is unmeasured or that data is in doubt. */
+    bool hides_problems;
+    /* The file's name where --output is a folder, or NULL if that is an error. */
+    const char *name_in_folder;
 } Format;
 
 /* Returns NULL for an unknown name. */
 const Format *format_find(const char *name);
-/* Text, unless the path's ending chooses another. */
+/* Text, unless the path's longest known ending chooses another. */
 const Format *format_for_path(const char *path);
 const char *format_name_at(size_t index);
+
+/* Returns the gate's problems (GateProblem), or else the result's. The caller frees the array. */
+GArray *format_problems(const Result *result, const ReportOptions *options);

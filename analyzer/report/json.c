@@ -54,7 +54,7 @@ static void print_files(FILE *out, const Result *result)
     end_array(out, count);
 }
 
-static cJSON *set_aside_array(const Result *result)
+cJSON *json_set_aside(const Result *result)
 {
     cJSON *array = cJSON_CreateArray();
     for (guint i = 0; i < result->set_aside->len; i++) {
@@ -84,7 +84,7 @@ static cJSON *unmeasured_array(const Result *result)
     return array;
 }
 
-static cJSON *text_array(const GPtrArray *texts)
+cJSON *json_texts(const GPtrArray *texts)
 {
     cJSON *array = cJSON_CreateArray();
     for (guint i = 0; i < texts->len; i++)
@@ -131,7 +131,7 @@ cJSON *json_named_tests(const Result *result)
     cJSON *object = cJSON_CreateObject();
     json_add_count(object, "count", attribution_test_count(result));
     json_add_count(object, "met", subset->met);
-    json_add(object, "subset", text_array(subset->names));
+    json_add(object, "subset", json_texts(subset->names));
     test_subset_free(subset);
     return object;
 }
@@ -152,15 +152,15 @@ bool json_write(const Result *result, const ReportOptions *options, FILE *out,
             result->excluded_count);
     print_files(out, result);
     print_predicates(out, result, options);
-    print_member(out, "set_aside", set_aside_array(result));
+    print_member(out, "set_aside", json_set_aside(result));
     print_member(out, "unmeasured", unmeasured_array(result));
-    print_member(out, "not_built", text_array(result->not_built));
+    print_member(out, "not_built", json_texts(result->not_built));
     print_excuses(out, result);
     if (attribution_test_count(result))
         print_member(out, "named_tests", json_named_tests(result));
     if (result->store) {
         print_member(out, "stale", stale_array(result->store));
-        print_member(out, "lost_hits", text_array(result->store->losses));
+        print_member(out, "lost_hits", json_texts(result->store->losses));
     }
     print_member(out, "evidence", json_evidence(result));
     fputs("\n}\n", out);

@@ -15,11 +15,16 @@ cJSON *json_add(cJSON *object, const char *name, cJSON *item);
 /* Adds an empty object to the array, and returns it. */
 cJSON *json_append_object(cJSON *array);
 cJSON *json_text(const char *text);
+cJSON *json_texts(const GPtrArray *texts);
+
+/* Adds the members "impossible" and "findings". */
+void json_add_proofs(cJSON *object, const Proofs *proofs);
 
 /* Prints the item on one line, with no newline, and frees it. */
 void json_print(cJSON *item, FILE *out);
 
 /* The parts of the format. The caller frees each. */
+cJSON *json_set_aside(const Result *result);
 cJSON *json_tally(const Tally *tally);
 cJSON *json_coverage(const Coverage *coverage);
 cJSON *json_test(const PlannedTest *test);

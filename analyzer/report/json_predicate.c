@@ -131,7 +131,7 @@ static void add_leaves(cJSON *object, const Result *result, const ResultPredicat
         append_leaf(constants, result, &source->constants[i]);
 }
 
-static void add_proofs(cJSON *object, const Proofs *proofs)
+void json_add_proofs(cJSON *object, const Proofs *proofs)
 {
     cJSON *impossible = json_add(object, "impossible", cJSON_CreateArray());
     for (guint i = 0; i < proofs->reasons->len; i++) {
@@ -176,7 +176,7 @@ cJSON *json_predicate(const Result *result, const ResultPredicate *predicate)
     json_add(object, "coverage", tallies(&predicate->coverage, true));
     add_tests(object, result, predicate);
     if (predicate->proofs)
-        add_proofs(object, predicate->proofs);
+        json_add_proofs(object, predicate->proofs);
     if (predicate->excuse)
         json_add_text(object, "excuse", predicate->excuse->reason);
     return object;

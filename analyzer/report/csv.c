@@ -1,0 +1,140 @@
+/* One row for each requirement of the chosen criterion, and one for code that has no figures. */
+#include "report/writers.h"
+
+#include "base/escape.h"
+#include "coverage/scoring.h"
+#include "report/requirements.h"
+#include "report/wording.h"
+
+#include <string.h>
+
+typedef enum {
+    COLUMN_FILE,
+    COLUMN_LINE,
+    COLUMN_COLUMN,
+    COLUMN_FUNCTION,
+    COLUMN_PREDICATE,
+    COLUMN_CRITERION,
+    COLUMN_LETTER,
+    COLUMN_CLAUSE,
+    COLUMN_VALUE,
+    COLUMN_STATE,
+    COLUMN_VECTOR,
+    COLUMN_INPUTS,
+    COLUMN_REASON,
+    COLUMN_COUNT,
+} Column;
+
+typedef struct {
+    const char *cells[COLUMN_COUNT];
+} Row;
+
+static void print_row(const Row *row, FILE *out)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    escape_csv_row(line, row->cells, COLUMN_COUNT);
+    fputs(line->str, out);
+}
+
+static char *inputs_of(const Plan *plan, const char *vector)
+{
+    for (uint32_t i = 0; vector && i < plan->count; i++) {
+        if (g_str_equal(plan->tests[i].vector, vector))
+            return inputs_in_words(&plan->tests[i]);
+    }
+    return NULL;
+}
+
+/* The reason of each proof that applies: under CoC to the vector, and else to the predicate. */
+static char *proofs_of(const Proofs *proofs, const char *vector)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; proofs && i < proofs->reasons->len; i++) {
+        const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
+        VectorSet one = {(uint32_t)strlen(proof->pattern), 1, 1, proof->pattern};
+        if (!vector || vector_set_matches(&one, vector))
+            g_string_append_printf(text, "%s%s", text->len ? "; " : "", proof->reason);
+    }
+    if (text->len == 0)
+        g_string_append(text, "the formula does not allow it");
+    return g_string_free(text, FALSE);
+}
+
+static char *reason_of(const ResultPredicate *predicate, Criterion criterion,
+                       const Requirement *requirement)
+{
+    if (requirement->state == REQUIREMENT_INFEASIBLE)
+        return proofs_of(predicate->proofs, requirement->vector);
+    if (requirement->state != REQUIREMENT_EXCUSED)
+        return NULL;
+    /* Under PC and CoC it is not one clause's, so the first excuse stands for all. */
+    uint32_t clause = criteria[criterion].per_clause ? requirement->clause : 0;
+    while (!predicate_clause_excuse(predicate, clause))
+        clause++;
+    return g_strdup(predicate_clause_excuse(predicate, clause)->reason);
+}
+
+static void print_requirement(Row row, const ResultPredicate *predicate, Criterion criterion,
+                              const Requirement *requirement, const Plan *plan, FILE *out)
+{
+    char letter[CLAUSE_LETTER_SIZE];
+    g_autofree char *clause = NULL;
+    g_autofree char *inputs = inputs_of(plan, requirement->vector);
+    g_autofree char *reason = reason_of(predicate, criterion, requirement);
+    if (criteria[criterion].per_clause) {
+        row.cells[COLUMN_LETTER] = clause_letter(requirement->clause, letter);
+        row.cells[COLUMN_CLAUSE] = clause =
+            clause_in_words(&predicate->source->clauses[requirement->clause]);
+    }
+    row.cells[COLUMN_VALUE] = requirement->value ? "true" : "false";
+    row.cells[COLUMN_STATE] = requirement_state_name(requirement->state);
+    row.cells[COLUMN_VECTOR] = requirement->vector;
+    row.cells[COLUMN_INPUTS] = inputs;
+    row.cells[COLUMN_REASON] = reason;
+    print_row(&row, out);
+}
+
+static void print_predicate(const Result *result, const ResultPredicate *predicate, FILE *out)
+{
+    const Predicate *source = predicate->source;
+    g_autofree char *line = g_strdup_printf("%u", source->span.start.line);
+    g_autofree char *column = g_strdup_printf("%u", source->span.start.column);
+    Row row = {{predicate->file->path, line, column, source->function, source->text,
+                criteria[result->criterion].name}};
+    Plan *plan = plan_new(result, predicate, result->criterion);
+    g_autoptr(GArray) requirements = requirements_list(predicate, result->criterion, plan);
+    for (guint i = 0; i < requirements->len; i++)
+        print_requirement(row, predicate, result->criterion,
+                          &g_array_index(requirements, Requirement, i), plan, out);
+    plan_free(plan);
+    if (requirements->len)
+        return;
+    row.cells[COLUMN_STATE] =
+        predicate->coverage.of[result->criterion].not_measured ? "unmeasured" : "unlisted";
+    row.cells[COLUMN_REASON] = "too many paths";
+    print_row(&row, out);
+}
+
+static void print_problem(const GateProblem *problem, FILE *out)
+{
+    g_autofree char *line = problem->line ? g_strdup_printf("%u", problem->line) : NULL;
+    print_row(&(Row){{[COLUMN_FILE] = problem->file,
+                      [COLUMN_LINE] = line,
+                      [COLUMN_STATE] = doubt_name_at(problem->doubt),
+                      [COLUMN_REASON] = problem->message}},
+              out);
+}
+
+bool csv_write(const Result *result, const ReportOptions *options, FILE *out,
+               GError **error G_GNUC_UNUSED)
+{
+    print_row(&(Row){{"file", "line", "column", "function", "predicate", "criterion", "letter",
+                      "clause", "value", "state", "vector", "inputs", "reason"}},
+              out);
+    for (guint i = 0; i < result->predicates->len && !ferror(out); i++)
+        print_predicate(result, result_predicate(result, i), out);
+    g_autoptr(GArray) problems = format_problems(result, options);
+    for (guint i = 0; i < problems->len; i++)
+        print_problem(&g_array_index(problems, GateProblem, i), out);
+    return true;
+}

@@ -1,0 +1,141 @@
+// A file's source with its clauses marked. Of a long file, only the lines in view are on the page.
+
+const LINE_HEIGHT = 22;
+const SPARE_LINES = 30;
+// A file this short is drawn whole, so that the browser can search and print it.
+const WHOLE_FILE_LINES = 600;
+
+// For each line, the stretches that clauses cover. Clauses from one macro use share a stretch.
+function marksByLine(file) {
+  const members = file.predicates.flatMap((predicate) =>
+    predicate.clauses.map((span, clause) => ({ predicate, clause, span })));
+  const marks = [...groupBy(members, ({ span }) => [span.line, span.column, span.endLine, span.endColumn].join()).values()]
+    .map((sharers) => ({ ...sharers[0].span, members: sharers }));
+  // Outer ones first, so that inner ones are drawn over them.
+  marks.sort((a, b) => a.line - b.line || a.column - b.column || b.endLine - a.endLine || b.endColumn - a.endColumn);
+  const byLine = new Map();
+  for (const mark of marks) {
+    for (let line = mark.line; line <= mark.endLine; line++) {
+      if (!byLine.has(line)) byLine.set(line, []);
+      byLine.get(line).push(mark);
+    }
+  }
+  return byLine;
+}
+
+function lettersOf(mark, chosen) {
+  const own = mark.members.filter(({ predicate }) => predicate === chosen).map(({ clause }) => letterOf(clause));
+  return chosen?.clauses.length > 1 ? (own.length > 3 ? `${own[0]}…${own.at(-1)}` : own.join(",")) : "";
+}
+
+class Listing {
+  constructor(file, text) {
+    this.file = file;
+    this.source = new SourceText(text);
+    this.marks = marksByLine(file);
+    this.starting = groupBy(file.predicates, (predicate) => predicate.line);
+    this.unmeasured = report.unmeasured.filter((code) => code.file === file.path);
+    this.lines = element("div.lines");
+    this.lines.style.height = `${this.source.lineCount * LINE_HEIGHT}px`;
+    this.lines.style.setProperty("--digits", String(this.source.lineCount).length);
+    this.scroller = element("div.code", { tabindex: 0, onscroll: () => this.draw() }, this.lines);
+    this.map = element("canvas.map", { title: "The gaps in this file", onclick: (event) => this.jump(event) });
+    this.node = element("div.listing", this.scroller, this.map);
+  }
+
+  // `chosen` is a predicate, or undefined.
+  show(line, chosen) {
+    Object.assign(this, { line, chosen });
+    const top = (line - 1) * LINE_HEIGHT - this.scroller.scrollTop;
+    if (top < 0 || top > this.scroller.clientHeight - 3 * LINE_HEIGHT) this.centre(line);
+    this.redraw();
+    this.lines.querySelector(".chosen, .found")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  centre(line) {
+    this.scroller.scrollTop = (line - 1) * LINE_HEIGHT - this.scroller.clientHeight / 3;
+  }
+
+  jump(event) {
+    this.centre(Math.ceil((event.offsetY / this.map.clientHeight) * this.source.lineCount));
+  }
+
+  // Returns the line of the next match, from the current line or after it, or 0.
+  find(sought, skip) {
+    this.sought = sought;
+    const { text, starts } = this.source;
+    const at = text.indexOf(sought, starts[this.line - 1 + skip] ?? 0);
+    return this.source.lineAt(at < 0 ? text.indexOf(sought) : at);
+  }
+
+  redraw() {
+    this.drawn = null;
+    this.draw();
+    this.drawMap();
+  }
+
+  draw() {
+    const total = this.source.lineCount;
+    const top = Math.floor(this.scroller.scrollTop / LINE_HEIGHT) + 1;
+    const bottom = Math.min(top + Math.ceil(this.scroller.clientHeight / LINE_HEIGHT), total);
+    if (this.drawn && this.drawn.first <= top && this.drawn.last >= bottom) return;
+    const spare = total <= WHOLE_FILE_LINES ? total : SPARE_LINES;
+    const [first, last] = [Math.max(top - spare, 1), Math.min(bottom + spare, total)];
+    this.drawn = { first, last };
+    this.lines.style.paddingTop = `${(first - 1) * LINE_HEIGHT}px`;
+    this.lines.replaceChildren(...Array.from({ length: last - first + 1 }, (_, index) => this.row(first + index)));
+  }
+
+  drawMap() {
+    const height = this.map.height = this.map.clientHeight;
+    const pen = this.map.getContext("2d");
+    this.map.width = 1;
+    this.map.className = `map ${report.measured ? "unmet" : "planned"}`;
+    pen.fillStyle = getComputedStyle(this.map).color;
+    const step = Math.min(height / this.source.lineCount, LINE_HEIGHT);
+    const gaps = this.file.predicates.filter(isGap);
+    pen.globalAlpha = Math.min(0.8, Math.max(0.04, height / gaps.length / 6));
+    for (const { line } of gaps) pen.fillRect(0, (line - 0.5) * step - 1, 1, 3);
+  }
+
+  gutter(number) {
+    const here = this.starting.get(number);
+    const blind = this.unmeasured.find((code) => code.line === number);
+    const tally = here && coverageOf(here)[criterion];
+    const state = blind ? "unknown" : here?.some(hasFindings) ? "finding" : tally && stateOfTally(tally);
+    return element(`a.gutter${state ? `.${state}` : ""}`,
+      { href: address({ file: this.file.path, line: number }), tabindex: -1, title: blind ? `Unmeasured: ${blind.reason}` : tally && tallyInWords(tally) },
+      element("span", number), state ? signed(state, tally && shortTally(tally)) : element("span"));
+  }
+
+  row(number) {
+    const text = this.source.line(number);
+    const classes = this.source.classes(number);
+    for (let at = 0; this.sought && (at = text.indexOf(this.sought, at)) >= 0;) {
+      classes.fill("found", at, at += this.sought.length);
+    }
+    const owners = new Array(text.length).fill(null);
+    const ends = new Map();
+    for (const mark of this.marks.get(number) ?? []) {
+      const from = mark.line === number ? offsetOfColumn(text, mark.column) : Math.max(text.search(/\S/), 0);
+      const to = mark.endLine === number ? offsetOfColumn(text, mark.endColumn) : text.length;
+      owners.fill(mark, from, to);
+    }
+    owners.forEach((mark, at) => mark?.endLine === number && ends.set(mark, at + 1));
+    const tokens = (from, to) => mapRuns(classes, from, to, (kind, start, end) =>
+      (kind ? element(`span.${kind}`, text.slice(start, end)) : text.slice(start, end)));
+    const pieces = mapRuns(owners, 0, text.length, (mark, from, to) =>
+      (mark ? this.clause(mark, ends.get(mark) === to, tokens(from, to)) : tokens(from, to)));
+    return element(`div.line${number === this.line ? ".current" : ""}`, { "data-line": number },
+      this.gutter(number), element("span.text", pieces));
+  }
+
+  clause(mark, isLastPiece, children) {
+    const owners = mark.members.map(({ predicate }) => predicate);
+    const chosen = owners.includes(this.chosen);
+    // A click that ends a selection of text is not a choice.
+    const choose = () => getSelection().isCollapsed && go(placeOf(owners.find(isGap) ?? owners[0]), true);
+    return element(`span.clause.${stateOfClauses(mark.members)}${chosen ? ".chosen" : ""}`,
+      { "data-letters": isLastPiece ? lettersOf(mark, this.chosen) : null, onclick: choose }, children);
+  }
+}

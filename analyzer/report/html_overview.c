@@ -1,0 +1,150 @@
+#include "report/html.h"
+
+#include "base/text.h"
+#include "coverage/attribution.h"
+#include "coverage/doubts.h"
+#include "report/wording.h"
+
+static void add_criteria(cJSON *array)
+{
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "name", criteria[criterion].name);
+        json_add_text(object, "label", criteria[criterion].label);
+        json_add_text(object, "title", criteria[criterion].title);
+        json_add_bool(object, "per_clause", criteria[criterion].per_clause);
+    }
+}
+
+/* Escapes keep apart the paths that differ only in bytes that are not UTF-8. */
+static void add_path(cJSON *object, const char *name, const char *path)
+{
+    g_autoptr(GString) visible = g_string_new(NULL);
+    text_append_visible(visible, path ? path : "");
+    json_add_text(object, name, path ? visible->str : NULL);
+}
+
+static void add_files(cJSON *array, const Result *result)
+{
+    for (guint i = 0; i < result->files->len; i++) {
+        const ResultFile *file = result_file(result, i);
+        cJSON *object = json_append_object(array);
+        add_path(object, "path", file->path);
+        json_add_count(object, "first", file->first_predicate);
+        json_add_count(object, "count", file->predicate_count);
+    }
+}
+
+static void add_unmeasured(cJSON *array, const Result *result)
+{
+    for (guint i = 0; i < result->unmeasured->len; i++) {
+        const ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
+        cJSON *object = json_append_object(array);
+        add_path(object, "file", code->file);
+        json_add_count(object, "line", code->line);
+        json_add_count(object, "first_line", code->first_line);
+        json_add_count(object, "last_line", code->last_line);
+        json_add_text(object, "function", code->function);
+        json_add_text(object, "reason", code->reason);
+        json_add_text(object, "excuse", code->excuse ? code->excuse->reason : NULL);
+    }
+}
+
+static void add_problems(cJSON *array, const GArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++) {
+        const GateProblem *problem = &g_array_index(problems, GateProblem, i);
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "title", doubt_title(problem->doubt));
+        json_add_text(object, "mend", problem->allowed ? "allowed" : doubt_mend(problem->doubt));
+        add_path(object, "file", problem->file);
+        json_add_count(object, "line", problem->line);
+        json_add_text(object, "message", problem->message);
+    }
+}
+
+static void add_excuses(cJSON *array, const Result *result)
+{
+    for (guint i = 0; i < result->excuses->len; i++) {
+        const Excuse *excuse = result->excuses->pdata[i];
+        cJSON *object = json_append_object(array);
+        add_path(object, "file", excuse->file);
+        json_add_count(object, "line", excuse->line);
+        json_add_text(object, "origin", excuse_origin_name(excuse->origin));
+        json_add_text(object, "reason", excuse->reason);
+        cJSON *states = json_add(object, "states", cJSON_CreateArray());
+        cJSON *counts = json_add(object, "requirements", cJSON_CreateArray());
+        for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+            cJSON_AddItemToArray(states,
+                                 json_text(excuse_state_name(excuse_state(excuse, criterion))));
+            cJSON_AddItemToArray(counts,
+                                 cJSON_CreateNumber((double)excuse->requirements[criterion]));
+        }
+    }
+}
+
+static void add_tests(cJSON *array, const Result *result)
+{
+    if (attribution_test_count(result) == 0)
+        return;
+    TestSubset *subset = attribution_subset(result);
+    g_autoptr(GHashTable) kept = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < subset->names->len; i++)
+        g_hash_table_add(kept, subset->names->pdata[i]);
+    for (uint32_t i = 0; i < attribution_test_count(result); i++) {
+        const char *name = g_array_index(result->store->tests, StoredTest, i).name;
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "name", name);
+        json_add_bool(object, "kept", g_hash_table_contains(kept, name));
+    }
+    test_subset_free(subset);
+}
+
+static void add_gate(cJSON *object, const Verdict *verdict)
+{
+    json_add_bool(object, "passed", verdict->passed);
+    cJSON *checks = json_add(object, "checks", cJSON_CreateArray());
+    for (guint i = 0; i < verdict->checks->len; i++) {
+        const GateCheck *check = &g_array_index(verdict->checks, GateCheck, i);
+        g_autofree char *words = check_in_words(check);
+        cJSON *entry = json_append_object(checks);
+        json_add_bool(entry, "passed", check->shortfall == 0);
+        json_add_text(entry, "path", check->path);
+        json_add_text(entry, "text", words);
+    }
+}
+
+static cJSON *add_array(cJSON *object, const char *name)
+{
+    return json_add(object, name, cJSON_CreateArray());
+}
+
+cJSON *html_overview(const Result *result, const ReportOptions *options)
+{
+    cJSON *object = cJSON_CreateObject();
+    bool measured = result->kind == RESULT_MEASURED;
+    g_autofree char *name = g_path_get_basename(result->root ? result->root : "Formula");
+    json_add_text(object, "name", name);
+    json_add_text(object, "subject", measured ? "logic coverage" : "test plan");
+    json_add_text(object, "root", result->root);
+    json_add_bool(object, "measured", measured);
+    json_add_text(object, "criterion", criteria[result->criterion].name);
+    json_add_bool(object, "partial", result->splits_files || result->changed_since);
+    json_add_text(object, "changed_since", result->changed_since);
+    json_add_count(object, "switches", result->switch_count);
+    json_add_count(object, "excluded", result->excluded_count);
+    json_add_text(object, "extra_text", options->extra_text);
+    add_criteria(add_array(object, "criteria"));
+    add_files(add_array(object, "files"), result);
+    add_unmeasured(add_array(object, "unmeasured"), result);
+    add_excuses(add_array(object, "excuses"), result);
+    g_autoptr(GArray) problems = format_problems(result, options);
+    add_problems(add_array(object, "problems"), problems);
+    json_add(object, "set_aside", json_set_aside(result));
+    json_add(object, "not_built", json_texts(result->not_built));
+    add_tests(add_array(object, "tests"), result);
+    json_add(object, "evidence", json_evidence(result));
+    if (options->verdict)
+        add_gate(json_add(object, "gate", cJSON_CreateObject()), options->verdict);
+    return object;
+}

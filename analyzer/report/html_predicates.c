@@ -1,0 +1,252 @@
+/* The page's predicates. Most are one clause seen in one of four ways, so what follows from the
+ * formula and the vectors alone is a "state", which is worked out and written once. */
+#include "report/html.h"
+
+#include "coverage/attribution.h"
+#include "coverage/scoring.h"
+#include "logic/vector.h"
+#include "report/requirements.h"
+#include "report/wording.h"
+
+/* The most tests that are listed for a criterion other than the one asked for. */
+enum { MAX_OTHER_TESTS = 64 };
+/* The most named tests that are listed for one vector. */
+enum { MAX_NAMES = 5 };
+
+typedef struct {
+    guint index;
+    cJSON *object;
+    /* The tests of all criteria. */
+    VectorSet planned;
+} State;
+
+static void state_free(State *state)
+{
+    cJSON_Delete(state->object);
+    vector_set_clear(&state->planned);
+    g_free(state);
+}
+
+static cJSON *append(cJSON *array, cJSON *item)
+{
+    cJSON_AddItemToArray(array, item);
+    return item;
+}
+
+static void append_vector(cJSON *array, const char *vector, bool result)
+{
+    cJSON *entry = append(array, cJSON_CreateArray());
+    append(entry, cJSON_CreateString(vector));
+    append(entry, cJSON_CreateBool(result));
+}
+
+static void add_requirements(cJSON *array, const ResultPredicate *predicate, Criterion criterion,
+                             const Plan *plan)
+{
+    /* Those of CoC are the vectors themselves. */
+    if (criterion == CRITERION_COC)
+        return;
+    g_autoptr(GArray) requirements = requirements_list(predicate, criterion, plan);
+    for (guint i = 0; i < requirements->len; i++) {
+        const Requirement *requirement = &g_array_index(requirements, Requirement, i);
+        cJSON *entry = append(array, cJSON_CreateArray());
+        append(entry, cJSON_CreateStringReference(requirement_state_name(requirement->state)));
+        if (requirement->vector)
+            append(entry, cJSON_CreateString(requirement->vector));
+    }
+}
+
+static cJSON *score_object(State *state, const ResultPredicate *predicate, Criterion criterion,
+                           uint32_t max_tests)
+{
+    Plan *plan = plan_vectors(predicate, &predicate->observed, criterion);
+    cJSON *object = cJSON_CreateObject();
+    json_add(object, "tally", json_tally(&predicate->coverage.of[criterion]));
+    add_requirements(json_add(object, "requirements", cJSON_CreateArray()), predicate, criterion,
+                     plan);
+    cJSON *tests = json_add(object, "tests", cJSON_CreateArray());
+    for (uint32_t i = 0; i < MIN(plan->count, max_tests); i++) {
+        append_vector(tests, plan->tests[i].vector, plan->tests[i].result);
+        vector_set_add(&state->planned, plan->tests[i].vector);
+    }
+    json_add_count(object, "test_count", plan->count);
+    json_add_bool(object, "minimal", plan->minimal);
+    json_add_bool(object, "complete", plan->complete);
+    plan_free(plan);
+    return object;
+}
+
+static State *state_new(const Result *result, const ResultPredicate *predicate, guint index)
+{
+    const Formula *formula = predicate->source->formula;
+    State *state = g_new(State, 1);
+    *state = (State){index, cJSON_CreateObject(), {.width = formula->clause_count}};
+    g_autofree char *letters = formula_text(formula);
+    json_add_text(state->object, "formula", letters);
+    if (!predicate->observed.marks) {
+        cJSON *seen = json_add(state->object, "seen", cJSON_CreateArray());
+        for (uint32_t i = 0; i < predicate->observed.vectors.count; i++) {
+            const char *vector = vector_set_at(&predicate->observed.vectors, i);
+            append_vector(seen, vector, vector_result(formula, vector));
+        }
+    }
+    cJSON *scores = json_add(state->object, "criteria", cJSON_CreateArray());
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        append(scores, score_object(state, predicate, criterion,
+                                    criterion == result->criterion ? UINT32_MAX : MAX_OTHER_TESTS));
+    return state;
+}
+
+static cJSON *span_array(const Span *span)
+{
+    char text[64];
+    snprintf(text, sizeof text, "[%u,%u,%u,%u]", span->start.line, span->start.column,
+             span->end.line, span->end.column);
+    return cJSON_CreateRaw(text);
+}
+
+/* The text is valid UTF-8, and outlives the item. */
+static cJSON *borrowed(const char *text)
+{
+    return text ? cJSON_CreateStringReference(text) : cJSON_CreateNull();
+}
+
+static cJSON *leaves_array(const Leaf *leaves, uint32_t count)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (uint32_t i = 0; i < count; i++) {
+        cJSON *entry = append(array, cJSON_CreateArray());
+        append(entry, span_array(&leaves[i].span));
+        append(entry, borrowed(leaves[i].text));
+        if (leaves[i].macro)
+            append(entry, borrowed(leaves[i].macro));
+    }
+    return array;
+}
+
+/* Members of `extra` are made when they get their first entry. */
+static cJSON *member(cJSON *extra, const char *name, cJSON *(*create)(void))
+{
+    cJSON *found = cJSON_GetObjectItemCaseSensitive(extra, name);
+    return found ? found : json_add(extra, name, create());
+}
+
+static void add_inputs(cJSON *extra, const Result *result, const ResultPredicate *predicate,
+                       const VectorSet *planned)
+{
+    for (uint32_t i = 0; i < planned->count; i++) {
+        PlannedTest test;
+        planned_test_init(&test, result, predicate, vector_set_at(planned, i));
+        g_autofree char *inputs = inputs_in_words(&test);
+        if (*inputs)
+            cJSON_AddStringToObject(member(extra, "inputs", cJSON_CreateObject), test.vector,
+                                    inputs);
+        planned_test_clear(&test);
+    }
+}
+
+/* Returns how many tests ran the vector, or any if it is NULL, and the indexes of the first few. */
+static cJSON *runners_array(const GArray *witnesses, const char *vector)
+{
+    int numbers[1 + MAX_NAMES] = {0};
+    for (guint i = 0; i < witnesses->len; i++) {
+        const Witness *witness = &g_array_index(witnesses, Witness, i);
+        if ((!vector || vector_set_has(&witness->observed.vectors, vector)) && ++numbers[0] <= MAX_NAMES)
+            numbers[numbers[0]] = (int)witness->test;
+    }
+    return cJSON_CreateIntArray(numbers, 1 + MIN(numbers[0], MAX_NAMES));
+}
+
+static void add_named_tests(cJSON *extra, const Result *result, const ResultPredicate *predicate)
+{
+    g_autoptr(GArray) witnesses = attribution_witnesses(result, predicate);
+    if (witnesses->len == 0)
+        return;
+    cJSON *ran = json_add(extra, "ran", cJSON_CreateObject());
+    if (predicate->observed.marks)
+        json_add(ran, "any", runners_array(witnesses, NULL));
+    for (uint32_t i = 0; i < predicate->observed.vectors.count; i++) {
+        const char *vector = vector_set_at(&predicate->observed.vectors, i);
+        cJSON_AddItemToObject(ran, vector, runners_array(witnesses, vector));
+    }
+}
+
+static cJSON *append_excuse(cJSON *extra, const Excuse *excuse)
+{
+    cJSON *object = json_append_object(member(extra, "excuses", cJSON_CreateArray));
+    json_add_text(object, "reason", excuse->reason);
+    json_add_text(object, "file", excuse->file);
+    json_add_count(object, "line", excuse->line);
+    return object;
+}
+
+static void add_excuses(cJSON *extra, const ResultPredicate *predicate)
+{
+    if (predicate->excuse)
+        append_excuse(extra, predicate->excuse);
+    uint32_t count = predicate->clause_excuses ? predicate->source->formula->clause_count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Excuse *excuse = predicate->clause_excuses[i];
+        if (excuse && excuse != predicate->excuse)
+            json_add_count(append_excuse(extra, excuse), "clause", i);
+    }
+}
+
+static cJSON *extra_object(const Result *result, const ResultPredicate *predicate,
+                           const State *state)
+{
+    const Predicate *source = predicate->source;
+    cJSON *extra = cJSON_CreateObject();
+    if (source->constant_count)
+        json_add(extra, "constants", leaves_array(source->constants, source->constant_count));
+    if (predicate->proofs)
+        json_add_proofs(extra, predicate->proofs);
+    add_excuses(extra, predicate);
+    add_named_tests(extra, result, predicate);
+    add_inputs(extra, result, predicate, &state->planned);
+    return extra;
+}
+
+/* An array, since there are many. readPredicate in html/model.js names its elements. */
+static cJSON *predicate_array(const Result *result, const ResultPredicate *predicate,
+                              const State *state)
+{
+    const Predicate *source = predicate->source;
+    cJSON *array = cJSON_CreateArray();
+    char index[16];
+    snprintf(index, sizeof index, "%u", state->index);
+    append(array, cJSON_CreateRaw(index));
+    append(array, borrowed(predicate_kind_name(source->kind)));
+    append(array, span_array(&source->span));
+    append(array, borrowed(source->function));
+    append(array, borrowed(source->text));
+    append(array, borrowed(predicate_macro(source)));
+    append(array, leaves_array(source->clauses, source->formula->clause_count));
+    append(array, extra_object(result, predicate, state));
+    return array;
+}
+
+void html_print_predicates(const Result *result, FILE *out)
+{
+    g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func((GDestroyNotify)state_free);
+    g_autoptr(GHashTable) known = g_hash_table_new(predicate_state_hash, predicate_state_equal);
+    fputs("\"predicates\":[", out);
+    for (guint i = 0; i < result->predicates->len && !ferror(out); i++) {
+        const ResultPredicate *predicate = result_predicate(result, i);
+        State *state = g_hash_table_lookup(known, predicate);
+        if (!state) {
+            state = state_new(result, predicate, states->len);
+            g_ptr_array_add(states, state);
+            g_hash_table_insert(known, (gpointer)predicate, state);
+        }
+        fputs(i ? ",\n" : "\n", out);
+        html_print_json(predicate_array(result, predicate, state), out);
+    }
+    fputs("],\n\"states\":[", out);
+    for (guint i = 0; i < states->len; i++) {
+        State *state = states->pdata[i];
+        fputs(i ? ",\n" : "\n", out);
+        html_print_json(g_steal_pointer(&state->object), out);
+    }
+    fputs("],\n", out);
+}

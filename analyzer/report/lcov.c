@@ -1,0 +1,137 @@
+/* An LCOV tracefile. Branches are PC's results, and MC/DC records need lcov 2.3 or newer. */
+#include "report/writers.h"
+
+#include "base/text.h"
+#include "report/requirements.h"
+
+#include <string.h>
+
+typedef struct {
+    unsigned found;
+    unsigned hit;
+} Count;
+
+static bool is_required(const Requirement *requirement)
+{
+    return requirement->state == REQUIREMENT_MET || requirement->state == REQUIREMENT_UNMET;
+}
+
+static bool count_in(Count *count, bool hit)
+{
+    count->found++;
+    count->hit += hit;
+    return hit;
+}
+
+static void put_branches(GString *text, Count *count, const PredicateLine *line)
+{
+    unsigned block = 0;
+    for (uint32_t i = 0; i < line->count; i++) {
+        const ResultPredicate *predicate = &line->predicates[i];
+        g_autoptr(GArray) results = requirements_list(predicate, CRITERION_PC, NULL);
+        unsigned branch = 0;
+        for (guint result = results->len; result-- > 0;) {
+            const Requirement *requirement = &g_array_index(results, Requirement, result);
+            if (!is_required(requirement))
+                continue;
+            bool taken = count_in(count, requirement->state == REQUIREMENT_MET);
+            g_string_append_printf(text, "BRDA:%u,%u,%u,%s\n", line->number, block, branch++,
+                                   !predicate_was_evaluated(predicate) ? "-"
+                                   : taken                             ? "1"
+                                                                       : "0");
+        }
+        block += branch > 0;
+    }
+}
+
+typedef struct {
+    const Leaf *clause;
+    /* As false, and as true. */
+    bool met[2];
+} Condition;
+
+/* A record cannot say that one value of a clause is not required. So a clause is left out if it
+ * lacks nothing that is required and yet is not fully met. */
+static void collect_conditions(GArray *conditions, const ResultPredicate *predicate,
+                               Criterion criterion)
+{
+    g_autoptr(GArray) requirements = requirements_list(predicate, criterion, NULL);
+    for (guint i = 0; i < requirements->len; i += 2) {
+        const Requirement *pair = &g_array_index(requirements, Requirement, i);
+        Condition condition = {
+            &predicate->source->clauses[pair->clause],
+            {pair[0].state == REQUIREMENT_MET, pair[1].state == REQUIREMENT_MET}};
+        if ((condition.met[0] && condition.met[1]) || pair[0].state == REQUIREMENT_UNMET ||
+            pair[1].state == REQUIREMENT_UNMET)
+            g_array_append_val(conditions, condition);
+    }
+}
+
+/* genhtml copies an expression into its pages as it is, so it must hold no markup. */
+static GString *expression_of(const Leaf *clause)
+{
+    GString *text = g_string_new(NULL);
+    text_append_visible(text, clause->text);
+    g_string_replace(text, "<", "\u2039", 0);
+    g_string_replace(text, ">", "\u203a", 0);
+    g_string_replace(text, "\"", "\u201d", 0);
+    return text;
+}
+
+/* A group is known by its line and size alone, so all the clauses of a line are one group. */
+static void put_conditions(GString *text, Count *count, const PredicateLine *line,
+                           Criterion criterion)
+{
+    g_autoptr(GArray) conditions = g_array_new(FALSE, FALSE, sizeof(Condition));
+    for (uint32_t i = 0; i < line->count; i++)
+        collect_conditions(conditions, &line->predicates[i], criterion);
+    for (guint i = 0; i < conditions->len; i++) {
+        const Condition *condition = &g_array_index(conditions, Condition, i);
+        g_autoptr(GString) expression = expression_of(condition->clause);
+        for (int value = 1; value >= 0; value--)
+            g_string_append_printf(text, "MCDC:%u,%u,%c,%d,%u,%s\n", line->number, conditions->len,
+                                   value ? 't' : 'f', count_in(count, condition->met[value]), i,
+                                   expression->str);
+    }
+}
+
+/* Readers open the file by this name, so its bytes stay unless they would end the line. */
+static void print_path(const char *path, FILE *out)
+{
+    g_autoptr(GString) visible = g_string_new(NULL);
+    text_append_visible(visible, path);
+    fprintf(out, "TN:\nSF:%s\n", strpbrk(path, "\r\n") ? visible->str : path);
+}
+
+static void print_file(const Result *result, const ResultFile *file, Criterion criterion, FILE *out)
+{
+    g_autoptr(GString) branches = g_string_new(NULL);
+    g_autoptr(GString) conditions = g_string_new(NULL);
+    g_autoptr(GString) lines = g_string_new(NULL);
+    Count branch_count = {0}, condition_count = {0}, line_count = {0};
+    for (PredicateLine line = {0}; predicate_line_next(result, file, &line);) {
+        if (line.coverage.of[CRITERION_PC].total == 0)
+            continue;
+        put_branches(branches, &branch_count, &line);
+        put_conditions(conditions, &condition_count, &line, criterion);
+        g_string_append_printf(lines, "DA:%u,%d\n", line.number,
+                               count_in(&line_count, line.evaluated));
+    }
+    if (line_count.found == 0)
+        return;
+    print_path(file->path, out);
+    fprintf(out, "%sBRF:%u\nBRH:%u\n%sMCF:%u\nMCH:%u\n%sLF:%u\nLH:%u\nend_of_record\n",
+            branches->str, branch_count.found, branch_count.hit, conditions->str,
+            condition_count.found, condition_count.hit, lines->str, line_count.found,
+            line_count.hit);
+}
+
+bool lcov_write(const Result *result, const ReportOptions *options G_GNUC_UNUSED, FILE *out,
+                GError **error G_GNUC_UNUSED)
+{
+    bool is_mcdc = result->criterion == CRITERION_GACC || result->criterion == CRITERION_RACC;
+    for (guint i = 0; i < result->files->len && !ferror(out); i++)
+        print_file(result, result_file(result, i), is_mcdc ? result->criterion : CRITERION_CACC,
+                   out);
+    return true;
+}

@@ -1,0 +1,346 @@
+/* A summary for a pull request or a job's page. Users' text goes only in code spans. */
+#include "report/writers.h"
+
+#include "base/escape.h"
+#include "base/text.h"
+#include "coverage/doubts.h"
+#include "report/terminal.h"
+#include "report/wording.h"
+
+#include <string.h>
+
+/* GitHub takes comments of up to 65,536 characters. Once the page is over its budget, each list
+ * that follows adds only its heading and a count. */
+enum { BUDGET = 56000, MAX_ROWS = 30, MAX_CHARACTERS = 240 };
+
+typedef struct {
+    GString *text;
+    const Result *result;
+    const ReportOptions *options;
+    /* The list that is being written: what goes before its first row, and its rows so far. */
+    const char *title;
+    const char *columns;
+    bool folded;
+    guint shown;
+    guint hidden;
+} Document;
+
+#define PUT(document, ...) g_string_append_printf((document)->text, __VA_ARGS__)
+
+static void put_code(Document *document, void (*escape)(GString *, const char *), const char *text)
+{
+    if (document->options->all || strlen(text) <= MAX_CHARACTERS) {
+        escape(document->text, text);
+        return;
+    }
+    const char *end = g_utf8_find_prev_char(text, text + MAX_CHARACTERS);
+    g_autofree char *start = g_strndup(text, end ? (size_t)(end - text) : MAX_CHARACTERS);
+    escape(document->text, start);
+    PUT(document, "…");
+}
+
+static void put_cell(Document *document, const char *text)
+{
+    PUT(document, "| ");
+    put_code(document, escape_markdown_cell, text ? text : "");
+    PUT(document, " ");
+}
+
+static void put_place(Document *document, const char *file, uint32_t line)
+{
+    g_autofree char *place =
+        file && *file && line ? g_strdup_printf("%s:%u", file, line) : g_strdup(file);
+    put_cell(document, place);
+}
+
+static void list_begin(Document *document, const char *title, const char *columns, bool folded)
+{
+    *document = (Document){
+        document->text, document->result, document->options, title, columns, folded, 0, 0};
+}
+
+/* Whether another row is to be written. A list with no rows leaves nothing on the page. */
+static bool list_takes_row(Document *document)
+{
+    if (document->shown + document->hidden == 0)
+        PUT(document,
+            document->folded ? "\n<details><summary>%s</summary>\n\n%s\n" : "\n### %s\n\n%s\n",
+            document->title, document->columns);
+    bool fits =
+        document->options->all || (document->shown < MAX_ROWS && document->text->len < BUDGET);
+    document->shown += fits;
+    document->hidden += !fits;
+    return fits;
+}
+
+static void list_end(Document *document)
+{
+    if (document->hidden)
+        PUT(document, "\nAnd %s more; `--all` lists them.\n", COUNT(document->hidden));
+    if (document->folded && document->shown + document->hidden)
+        PUT(document, "\n</details>\n");
+}
+
+static void put_heading(Document *document)
+{
+    const Result *result = document->result;
+    const Verdict *verdict = document->options->verdict;
+    const char *label = criteria[result->criterion].label;
+    g_autofree char *figure = tally_in_words(&result->summary.of[result->criterion]);
+    if (verdict)
+        PUT(document, "## Logic coverage: the gate %s\n", verdict->passed ? "passes" : "fails");
+    else if (result->kind == RESULT_MEASURED)
+        PUT(document, "## Logic coverage: %s %s\n", label, figure);
+    else
+        PUT(document, "## Test plan for %s\n", label);
+    PUT(document, "\n%s predicate%s", COUNT(result->predicates->len),
+        text_plural(result->predicates->len));
+    if (result->changed_since) {
+        PUT(document, " changed since ");
+        put_code(document, escape_markdown, result->changed_since);
+    }
+    PUT(document, ".\n");
+}
+
+static void put_checks(Document *document, const Verdict *verdict)
+{
+    list_begin(document, "Checks", "| Verdict | Paths | Figure |\n|---|---|---|", false);
+    /* Those that fail go first. */
+    for (int passed = 0; passed < 2; passed++) {
+        for (guint i = 0; i < verdict->checks->len; i++) {
+            const GateCheck *check = &g_array_index(verdict->checks, GateCheck, i);
+            if ((check->shortfall == 0) != passed || !list_takes_row(document))
+                continue;
+            g_autofree char *words = check_in_words(check);
+            PUT(document, "| %s ", passed ? "ok" : "**FAIL**");
+            if (check->path)
+                put_cell(document, check->path);
+            PUT(document, "%s| %s |\n", check->path ? "" : "| all ", words);
+        }
+    }
+    list_end(document);
+}
+
+static void put_drops(Document *document, const Verdict *verdict)
+{
+    list_begin(document, "Lower than the baseline",
+               "| File | Criterion | Before | Now |\n|---|---|--:|--:|", false);
+    for (guint i = 0; i < verdict->drops->len; i++) {
+        const GateDrop *drop = &g_array_index(verdict->drops, GateDrop, i);
+        if (!list_takes_row(document))
+            continue;
+        g_autofree char *before = tally_in_words(&drop->before);
+        g_autofree char *now = tally_in_words(&drop->now);
+        put_cell(document, drop->file);
+        PUT(document, "| %s | %s | %s |\n", criteria[drop->criterion].label, before, now);
+    }
+    list_end(document);
+}
+
+static void put_tally(Document *document, const Tally *tally)
+{
+    PUT(document, "| %s | %s | %s | %s | %s |\n",
+        document->result->kind == RESULT_MEASURED ? tally_percent(tally, (char[PERCENT_SIZE]){0})
+                                                  : "-",
+        COUNT(tally->met), COUNT(tally->total), COUNT(tally->infeasible), COUNT(tally->excused));
+}
+
+#define TALLY_COLUMNS                                                                              \
+    "| Coverage | Met | Required | Infeasible | Excused |\n|---|--:|--:|--:|--:|--:|"
+
+static void put_summary(Document *document)
+{
+    PUT(document, "\n| Criterion " TALLY_COLUMNS "\n");
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const Tally *tally = &document->result->summary.of[criterion];
+        PUT(document, criterion == document->result->criterion ? "| **%s** " : "| %s ",
+            criteria[criterion].label);
+        if (tally->not_measured)
+            PUT(document, "(without %s that had too many paths) ", COUNT(tally->not_measured));
+        put_tally(document, tally);
+    }
+}
+
+static void put_problems(Document *document)
+{
+    g_autoptr(GArray) problems = format_problems(document->result, document->options);
+    list_begin(document, "Problems", "| Kind | Place | Cause |\n|---|---|---|", false);
+    for (guint i = 0; i < problems->len; i++) {
+        const GateProblem *problem = &g_array_index(problems, GateProblem, i);
+        if (!list_takes_row(document))
+            continue;
+        PUT(document, "| %s%s ", doubt_title(problem->doubt), problem->allowed ? " (allowed)" : "");
+        put_place(document, problem->file, problem->line);
+        put_cell(document, problem->message);
+        PUT(document, "|\n");
+    }
+    list_end(document);
+}
+
+static void put_finding(Document *document, const ResultPredicate *predicate, const char *lead,
+                        const char *message)
+{
+    if (!list_takes_row(document))
+        return;
+    g_autofree char *text = g_strconcat(lead, message, NULL);
+    put_place(document, predicate->file->path, predicate->source->span.start.line);
+    put_cell(document, text);
+    PUT(document, "|\n");
+}
+
+static void put_findings(Document *document)
+{
+    list_begin(document, "Likely bugs", "| Place | Finding |\n|---|---|", false);
+    for (guint i = 0; i < document->result->predicates->len; i++) {
+        const ResultPredicate *predicate = result_predicate(document->result, i);
+        const Proofs *proofs = predicate->proofs;
+        for (guint j = 0; proofs && j < proofs->findings->len; j++)
+            put_finding(document, predicate, "",
+                        g_array_index(proofs->findings, Finding, j).message);
+        for (guint j = 0; proofs && j < proofs->reasons->len; j++) {
+            const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, j);
+            if (proof->overruled)
+                put_finding(document, predicate, "seen, though proved impossible: ", proof->reason);
+        }
+    }
+    list_end(document);
+}
+
+#define TEST_COLUMNS "| Place | Test | Values |\n|---|---|---|"
+
+static void put_test(Document *document, const ResultPredicate *predicate, const char *vector)
+{
+    if (!list_takes_row(document))
+        return;
+    PlannedTest test;
+    planned_test_init(&test, document->result, predicate, vector);
+    g_autofree char *words = vector_in_words(predicate->source, vector);
+    g_autofree char *inputs = inputs_in_words(&test);
+    planned_test_clear(&test);
+    put_place(document, predicate->file->path, predicate->source->span.start.line);
+    put_cell(document, words);
+    put_cell(document, inputs);
+    PUT(document, "|\n");
+}
+
+static void put_steps(Document *document, const Verdict *verdict)
+{
+    list_begin(document, "Tests to add to pass", TEST_COLUMNS, false);
+    for (guint i = 0; i < verdict->steps->len; i++) {
+        const GateStep *step = &g_array_index(verdict->steps, GateStep, i);
+        put_test(document, step->predicate, step->vector);
+    }
+    list_end(document);
+}
+
+static void put_gaps(Document *document)
+{
+    const Result *result = document->result;
+    list_begin(document, result->kind == RESULT_MEASURED ? "Tests to add" : "Tests", TEST_COLUMNS,
+               document->options->verdict != NULL);
+    for (guint i = 0; i < result->predicates->len; i++) {
+        const ResultPredicate *predicate = result_predicate(result, i);
+        Plan *plan = plan_vectors(predicate, &predicate->observed, result->criterion);
+        for (uint32_t j = 0; j < plan->count; j++)
+            put_test(document, predicate, plan->tests[j].vector);
+        plan_free(plan);
+    }
+    list_end(document);
+}
+
+static int compare_unmet(gconstpointer one, gconstpointer other, gpointer data)
+{
+    Criterion criterion = ((const Result *)data)->criterion;
+    uint64_t a = tally_missing(&((const Group *)one)->coverage.of[criterion]);
+    uint64_t b = tally_missing(&((const Group *)other)->coverage.of[criterion]);
+    return (a < b) - (a > b);
+}
+
+static void put_groups(Document *document)
+{
+    const Result *result = document->result;
+    g_autoptr(GArray) groups = groups_new(result, document->options->by);
+    g_array_sort_with_data(groups, compare_unmet, (gpointer)result);
+    g_autofree char *title = g_strdup_printf("%s by %s", criteria[result->criterion].label,
+                                             group_by_name_at(document->options->by));
+    list_begin(document, title, "| Name " TALLY_COLUMNS, true);
+    for (guint i = 0; i < groups->len; i++) {
+        const Group *group = &g_array_index(groups, Group, i);
+        if (!list_takes_row(document))
+            continue;
+        put_cell(document, group->name);
+        put_tally(document, &group->coverage.of[result->criterion]);
+    }
+    list_end(document);
+}
+
+static void put_excuses(Document *document)
+{
+    const Result *result = document->result;
+    list_begin(document, "Excuses", "| Place | Reason | Requirements | State |\n|---|---|--:|---|",
+               true);
+    for (guint i = 0; i < result->excuses->len; i++) {
+        const Excuse *excuse = result->excuses->pdata[i];
+        if (!list_takes_row(document))
+            continue;
+        put_place(document, excuse->file, excuse->line);
+        put_cell(document, excuse->reason);
+        PUT(document, "| %s | %s |\n", COUNT(excuse->requirements[result->criterion]),
+            excuse_state_name(excuse_state(excuse, result->criterion)));
+    }
+    list_end(document);
+}
+
+static void put_left_out_row(Document *document, const char *path, const char *why)
+{
+    if (!list_takes_row(document))
+        return;
+    put_cell(document, path);
+    PUT(document, "| %s |\n", why);
+}
+
+static void put_left_out(Document *document)
+{
+    const Result *result = document->result;
+    list_begin(document, "Left out", "| Path | Why |\n|---|---|", true);
+    for (guint i = 0; i < result->set_aside->len; i++) {
+        const char *folder = g_array_index(result->set_aside, SetAside, i).folder;
+        put_left_out_row(document, folder,
+                         g_str_equal(folder, "/") ? "outside the project" : "not judged");
+    }
+    for (guint i = 0; i < result->not_built->len; i++)
+        put_left_out_row(document, result->not_built->pdata[i], "not built");
+    list_end(document);
+    PUT(document, "\n");
+    if (result->excluded_count)
+        PUT(document, "Excluded: %s predicate%s. ", COUNT(result->excluded_count),
+            text_plural(result->excluded_count));
+    PUT(document, "Logic coverage does not replace statement coverage.\n");
+}
+
+bool markdown_write(const Result *result, const ReportOptions *options, FILE *out,
+                    GError **error G_GNUC_UNUSED)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    Document document = {.text = text, .result = result, .options = options};
+    const Verdict *verdict = options->verdict;
+    put_heading(&document);
+    put_summary(&document);
+    if (verdict) {
+        put_checks(&document, verdict);
+        put_drops(&document, verdict);
+    }
+    put_problems(&document);
+    put_findings(&document);
+    if (verdict && verdict->steps->len)
+        put_steps(&document, verdict);
+    else
+        put_gaps(&document);
+    if (result->kind != RESULT_FORMULA) {
+        put_groups(&document);
+        put_excuses(&document);
+        put_left_out(&document);
+    }
+    fputs(text->str, out);
+    return true;
+}

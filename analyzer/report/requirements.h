@@ -1,0 +1,45 @@
+/* A predicate's requirements one by one, for the formats that list them. */
+#pragma once
+
+#include "coverage/plan.h"
+
+typedef enum {
+    REQUIREMENT_MET,
+    REQUIREMENT_UNMET,
+    REQUIREMENT_INFEASIBLE,
+    REQUIREMENT_EXCUSED,
+} RequirementState;
+
+typedef struct {
+    /* Only under a `per_clause` criterion. */
+    uint32_t clause;
+    /* The clause's value, or else the predicate's result. */
+    bool value;
+    RequirementState state;
+    /* The vector that met it, or the planned one that would; may be NULL. Under CoC, itself. */
+    char *vector;
+} Requirement;
+
+/* Returns the requirements (Requirement), whose states add up to the predicate's tally. Those of
+ * a clause, and those of PC, come as false and then true. There are none if the criterion was not
+ * measured, or under CoC if they are too many to list. `plan` may be NULL. The caller frees the
+ * array. */
+GArray *requirements_list(const ResultPredicate *predicate, Criterion criterion, const Plan *plan);
+
+/* "met", "unmet", "infeasible" or "excused". */
+const char *requirement_state_name(RequirementState state);
+
+/* Whether the predicate got its result at least once. */
+bool predicate_was_evaluated(const ResultPredicate *predicate);
+
+/* The predicates that start on one line of one file. */
+typedef struct {
+    uint32_t number;
+    const ResultPredicate *predicates;
+    uint32_t count;
+    Coverage coverage;
+    bool evaluated;
+} PredicateLine;
+
+/* Moves `line`, which starts as all zero, to the file's next one. Returns false after the last. */
+bool predicate_line_next(const Result *result, const ResultFile *file, PredicateLine *line);

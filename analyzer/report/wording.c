@@ -1,0 +1,54 @@
+#include "report/wording.h"
+
+#include "base/text.h"
+#include "report/terminal.h"
+
+char *inputs_in_words(const PlannedTest *test)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; test->inputs && i < test->inputs->len; i++) {
+        const TestInput *input = &g_array_index(test->inputs, TestInput, i);
+        g_string_append(text, i ? ", " : "");
+        g_string_append(text, input->name);
+        g_string_append(text, " = ");
+        g_string_append(text, input->value);
+    }
+    return g_string_free(text, FALSE);
+}
+
+char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test)
+{
+    g_autofree char *words = vector_in_words(predicate->source, test->vector);
+    g_autofree char *inputs = inputs_in_words(test);
+    return *inputs ? g_strconcat(words, " [", inputs, "]", NULL) : g_steal_pointer(&words);
+}
+
+char *tally_in_words(const Tally *tally)
+{
+    GString *text = g_string_new(tally_percent(tally, (char[PERCENT_SIZE]){0}));
+    g_string_append_printf(text, " (%s of %s", COUNT(tally->met), COUNT(tally->total));
+    if (tally->infeasible)
+        g_string_append_printf(text, ", %s infeasible", COUNT(tally->infeasible));
+    if (tally->excused)
+        g_string_append_printf(text, ", %s excused", COUNT(tally->excused));
+    return g_string_free(g_string_append_c(text, ')'), FALSE);
+}
+
+char *check_in_words(const GateCheck *check)
+{
+    const char *label = criteria[check->criterion].label;
+    if (check->tally.total == 0)
+        return g_strdup_printf("%s has no requirement %s", label,
+                               check->tally.not_measured ? "that was measured" : "to meet");
+    g_autofree char *figure = tally_in_words(&check->tally);
+    Tally baseline = {.met = check->limit.numerator, .total = check->limit.denominator};
+    g_autofree char *limit =
+        check->is_baseline ? tally_in_words(&baseline) : percent_text(check->limit);
+    if (check->is_baseline && baseline.total == 0)
+        return g_strdup_printf("%s %s has no figure in the baseline", label, figure);
+    const char *whose = check->is_baseline ? "the baseline's " : "";
+    if (!check->shortfall)
+        return g_strdup_printf("%s %s reaches %s%s", label, figure, whose, limit);
+    return g_strdup_printf("%s %s is below %s%s by %s requirement%s", label, figure, whose, limit,
+                           COUNT(check->shortfall), text_plural(check->shortfall));
+}

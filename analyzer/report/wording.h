@@ -1,0 +1,16 @@
+/* Sentences that several formats share. The caller frees each. */
+#pragma once
+
+#include "coverage/verdict.h"
+
+/* "age = 12, guest = 1", or "" if the test has no inputs. */
+char *inputs_in_words(const PlannedTest *test);
+
+/* "paid true, age < 12 false [paid = 1, age = 12]". */
+char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test);
+
+/* "83.3% (5 of 6, 2 infeasible)". */
+char *tally_in_words(const Tally *tally);
+
+/* "CACC 83.3% (5 of 6) is below 90% by 1 requirement", without the check's path. */
+char *check_in_words(const GateCheck *check);

@@ -1,0 +1,11 @@
+/* The formats other than text and JSON, each in the file of its name. */
+#pragma once
+
+#include "report/format.h"
+
+FormatWriter html_write;
+FormatWriter markdown_write;
+FormatWriter sarif_write;
+FormatWriter cobertura_write;
+FormatWriter lcov_write;
+FormatWriter csv_write;
