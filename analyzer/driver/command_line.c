@@ -64,11 +64,6 @@ static const OptionRule rules[] = {
      SEPARATE, ROLE_OPTION},
 };
 
-static bool is_one_of(const char *word, const char *const *list)
-{
-    return g_strv_contains(list, word);
-}
-
 static bool rule_matches(const OptionRule *rule, const char *word, bool *takes_next)
 {
     for (const char *name = rule->names; *name; name = strchr(name, ' ') + 1) {
@@ -145,10 +140,15 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool command_line_is_cache(const char *word)
+{
+    static const char *const names[] = {"ccache", "sccache", "distcc", "icecc", NULL};
+    return g_strv_contains(names, base_name(word));
+}
+
 /* Returns the first word that is left. */
 static const char *const *take_program(CommandLine *command, const char *const *words)
 {
-    static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", "env", NULL};
     while (*words) {
         const char *word = *words++;
         bool has_next = *words && **words != '-' && !g_str_has_suffix(*words, ".c");
@@ -159,7 +159,8 @@ static const char *const *take_program(CommandLine *command, const char *const *
         }
         g_ptr_array_add(command->program, g_string_chunk_insert(command->strings, word));
         bool is_setting = command->program->len > 1 && strchr(word, '=');
-        if (!has_next || !(is_setting || is_one_of(base_name(word), launchers)))
+        if (!has_next ||
+            !(is_setting || command_line_is_cache(word) || strcmp(base_name(word), "env") == 0))
             break;
     }
     return words;

@@ -57,6 +57,9 @@ typedef struct {
 CommandLine *command_line_parse(const char *const *words, const char *directory);
 void command_line_free(CommandLine *command);
 
+/* Whether a word of `program` is a launcher that caches or distributes compilations. */
+bool command_line_is_cache(const char *word);
+
 /* The last word of `program`. */
 const char *command_line_compiler(const CommandLine *command);
 

@@ -68,9 +68,12 @@ static void fail_all_with(Job *job, const char *what, const Process *process)
     fail_all(job, reason);
 }
 
-static Process *start(const Job *job, GPtrArray *arguments, bool capture)
+typedef enum { AS_CHECK, AS_INSTRUMENTED, AS_GIVEN } Purpose;
+
+static Process *start(const Job *job, GPtrArray *arguments, Purpose purpose)
 {
-    ProcessOptions options = {.input = job->input, .capture = capture};
+    ProcessOptions options = {
+        .input = job->input, .capture = purpose != AS_GIVEN, .direct = purpose == AS_CHECK};
     Process *process = process_start_compiler(job->command, arguments, &options);
     g_ptr_array_unref(arguments);
     return process;
@@ -155,7 +158,7 @@ static void keep_messages(Job *job, const GString *messages)
 /* Makes a call on the plain sources, and keeps its diagnostics unless `quiet`. */
 static bool passes(Job *job, GPtrArray *arguments, bool quiet)
 {
-    g_autoptr(Process) check = start(job, arguments, true);
+    g_autoptr(Process) check = start(job, arguments, AS_CHECK);
     if (!process_finish(check)) {
         fail_all_with(job, "the compiler cannot check it apart from compiling it", check);
         return false;
@@ -175,7 +178,7 @@ static GPtrArray *with(GPtrArray *arguments, const char *option)
  * driver alone gives the right answer. */
 static bool check_with_unused_options(Job *job)
 {
-    g_autoptr(Process) driver = start(job, with(pass_plain(job->command), "-###"), true);
+    g_autoptr(Process) driver = start(job, with(pass_plain(job->command), "-###"), AS_CHECK);
     process_finish(driver);
     g_auto(GStrv) lines = g_strsplit(driver->err->str, "\n", -1);
     for (char **line = lines; *line; line++) {
@@ -208,7 +211,7 @@ static bool check_plain(Job *job, const Sites *sites)
 {
     if (pass_check_is_blind(job->command, sites))
         return check_in_full(job);
-    g_autoptr(Process) check = start(job, pass_check(job->command), true);
+    g_autoptr(Process) check = start(job, pass_check(job->command), AS_CHECK);
     bool passed = process_finish(check);
     if (strstr(check->err->str, UNUSED_OPTION))
         return check_with_unused_options(job);
@@ -235,7 +238,7 @@ static bool compile_instrumented(Job *job, const Sites *sites)
     if (!can_check && !passes(job, pass_plain(job->command), false))
         return false;
     g_autoptr(Process) compile =
-        start(job, pass_instrumented(job->command, sites, job->instrumented), true);
+        start(job, pass_instrumented(job->command, sites, job->instrumented), AS_INSTRUMENTED);
     bool checked = !can_check || check_plain(job, sites);
     if (!process_finish(compile)) {
         fail_all_with(job, "it does not compile with probes", compile);
@@ -257,7 +260,7 @@ static void compile_plain(Job *job)
 {
     g_string_truncate(job->result->out, 0);
     g_string_truncate(job->result->err, 0);
-    g_autoptr(Process) plain = start(job, pass_plain(job->command), false);
+    g_autoptr(Process) plain = start(job, pass_plain(job->command), AS_GIVEN);
     process_finish(plain);
     job->result->status = plain->status;
     job->result->signal = plain->signal;

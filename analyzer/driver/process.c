@@ -55,6 +55,17 @@ static void replace_child(pid_t old, pid_t new)
     }
 }
 
+/* Such launchers may also stand on PATH under the compiler's own name. */
+static char **child_environment(const ProcessOptions *options)
+{
+    static const char *const direct[][2] = {
+        {"CCACHE_DISABLE", "1"}, {"DISTCC_HOSTS", "localhost"}, {"ICECC", "no"}};
+    char **environment = g_get_environ();
+    for (size_t i = 0; options->direct && i < G_N_ELEMENTS(direct); i++)
+        environment = g_environ_setenv(environment, direct[i][0], direct[i][1], TRUE);
+    return environment;
+}
+
 static int spawn(Process *process, const char *const *words, const ProcessOptions *options)
 {
     if (options->capture) {
@@ -64,6 +75,7 @@ static int spawn(Process *process, const char *const *words, const ProcessOption
         if (process->out_file < 0 || process->err_file < 0)
             return errno;
     }
+    g_auto(GStrv) environment = child_environment(options);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     if (options->capture) {
@@ -75,14 +87,14 @@ static int spawn(Process *process, const char *const *words, const ProcessOption
     if (options->directory)
         posix_spawn_file_actions_addchdir_np(&actions, options->directory);
     int failure =
-        posix_spawnp(&process->pid, words[0], &actions, NULL, (char *const *)words, environ);
+        posix_spawnp(&process->pid, words[0], &actions, NULL, (char *const *)words, environment);
     if (failure == ENOEXEC && strchr(words[0], '/')) {
         /* A script with no #! line is the shell's, as it is for execvp(). */
         g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
         g_strv_builder_add(builder, "sh");
         g_strv_builder_addv(builder, (const char **)words);
         g_auto(GStrv) line = g_strv_builder_end(builder);
-        failure = posix_spawn(&process->pid, "/bin/sh", &actions, NULL, line, environ);
+        failure = posix_spawn(&process->pid, "/bin/sh", &actions, NULL, line, environment);
     }
     posix_spawn_file_actions_destroy(&actions);
     return failure;
@@ -134,6 +146,8 @@ Process *process_start_compiler(const CommandLine *command, const GPtrArray *arg
                                 const ProcessOptions *options)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_copy(command->program, NULL, NULL);
+    while (options->direct && words->len > 1 && command_line_is_cache(words->pdata[0]))
+        g_ptr_array_remove_index(words, 0);
     int file = command->has_response_file ? write_response_file(arguments) : -1;
     g_autofree char *reference = g_strdup_printf("@/proc/self/fd/%d", file);
     if (file >= 0)

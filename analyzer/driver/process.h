@@ -12,6 +12,9 @@ typedef struct {
     const char *input;
     /* Keeps its output for the caller, who otherwise shares it. */
     bool capture;
+    /* The call makes no object, so compiler caches and distcc must not handle it: they would write
+     * one all the same. */
+    bool direct;
 } ProcessOptions;
 
 typedef struct {

@@ -149,6 +149,21 @@ START_TEST(a_crash_of_logicov_does_not_break_the_build)
 }
 END_TEST
 
+START_TEST(a_launcher_gets_only_the_call_that_makes_the_object)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "distcc", "echo \"$*\" >>calls; exec \"$@\"\n");
+    scratch_ok(scratch,
+               "chmod +x distcc; logicov cc ./distcc gcc -MD -c both.c && test -f both.d && "
+               "grep -c 'both\\.i' calls && wc -l <calls");
+    ck_assert_str_eq(scratch->out, "1\n1\n");
+    scratch_ok(scratch, "export CCACHE_DIR=$PWD/cache; for round in 1 2; do rm both.o; "
+                        "logicov cc ccache gcc -c both.c; done; gcc both.o main.c && ./a.out 1 0");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TF");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(bad_usage_is_explained)
 {
     Scratch *scratch = measured_new();
@@ -176,6 +191,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, takes_response_files_other_endings_and_standard_input);
     tcase_add_test(tests, a_failure_with_probes_gives_the_plain_object_and_is_listed);
     tcase_add_test(tests, a_crash_of_logicov_does_not_break_the_build);
+    tcase_add_test(tests, a_launcher_gets_only_the_call_that_makes_the_object);
     tcase_add_test(tests, bad_usage_is_explained);
     return suite;
 }

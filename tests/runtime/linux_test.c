@@ -216,6 +216,26 @@ START_TEST(hits_are_kept_by_test_name)
 }
 END_TEST
 
+START_TEST(each_forked_test_of_a_check_suite_has_its_own_hits)
+{
+    Scratch *scratch = measured_new();
+    write_main(scratch,
+               "#include <check.h>\n#include <logicov/test.h>\n"
+               "START_TEST(no) { logicov_test(\"no\"); ck_assert(!both(0, 1)); } END_TEST\n"
+               "START_TEST(yes) { logicov_test(\"yes\"); both(1, 1); abort(); } END_TEST",
+               "Suite *suite = suite_create(\"s\"); TCase *tests = tcase_create(\"c\");"
+               "suite_add_tcase(suite, tests); tcase_add_test(tests, no);"
+               "tcase_add_test(tests, yes); srunner_run_all(srunner_create(suite), CK_SILENT);");
+    scratch_ok(scratch, BUILD INCLUDE "$(pkg-config --cflags --libs check) && CK_FORK=yes ./a.out");
+    Store *store = measured_store(scratch, STORE_TESTS);
+    ck_assert_uint_eq(store->tests->len, 2);
+    assert_test(store, 0, "no", "F-");
+    assert_test(store, 1, "yes", "TT");
+    store_free(store);
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -233,5 +253,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_folder_that_takes_no_mark_still_fails_the_gate);
     tcase_add_test(tests, hits_are_saved_at_exit_where_a_script_parts_the_sections);
     tcase_add_test(tests, hits_are_kept_by_test_name);
+    tcase_add_test(tests, each_forked_test_of_a_check_suite_has_its_own_hits);
     return suite;
 }
