@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/source_tree.h"
 #include "driver/preprocess.h"
+#include "driver/process.h"
 
 static void add_words(GPtrArray *words, const char *const *more)
 {
@@ -165,17 +166,6 @@ void survey_job_free(SurveyJob *job)
     g_free(job);
 }
 
-static void remove_folder(const char *folder)
-{
-    GDir *listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        g_unlink(path);
-    }
-    g_clear_pointer(&listing, g_dir_close);
-    g_rmdir(folder);
-}
-
 /* Asks the compiler itself, since libclang also stumbles on some C that is valid for it. */
 static bool compiles(const SurveyJob *job, const CommandLine *command, GError **error)
 {
@@ -185,19 +175,16 @@ static bool compiles(const SurveyJob *job, const CommandLine *command, GError **
         return false;
     g_autofree char *output = g_build_filename(scratch, "check.o", NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    g_ptr_array_extend(words, command->program, NULL, NULL);
     command_line_select(command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR, words);
-    const char *rest[] = {"-w", "-c", "-fsyntax-only", "-o", output, "-x", "c", job->source, NULL};
+    const char *rest[] = {"-w", "-c", "-fsyntax-only", "-o", output, "-x", "c", job->source};
     for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
         g_ptr_array_add(words, (char *)rest[i]);
 
-    g_autofree char *messages = NULL;
-    int status = 0;
-    bool ran = g_spawn_sync(job->directory, (char **)words->pdata, NULL,
-                            G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL,
-                            &messages, &status, error);
-    remove_folder(scratch);
-    return ran && (status == 0 || error_set(error, "%s", messages));
+    g_autoptr(Process) process = process_start_compiler(
+        command, words, &(ProcessOptions){.directory = job->directory, .capture = true});
+    bool is_valid = process_finish(process);
+    path_remove_tree(scratch);
+    return is_valid || error_set(error, "%s", process->err->str);
 }
 
 static Unit *read_once(const SurveyJob *job, const Project *project, GError **error)

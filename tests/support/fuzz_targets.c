@@ -5,6 +5,9 @@
 #include "base/bytes.h"
 #include "config/config.h"
 #include "config/glob.h"
+#include "coverage/baseline.h"
+#include "coverage/changes.h"
+#include "coverage/excuse_comments.h"
 #include "driver/compile_database.h"
 #include "driver/preprocess.h"
 #include "driver/process.h"
@@ -13,6 +16,7 @@
 #include "logic/test_set.h"
 #include "model/hits_layout.h"
 #include "model/slots.h"
+#include "solve/parse.h"
 #include "store/codec.h"
 #include "store/console.h"
 #include "store/notes.h"
@@ -63,6 +67,31 @@ static bool parse_formula(const uint8_t *bytes, size_t size)
     if (parsed && parsed->formula->clause_count <= MOST_CLAUSES_SOLVED)
         check_test_set(parsed->formula, (Criterion)(size / 2 % CRITERION_COUNT));
     return verdict(parsed, error);
+}
+
+/* Names have sorts of every kind, by their length. */
+static TermId resolve(const char *name, NameUse use G_GNUC_UNUSED, TermId peer G_GNUC_UNUSED,
+                      void *terms)
+{
+    static const Sort sorts[] = {{SORT_FLOAT, 64},
+                                 {SORT_SIGNED, 32},
+                                 {SORT_UNSIGNED, 8},
+                                 {SORT_BOOL, 1},
+                                 {SORT_UNSIGNED, 64}};
+    size_t length = strlen(name);
+    Term input = {.op = TERM_INPUT, .sort = sorts[length % G_N_ELEMENTS(sorts)], .value = length};
+    return g_ascii_isalpha(*name) ? terms_add(terms, input) : 0;
+}
+
+static bool parse_arithmetic(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = text_of(bytes, size);
+    g_autoptr(GError) error = NULL;
+    Terms *terms = terms_new();
+    TermId term = parse_formula_term(terms, text, &(Names){resolve, terms}, &error);
+    g_assert(!term || terms_get(terms, term)->sort.kind == SORT_BOOL);
+    terms_free(terms);
+    return verdict(term, error);
 }
 
 static bool gcc_accepts(const char *file)
@@ -138,6 +167,41 @@ static bool parse_config(const uint8_t *bytes, size_t size)
     g_strfreev(project.assertions);
     g_strfreev(project.noreturn);
     return accepted;
+}
+
+static bool parse_excuses(const uint8_t *bytes, size_t size)
+{
+    g_autoptr(GString) text = g_string_new_len((const char *)bytes, (gssize)size);
+    g_autoptr(GPtrArray) excuses = g_ptr_array_new_with_free_func((GDestroyNotify)excuse_free);
+    g_autoptr(GError) error = NULL;
+    bool accepted = excuse_comments_read("input.c", text->str, size, excuses, &error);
+    return verdict(accepted, error) && excuses->len;
+}
+
+static bool parse_baseline(const uint8_t *bytes, size_t size)
+{
+    write_file("input", bytes, size);
+    Project project = project_here();
+    const char *none[] = {NULL};
+    Config config = {.include = (char **)none, .exclude = (char **)none};
+    Selection *selection = selection_new(&project, &config, none, none, none, NULL);
+    g_autoptr(GError) error = NULL;
+    Baseline *baseline = baseline_load("input", selection, &error);
+    bool accepted = verdict(baseline, error);
+    g_clear_pointer(&baseline, baseline_free);
+    selection_free(selection);
+    return accepted;
+}
+
+/* Accepted if it changes line 2 of a.c. */
+static bool parse_patch(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = text_of(bytes, size);
+    Changes *changes = changes_new("HEAD");
+    changes_add_patch(changes, "", text);
+    bool touches = changes_touch_lines(changes, "a.c", 2, 2);
+    changes_free(changes);
+    return touches;
 }
 
 /* A glob, a line break and a path. */
@@ -237,14 +301,18 @@ static bool parse_console(const uint8_t *bytes, size_t size)
 }
 
 static const FuzzTarget targets[] = {
+    {"arithmetic", parse_arithmetic},
+    {"baseline", parse_baseline},
     {"c", parse_c},
     {"config", parse_config},
     {"console", parse_console},
     {"database", parse_database},
+    {"excuses", parse_excuses},
     {"formula", parse_formula},
     {"glob", parse_glob},
     {"hits", parse_hits},
     {"notes", parse_notes},
+    {"patch", parse_patch},
     {"response_file", parse_response_file},
     {"run", parse_run},
 };
