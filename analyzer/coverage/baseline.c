@@ -139,7 +139,7 @@ static bool read_report(Reader *reader, const char *path, GError **error)
 {
     const char *start = reader->at;
     bool parsed = take_report(reader);
-    if (cJSON_GetNumberValue(member(reader->head, "schema")) > RESULT_SCHEMA)
+    if (cJSON_GetNumberValue(member(reader->head, "schema")) > (double)RESULT_SCHEMA)
         return error_set(error, "%s: a newer logicov wrote this baseline; upgrade to read it",
                          path);
     if (!parsed) {

@@ -78,6 +78,15 @@ static bool is_use_of(const char *text, const char *macro)
     return true;
 }
 
+/* In `EITHER(a) && b` the top operator may be the macro's, and yet `b` is not. */
+static bool lies_in_macro(const Predicate *predicate, const char *macro)
+{
+    if (is_use_of(predicate->text, macro))
+        return true;
+    return g_strcmp0(macro, predicate->macro) == 0 &&
+           (predicate->kind != PREDICATE_EXPRESSION || !strstr(predicate->text, macro));
+}
+
 /* A comment is about the one definition that it stands at, though others may share its name. */
 static bool uses_definition(const PredicateCopy *copy, const ExcuseTarget *target)
 {
@@ -125,9 +134,8 @@ static bool matches_clause(const Excuse *excuse, const Predicate *predicate, con
     if (target->clause && !same_without_spaces(target->clause, clause->text) &&
         !(*target->clause == '!' && same_without_spaces(target->clause + 1, clause->text)))
         return false;
-    return !macro || g_strcmp0(macro, clause->macro) == 0 ||
-           g_strcmp0(macro, predicate->macro) == 0 || is_use_of(clause->text, macro) ||
-           is_use_of(predicate->text, macro);
+    return !macro || g_strcmp0(macro, clause->macro) == 0 || is_use_of(clause->text, macro) ||
+           lies_in_macro(predicate, macro);
 }
 
 static int compare_copies(const void *copy, const void *predicate)

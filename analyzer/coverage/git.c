@@ -4,6 +4,20 @@
 
 #include <string.h>
 
+char **git_environment(void)
+{
+    static const char *const names[] = {"GIT_DIR",
+                                        "GIT_WORK_TREE",
+                                        "GIT_INDEX_FILE",
+                                        "GIT_LITERAL_PATHSPECS",
+                                        "GIT_GLOB_PATHSPECS",
+                                        "GIT_NOGLOB_PATHSPECS"};
+    char **environment = g_get_environ();
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        environment = g_environ_unsetenv(environment, names[i]);
+    return environment;
+}
+
 char *git_output(const char *folder, const char *const *words, char **environment, GError **error)
 {
     g_autoptr(GPtrArray) command = g_ptr_array_new();
@@ -17,8 +31,9 @@ char *git_output(const char *folder, const char *const *words, char **environmen
     g_autofree char *complaint = NULL;
     g_autoptr(GError) failure = NULL;
     int status = 0;
-    if (!g_spawn_sync(folder, (char **)command->pdata, environment, G_SPAWN_SEARCH_PATH, NULL, NULL,
-                      &output, &complaint, &status, &failure)) {
+    g_auto(GStrv) usual = environment ? NULL : git_environment();
+    if (!g_spawn_sync(folder, (char **)command->pdata, usual ? usual : environment,
+                      G_SPAWN_SEARCH_PATH, NULL, NULL, &output, &complaint, &status, &failure)) {
         error_set(error, "git is needed, and could not be run: %s", failure->message);
         return NULL;
     }

@@ -4,8 +4,12 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Returns this process's environment without what would point git away from the folder that it
+ * runs in, as the variables in a hook do. The caller frees it. */
+char **git_environment(void);
+
 /* Runs git in `folder`, and returns its output without the last newline. `words` ends with NULL;
- * `environment` is NULL for this process's own. If git fails, the error is git's first line.
+ * `environment` is NULL for git_environment(). If git fails, the error is git's first line.
  * The caller frees the output. */
 char *git_output(const char *folder, const char *const *words, char **environment, GError **error);
 #define GIT(folder, error, ...) git_output(folder, (const char *[]){__VA_ARGS__, NULL}, NULL, error)

@@ -70,7 +70,7 @@ static char **index_with_untracked(const char *folder, const char *untracked, co
     g_autofree char *list = g_build_filename(scratch, "untracked", NULL);
     if (!copy_index(folder, index, error) || !g_file_set_contents(list, untracked, -1, error))
         return NULL;
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", index, TRUE);
+    g_auto(GStrv) environment = g_environ_setenv(git_environment(), "GIT_INDEX_FILE", index, TRUE);
     g_auto(GStrv) adding =
         g_environ_setenv(g_strdupv(environment), "GIT_OBJECT_DIRECTORY", scratch, TRUE);
     const char *const words[] = {"--literal-pathspecs",

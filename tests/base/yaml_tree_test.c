@@ -10,7 +10,7 @@ static YamlNode *parse(const char *text, GError **error)
 
 static const char *const spellings[] = {
     "a: 010\nb: [no, '1.50']\n",
-    "\xef\xbb\xbf" "a: 010\r\nb: [no, '1.50']",
+    "\357\273\277a: 010\r\nb: [no, '1.50']",
     "---\na: 010  # ten\nb:\n- no\n- \"1.50\"\n---\n",
 };
 

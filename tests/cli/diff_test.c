@@ -107,6 +107,10 @@ START_TEST(a_change_in_a_submodule_counts)
                         "logicov cc cc lib/src/*.c tests/main.c -o door && ./door " DOOR_GAP);
     expect(scratch, "logicov gate --cacc 100 --diff HEAD", 1, "Judged 1 *lib/src/door.c:3:9");
     expect(scratch, "logicov gate --cacc 100 --diff base", 1, "Judged 4 ");
+    /* As in a pre-commit hook. */
+    expect(scratch,
+           "GIT_DIR=$PWD/.git GIT_INDEX_FILE=$PWD/.git/index logicov gate --cacc 100 --diff HEAD",
+           1, "Judged 1 ");
 }
 END_TEST
 

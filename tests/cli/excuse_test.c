@@ -51,6 +51,8 @@ static const struct {
      "", "1 of 2 requirements met, besides 2 excused"},
     {"#define NEED(x) if (!(x)) return 9\nint f(int a, int b) { NEED(a); return b ? 1 : 2; }",
      "excuses: {macro: NEED, reason: why}", "3 of 3 requirements met, besides 1 excused"},
+    {"#define EITHER(x) x > 1 || x < 1\nint f(int a, int b) { return EITHER(a) && b; }",
+     "excuses: {macro: EITHER, reason: why}", "2 of 4 requirements met, besides 2 excused"},
     {PLAIN, "excuses:\n- function: f\n  reason: why\n", BOTH "*logicov.yaml:2: why (2 req"},
     {PLAIN, "excuses: {path: '*.c', line: 7, reason: why}", ONE},
     {PLAIN, "excuses: {predicate: 'b>5', reason: why}", ONE},

@@ -173,6 +173,41 @@ START_TEST(named_tests_are_credited)
 }
 END_TEST
 
+START_TEST(a_check_suite_under_ctest_is_credited)
+{
+    scratch_write(
+        scratch, "tests/suite.c",
+        "#include <check.h>\n"
+        "#include <logicov/test.h>\n"
+        "int admit(int, int, int);\n"
+        "START_TEST(child) { logicov_test(\"child\"); ck_assert(admit(1, 5, 0)); } END_TEST\n"
+        "START_TEST(baby) { logicov_test(\"baby\"); ck_assert(admit(1, 0, 0)); } END_TEST\n"
+        "START_TEST(adult) { logicov_test(\"adult\"); ck_assert(!admit(1, 30, 0)); } END_TEST\n"
+        "int main(void)\n"
+        "{\n"
+        "    Suite *suite = suite_create(\"door\");\n"
+        "    TCase *all = tcase_create(\"all\");\n"
+        "    tcase_add_test(all, child);\n"
+        "    tcase_add_test(all, baby);\n"
+        "    tcase_add_test(all, adult);\n"
+        "    suite_add_tcase(suite, all);\n"
+        "    SRunner *runner = srunner_create(suite);\n"
+        "    srunner_run_all(runner, CK_SILENT);\n"
+        "    return srunner_ntests_failed(runner);\n"
+        "}\n");
+    scratch_write(scratch, "CTestTestfile.cmake",
+                  "add_test(suite suite)\n"
+                  "add_test(unpaid door 000)\n"
+                  "set_tests_properties(unpaid PROPERTIES ENVIRONMENT LOGICOV_TEST=unpaid)\n");
+    door_measure(scratch, "");
+    scratch_ok(scratch, "logicov cc cc -I'" LOGICOV_SOURCE_DIR "/include' src/door.c tests/suite.c "
+                        "-o suite $(pkg-config --cflags --libs check) && logicov run -- ctest");
+    expect(scratch, "logicov report src/door.c:3", 0,
+           "paid *by F-- (unpaid) and TT- (baby)*age < 12 *by TFF (adult) and TT- (baby)*3 of 4 "
+           "named tests");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -188,5 +223,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, analyze_lists_the_tests);
     tcase_add_test(tests, many_files_are_summed_by_folder);
     tcase_add_loop_test(tests, named_tests_are_credited, 0, 2);
+    tcase_add_test(tests, a_check_suite_under_ctest_is_credited);
     return suite;
 }
