@@ -96,7 +96,7 @@ char *git_merge_base(const char *root, const char *revision, GError **error)
 
 char *git_unquote(const char *path)
 {
-    if (*path != '"')
+    if (*path != '"' || !strchr(path + 1, '"'))
         return g_strndup(path, strcspn(path, "\t"));
     g_autofree char *inner = g_strndup(path + 1, (size_t)(strrchr(path, '"') - path) - 1);
     return g_strcompress(inner);
