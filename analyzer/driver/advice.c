@@ -3,28 +3,16 @@
 #include "base/text.h"
 #include "driver/command_line.h"
 #include "driver/shims.h"
+#include "store/folder.h"
 
 #include <string.h>
 
 #define STALE_CAUSE "nothing was compiled, probably because the objects were up to date"
 
-static char *read_file(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_steal_pointer(&text) : NULL;
-}
-
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 /* Returns what the pattern's group matches in a file, or NULL. */
 static char *find_in_file(const char *folder, const char *name, const char *pattern)
 {
-    g_autofree char *text = read_file(folder, name);
+    g_autofree char *text = folder_text(folder, name);
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     return text && g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
@@ -32,7 +20,7 @@ static char *find_in_file(const char *folder, const char *name, const char *patt
 
 static bool is_build_folder(const char *folder)
 {
-    return holds(folder, "CMakeCache.txt") || holds(folder, "meson-private");
+    return folder_holds(folder, "CMakeCache.txt") || folder_holds(folder, "meson-private");
 }
 
 /* The folder that the command names, else the current one, else the usual one. */
@@ -40,10 +28,10 @@ static const char *find_build_folder(const char *const *words)
 {
     for (const char *const *word = words + 1; *word; word++) {
         const char *folder = g_str_has_prefix(*word, "-C") && (*word)[2] ? *word + 2 : *word;
-        if (is_build_folder(folder) || holds(folder, "Makefile"))
+        if (is_build_folder(folder) || folder_holds(folder, "Makefile"))
             return folder;
     }
-    bool builds_here = is_build_folder(".") || holds(".", "Makefile");
+    bool builds_here = is_build_folder(".") || folder_holds(".", "Makefile");
     return !builds_here && is_build_folder("build") ? "build" : ".";
 }
 
@@ -117,11 +105,12 @@ char *advice_nothing_built(const Project *project, const char *const *words)
     g_autofree char *command = words_quote(words);
     g_autofree char *rerun = g_strconcat("logicov run -- ", command, NULL);
     const char *folder = find_build_folder(words);
-    if (holds(folder, "CMakeCache.txt"))
+    if (folder_holds(folder, "CMakeCache.txt"))
         return advise_cmake(project, folder, rerun);
-    if (holds(folder, "meson-private"))
+    if (folder_holds(folder, "meson-private"))
         return advise_meson(folder, rerun);
-    if (holds(folder, "Makefile") || holds(folder, "makefile") || holds(folder, "GNUmakefile"))
+    if (folder_holds(folder, "Makefile") || folder_holds(folder, "makefile") ||
+        folder_holds(folder, "GNUmakefile"))
         return advise_make(folder, words, rerun);
     return g_strdup_printf("the command compiled no C file with a cc, gcc or clang found on PATH. "
                            "Build under logicov first, then test:\n  logicov cc cc FILE.c... -o "

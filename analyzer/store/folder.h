@@ -25,3 +25,9 @@ void folder_unlock(int lock);
 
 /* Nanoseconds since 1970 at which the file was last written, or 0 if it is missing. */
 int64_t folder_file_time(const char *path);
+
+/* Whether `folder`, which may be any folder, has an entry of this name. */
+bool folder_holds(const char *folder, const char *name);
+
+/* Returns the text of that entry, or NULL if it cannot be read. The caller frees it. */
+char *folder_text(const char *folder, const char *name);

@@ -24,19 +24,6 @@ static char *resolve(const char *path)
     return g_canonicalize_filename(name, resolved_parent);
 }
 
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
-static char *read_file(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_steal_pointer(&text) : NULL;
-}
-
 /* Returns the first answer that `ask` gives, from `start` upwards. */
 static char *search_upwards(const char *start, char *(*ask)(const char *folder))
 {
@@ -52,15 +39,15 @@ static char *search_upwards(const char *start, char *(*ask)(const char *folder))
 
 static char *if_marked(const char *folder)
 {
-    bool marked = holds(folder, CONFIG_FILE_NAME) || holds(folder, DATA_FOLDER_NAME);
+    bool marked = folder_holds(folder, CONFIG_FILE_NAME) || folder_holds(folder, DATA_FOLDER_NAME);
     return marked ? g_strdup(folder) : NULL;
 }
 
 static char *if_work_tree(const char *folder)
 {
-    if (!holds(folder, ".git"))
+    if (!folder_holds(folder, ".git"))
         return NULL;
-    g_autofree char *link = read_file(folder, ".git");
+    g_autofree char *link = folder_text(folder, ".git");
     g_autofree char *parent = g_path_get_dirname(folder);
     if (strcmp(parent, folder) == 0)
         return g_strdup(folder);
@@ -68,7 +55,7 @@ static char *if_work_tree(const char *folder)
     if (!outer)
         return g_strdup(folder);
     /* A submodule that was cloned before it was added keeps a repository of its own. */
-    g_autofree char *modules = read_file(outer, ".gitmodules");
+    g_autofree char *modules = folder_text(outer, ".gitmodules");
     g_autofree char *entry = g_strdup_printf("path = %s\n", folder + strlen(outer) + 1);
     bool is_submodule = (link && strstr(link, "/modules/")) || (modules && strstr(modules, entry));
     return is_submodule ? g_steal_pointer(&outer) : g_strdup(folder);
@@ -76,14 +63,14 @@ static char *if_work_tree(const char *folder)
 
 static char *line_after(const char *folder, const char *name, const char *key)
 {
-    g_autofree char *text = read_file(folder, name);
+    g_autofree char *text = folder_text(folder, name);
     const char *line = text ? strstr(text, key) : NULL;
     return line ? g_strndup(line + strlen(key), strcspn(line + strlen(key), "\r\n")) : NULL;
 }
 
 static char *meson_source(const char *folder)
 {
-    g_autofree char *text = read_file(folder, "meson-info/meson-info.json");
+    g_autofree char *text = folder_text(folder, "meson-info/meson-info.json");
     cJSON *info = text ? cJSON_Parse(text) : NULL;
     const cJSON *directories = cJSON_GetObjectItem(info, "directories");
     char *source = g_strdup(cJSON_GetStringValue(cJSON_GetObjectItem(directories, "source")));
@@ -151,8 +138,8 @@ Project *project_find(const char *directory)
 
 static bool is_source_folder(const char *folder)
 {
-    return holds(folder, "CMakeLists.txt") || holds(folder, "meson.build") ||
-           holds(folder, "configure");
+    return folder_holds(folder, "CMakeLists.txt") || folder_holds(folder, "meson.build") ||
+           folder_holds(folder, "configure");
 }
 
 char *project_source_in_command(const char *const *words)
