@@ -61,6 +61,7 @@ static int print_survey(const Subject *subject, const Survey *survey, const Argu
         cli_note("%s", (const char *)survey->notes->pdata[i]);
     Assembly assembly = subject_assembly(subject, output_criterion(arguments, CRITERION_CACC));
     assembly.units = survey->units;
+    assembly.jobs = (unsigned)g_ascii_strtoull(arguments_value(arguments, "jobs", "0"), NULL, 10);
     assembly.not_built = survey->not_built;
     GError *error = NULL;
     Result *result = result_assemble(&assembly, &error);

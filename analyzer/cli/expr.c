@@ -3,6 +3,7 @@
 #include "logic/parser.h"
 #include "logic/test_set.h"
 #include "report/truth_table.h"
+#include "solve/specification.h"
 
 #include <string.h>
 
@@ -12,6 +13,11 @@ static const Option options[] = {
     OPTION_CRITERION,
     {.name = "table", .help = "add the truth table and each criterion's row pairs"},
     {.name = "short-circuit", .help = "read it as C does: && and || skip clauses"},
+    {.name = "assume",
+     .value = "FORMULA",
+     .repeats = true,
+     .help = "what always holds of the clauses; may be repeated"},
+    OPTION_NO_INFEASIBLE,
     OPTION_FORMAT,
     OPTION_OUTPUT,
     {0},
@@ -69,9 +75,39 @@ static void note_first_doubt(const GArray *clauses)
     }
 }
 
+static Result *solve_formula(const Arguments *arguments, const char *text,
+                             const ParsedFormula *parsed, GError **error)
+{
+    const char *const *assumptions = arguments_list(arguments, "assume");
+    bool uses_solver = !arguments_has(arguments, "no-infeasible");
+    if (*assumptions && !uses_solver) {
+        error_set(error, "--assume makes requirements infeasible; leave out --no-infeasible");
+        return NULL;
+    }
+    g_autoptr(GBytes) problem = NULL;
+    if (uses_solver && !specification_problem(parsed, assumptions, &problem, error))
+        return NULL;
+    g_autofree const char **clauses = leaf_texts(parsed->clauses);
+    g_autofree const char **constants = leaf_texts(parsed->constants);
+    Result *result = result_from_formula(parsed->formula, text, clauses, constants, problem,
+                                         output_criterion(arguments, CRITERION_CACC), error);
+    if (!result)
+        return NULL;
+    result->uses_solver = uses_solver;
+    if (proofs_say_never_reached(result_predicate(result, 0)->proofs)) {
+        error_set(error, "what --assume says can never hold; loosen it");
+        g_clear_pointer(&result, result_free);
+    }
+    return result;
+}
+
 static int write_result(const Arguments *arguments, const char *text, const ParsedFormula *parsed,
                         const TruthTable *table)
 {
+    GError *error = NULL;
+    Result *result = solve_formula(arguments, text, parsed, &error);
+    if (!result)
+        return cli_fail_with(error);
     g_autofree char *table_text = NULL;
     cJSON *members = NULL;
     if (table && strcmp(output_format(arguments)->name, "json") == 0) {
@@ -80,10 +116,6 @@ static int write_result(const Arguments *arguments, const char *text, const Pars
     } else if (table) {
         table_text = truth_table_text(table);
     }
-    g_autofree const char **clauses = leaf_texts(parsed->clauses);
-    g_autofree const char **constants = leaf_texts(parsed->constants);
-    Result *result = result_from_formula(parsed->formula, text, clauses, constants, NULL,
-                                         output_criterion(arguments, CRITERION_CACC));
     int status = output_write(arguments, result,
                               &(ReportOptions){.extra_text = table_text, .extra_json = members});
     result_free(result);
@@ -124,7 +156,8 @@ const Command expr_command = {
         "implies, iff. Whatever stands between them is a clause, such as x > y or f(z).\n"
         "Every clause has a value in every test, and a repeated clause is one clause.",
     .example = "logicov expr 'paid && (age < 12 || guest)'\n"
-               "logicov expr '(a or b) and c' --criterion racc --table",
+               "logicov expr '(a or b) and c' --criterion racc --table\n"
+               "logicov expr 'door || speed > 0' --assume 'speed > 0 -> !door'",
     .options = options,
     .syntax = SYNTAX_OPERANDS,
     .run = run,

@@ -5,6 +5,7 @@
 #include "report/format.h"
 
 // clang-format off
+#define OPTION_NO_INFEASIBLE {.name = "no-infeasible", .help = "use no solver: keep every requirement in the total"}
 #define OPTION_CRITERION \
     {.name = "criterion", .value = "NAME", .choices = criterion_name_at, \
      .help = "what to list tests for (default cacc)"}

@@ -7,7 +7,9 @@
 bool subject_open(Subject *subject, const Arguments *arguments, const char *const *paths,
                   GError **error)
 {
-    *subject = (Subject){.project = project_find(NULL)};
+    *subject = (Subject){.project = project_find(NULL),
+                         .uses_solver = !arguments_has(arguments, "no-infeasible")};
+    subject->project->skips_meaning = !subject->uses_solver;
     subject->config = config_load(subject->project, error);
     if (subject->config)
         subject->selection = selection_new(subject->project, subject->config, paths,
@@ -43,7 +45,8 @@ Assembly subject_assembly(const Subject *subject, Criterion criterion)
     return (Assembly){.selection = subject->selection,
                       .criterion = criterion,
                       .changes = subject->changes,
-                      .store = subject->store};
+                      .store = subject->store,
+                      .uses_solver = subject->uses_solver};
 }
 
 static Detail choose_detail(const Selection *selection, const Arguments *arguments)

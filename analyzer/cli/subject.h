@@ -6,6 +6,7 @@
 
 // clang-format off
 #define OPTIONS_SELECTION \
+    OPTION_NO_INFEASIBLE, \
     {.name = "function", .value = "NAME", .repeats = true, .help = "only this function; may be repeated"}, \
     {.name = "exclude", .value = "GLOB", .repeats = true, .help = "leave these paths out; may be repeated"}
 #define OPTION_DIFF \
@@ -25,6 +26,7 @@ typedef struct {
     Selection *selection;
     /* NULL until subject_load_store. */
     Store *store;
+    bool uses_solver;
     /* NULL without --diff. */
     Changes *changes;
 } Subject;

@@ -8,8 +8,8 @@ enum { MAX_DECIMALS = 12 };
 
 const char *doubt_name_at(size_t index)
 {
-    static const char *const names[DOUBT_COUNT] = {"no-data", "stale", "failed-run", "lost-hits",
-                                                   "unmeasured"};
+    static const char *const names[DOUBT_COUNT] = {"no-data",   "stale",      "failed-run",
+                                                   "lost-hits", "unmeasured", "overruled"};
     return index < DOUBT_COUNT ? names[index] : NULL;
 }
 

@@ -28,6 +28,7 @@ typedef enum {
     DOUBT_FAILED_RUN,
     DOUBT_LOST_HITS,
     DOUBT_UNMEASURED,
+    DOUBT_OVERRULED,
     DOUBT_COUNT,
 } Doubt;
 

@@ -2,6 +2,7 @@
 
 #include "coverage/excusing.h"
 #include "coverage/left_out.h"
+#include "coverage/proving.h"
 #include "coverage/scoring.h"
 
 #include <string.h>
@@ -73,7 +74,14 @@ static void sum_set_aside(Result *result, const Inventory *inventory, GArray *pr
     }
 }
 
-static void add_predicates(Result *result, const Assembly *assembly, const Inventory *inventory)
+static bool prove(GArray *predicates, const Result *result, const Assembly *assembly,
+                  GError **error)
+{
+    return !assembly->uses_solver || predicates_prove(predicates, result, assembly->jobs, error);
+}
+
+static bool add_predicates(Result *result, const Assembly *assembly, const Inventory *inventory,
+                           GError **error)
 {
     g_autoptr(GArray) aside = g_array_new(FALSE, FALSE, sizeof(ResultPredicate));
     g_array_set_clear_func(aside, (GDestroyNotify)result_predicate_clear);
@@ -93,7 +101,11 @@ static void add_predicates(Result *result, const Assembly *assembly, const Inven
         else
             result->excluded_count++;
     }
+    if (!prove(result->predicates, result, assembly, error) ||
+        !prove(aside, result, assembly, error))
+        return false;
     sum_set_aside(result, inventory, aside);
+    return true;
 }
 
 static void sum_files(Result *result)
@@ -110,13 +122,21 @@ static void sum_files(Result *result)
     }
 }
 
-/* Scores take account of each predicate's `proofs`, so those are to be set first. */
 static void score(Result *result)
 {
     predicates_score(result->predicates);
     for (guint i = 0; i < result->predicates->len; i++)
         predicate_credit_excuses(result_predicate(result, i));
     sum_files(result);
+}
+
+/* A data folder marks a project's root, so none is made just for this. */
+static Cache *open_cache(const Project *project)
+{
+    g_autofree char *path = g_file_test(project->data, G_FILE_TEST_IS_DIR)
+                                ? project_cache_path(project, "proofs")
+                                : NULL;
+    return path ? cache_open(path) : NULL;
 }
 
 Result *result_assemble(const Assembly *assembly, GError **error)
@@ -126,13 +146,15 @@ Result *result_assemble(const Assembly *assembly, GError **error)
     result->root = assembly->selection->project->root;
     result->changed_since = assembly->changes ? assembly->changes->revision : NULL;
     result->splits_files = selection_splits_files(assembly->selection);
+    result->uses_solver = assembly->uses_solver;
+    result->cache = assembly->uses_solver ? open_cache(assembly->selection->project) : NULL;
     add_units(result, assembly);
     Inventory *inventory = inventory_new(result->units, assembly->selection);
     add_files(result, inventory);
-    add_predicates(result, assembly, inventory);
+    bool added = add_predicates(result, assembly, inventory, error);
     left_out_list(result, assembly, inventory);
 
-    bool excused = excusing_apply(result, assembly->selection, inventory, error);
+    bool excused = added && excusing_apply(result, assembly->selection, inventory, error);
     if (excused)
         score(result);
     if (!excused || !left_out_check_selection(result, assembly->selection, inventory, error))

@@ -15,6 +15,9 @@ typedef struct {
     const Store *store;
     const GPtrArray *units;
     const GPtrArray *not_built;
+    /* Whether to prove what is infeasible and find inputs, and on how many threads (0 for all). */
+    bool uses_solver;
+    unsigned jobs;
 } Assembly;
 
 /* Fails if a path, a line or a function that was asked for matches nothing, and on an excuse that

@@ -54,6 +54,16 @@ static void add_data_doubts(GArray *problems, const Result *result)
         add(problems, DOUBT_LOST_HITS, NULL, 0, "%s", (const char *)store->losses->pdata[i]);
 }
 
+static void add_overruled(GArray *problems, const ResultPredicate *predicate)
+{
+    for (guint i = 0; predicate->proofs && i < predicate->proofs->reasons->len; i++) {
+        const Impossibility *proof = &g_array_index(predicate->proofs->reasons, Impossibility, i);
+        if (proof->overruled)
+            add(problems, DOUBT_OVERRULED, predicate->file->path,
+                predicate->source->span.start.line, "a run contradicts \"%s\"", proof->reason);
+    }
+}
+
 GArray *doubts_find(const Result *result)
 {
     GArray *problems = g_array_new(FALSE, FALSE, sizeof(GateProblem));
@@ -66,6 +76,8 @@ GArray *doubts_find(const Result *result)
             add(problems, DOUBT_UNMEASURED, code->file, code->line, "%s%s%s",
                 code->function ? code->function : "", code->function ? ": " : "", code->reason);
     }
+    for (guint i = 0; i < result->predicates->len; i++)
+        add_overruled(problems, result_predicate(result, i));
     return problems;
 }
 
@@ -97,6 +109,8 @@ static const struct {
     [DOUBT_FAILED_RUN] = {"Failed runs", "make the command succeed under 'logicov run'"},
     [DOUBT_LOST_HITS] = {"Lost hits", "mend the cause and test again under 'logicov run'"},
     [DOUBT_UNMEASURED] = {"Unmeasured", "measure that code, exclude it or excuse it"},
+    [DOUBT_OVERRULED] = {"Overruled proofs",
+                         "look for a data race or undefined behaviour, or use --no-infeasible"},
 };
 
 const char *doubt_title(Doubt doubt)

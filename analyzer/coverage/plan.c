@@ -61,19 +61,18 @@ Plan *plan_vectors(const ResultPredicate *predicate, const Observation *observed
     return plan;
 }
 
-/* Every test that is shown is made here, so this is where its inputs belong. */
-void planned_test_init(PlannedTest *test, const Result *result G_GNUC_UNUSED,
-                       const ResultPredicate *predicate, const char *vector)
+void planned_test_init(PlannedTest *test, const Result *result, const ResultPredicate *predicate,
+                       const char *vector)
 {
     *test = bare_test(predicate, vector);
+    for (const PredicateCopy *copy = predicate->copies;
+         copy && result->uses_solver && !test->inputs; copy = copy->next)
+        test->inputs =
+            inputs_find(copy->predicate, vector, result->kind == RESULT_FORMULA, result->cache);
 }
 
 void planned_test_clear(PlannedTest *test)
 {
-    for (guint i = 0; test->inputs && i < test->inputs->len; i++) {
-        g_free(g_array_index(test->inputs, TestInput, i).name);
-        g_free(g_array_index(test->inputs, TestInput, i).value);
-    }
     g_clear_pointer(&test->inputs, g_array_unref);
     g_free(test->vector);
 }

@@ -2,12 +2,7 @@
 #pragma once
 
 #include "coverage/result.h"
-
-typedef struct {
-    char *name;
-    /* A C literal, or a plain condition where no value can be set. */
-    char *value;
-} TestInput;
+#include "solve/inputs.h"
 
 typedef struct {
     char *vector;

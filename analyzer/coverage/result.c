@@ -1,52 +1,7 @@
 #include "coverage/result.h"
 
 #include "coverage/scoring.h"
-
-static void impossibility_clear(Impossibility *impossibility)
-{
-    g_free(impossibility->pattern);
-    g_free(impossibility->reason);
-}
-
-static void finding_clear(Finding *finding)
-{
-    g_free(finding->message);
-}
-
-Proofs *proofs_new(uint32_t clause_count)
-{
-    Proofs *proofs = g_new0(Proofs, 1);
-    proofs->impossible.width = clause_count;
-    proofs->reasons = g_array_new(FALSE, FALSE, sizeof(Impossibility));
-    g_array_set_clear_func(proofs->reasons, (GDestroyNotify)impossibility_clear);
-    proofs->findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_array_set_clear_func(proofs->findings, (GDestroyNotify)finding_clear);
-    return proofs;
-}
-
-void proofs_add_impossible(Proofs *proofs, const char *pattern, const char *reason)
-{
-    if (!vector_set_add(&proofs->impossible, pattern))
-        return;
-    Impossibility impossibility = {g_strdup(pattern), g_strdup(reason), false};
-    g_array_append_val(proofs->reasons, impossibility);
-}
-
-void proofs_add_finding(Proofs *proofs, const char *kind, const char *message)
-{
-    Finding finding = {kind, g_strdup(message)};
-    g_array_append_val(proofs->findings, finding);
-}
-
-void proofs_free(Proofs *proofs)
-{
-    if (!proofs)
-        return;
-    vector_set_clear(&proofs->impossible);
-    g_array_unref(proofs->reasons);
-    g_array_unref(proofs->findings);
-    g_free(proofs);
-}
+#include "solve/prove.h"
 
 void result_predicate_clear(ResultPredicate *predicate)
 {
@@ -88,6 +43,7 @@ void result_free(Result *result)
     g_ptr_array_unref(result->all_excuses);
     g_free(result->copies);
     unit_free(result->formula_unit);
+    cache_close(result->cache);
     g_free(result);
 }
 
@@ -100,7 +56,7 @@ static Leaf *keep_leaves(Unit *unit, const char *const *texts, uint32_t count)
 }
 
 static Unit *unit_of_formula(const Formula *formula, const char *text, const char *const *clauses,
-                             const char *const *constants)
+                             const char *const *constants, GBytes *problem)
 {
     Unit *unit = unit_new();
     uint32_t constant_count = constants ? g_strv_length((char **)constants) : 0;
@@ -112,22 +68,28 @@ static Unit *unit_of_formula(const Formula *formula, const char *text, const cha
         .clauses = keep_leaves(unit, clauses, formula->clause_count),
         .constants = keep_leaves(unit, constants, constant_count),
         .constant_count = constant_count,
+        .problem = problem ? g_bytes_ref(problem) : NULL,
     };
     g_array_append_val(unit->predicates, predicate);
     return unit;
 }
 
 Result *result_from_formula(const Formula *formula, const char *text, const char *const *clauses,
-                            const char *const *constants, Proofs *proofs, Criterion criterion)
+                            const char *const *constants, GBytes *problem, Criterion criterion,
+                            GError **error)
 {
     Result *result = result_new(RESULT_FORMULA, criterion);
-    result->formula_unit = unit_of_formula(formula, text, clauses, constants);
+    result->formula_unit = unit_of_formula(formula, text, clauses, constants, problem);
+    result->uses_solver = true;
     result->copies = g_new0(PredicateCopy, 1);
     result->copies->unit = result->formula_unit;
     result->copies->predicate = &g_array_index(result->formula_unit->predicates, Predicate, 0);
 
-    ResultPredicate predicate = {
-        .source = result->copies->predicate, .copies = result->copies, .proofs = proofs};
+    ResultPredicate predicate = {.source = result->copies->predicate, .copies = result->copies};
+    if (!prove_predicate(predicate.source, true, &predicate.proofs, error)) {
+        result_free(result);
+        return NULL;
+    }
     observation_init(&predicate.observed, &predicate);
     predicate_score(&predicate, &predicate.observed, &predicate.coverage);
     result->summary = predicate.coverage;

@@ -9,6 +9,8 @@
 #include "config/excuse.h"
 #include "coverage/tally.h"
 #include "logic/score.h"
+#include "solve/cache.h"
+#include "solve/proofs.h"
 #include "store/store.h"
 
 /* The version of a result as JSON, which users keep as baselines. */
@@ -44,29 +46,6 @@ typedef struct {
     uint8_t results;
 } Observation;
 
-/* Why the vectors that match a pattern cannot occur. */
-typedef struct {
-    char *pattern;
-    char *reason;
-    /* Such a vector was observed all the same. */
-    bool overruled;
-} Impossibility;
-
-/* A likely bug that a proof showed. */
-typedef struct {
-    /* A fixed name, such as "always-true". Not owned. */
-    const char *kind;
-    char *message;
-} Finding;
-
-/* What is proved of a predicate in all its copies. */
-typedef struct {
-    /* The patterns of `reasons`. */
-    VectorSet impossible;
-    GArray *reasons;  /* Impossibility */
-    GArray *findings; /* Finding */
-} Proofs;
-
 typedef struct {
     const ResultFile *file;
     /* The first copy, for its position, text, formula and clauses. Its `file` and `macros` are
@@ -74,7 +53,7 @@ typedef struct {
     const Predicate *source;
     const PredicateCopy *copies;
     Observation observed;
-    /* NULL if nothing is proved. */
+    /* What is proved in all its copies, or NULL. */
     Proofs *proofs;
     /* NULL unless every clause is excused. */
     Excuse *excuse;
@@ -141,6 +120,10 @@ typedef struct {
     GPtrArray *units;
     const Store *store;
 
+    /* Proofs and inputs are sought, with this cache or with NULL. */
+    bool uses_solver;
+    Cache *cache;
+
     /* What the above point into. */
     GStringChunk *strings;
     GPtrArray *all_excuses;
@@ -153,9 +136,10 @@ Result *result_new(ResultKind kind, Criterion criterion);
 void result_free(Result *result);
 
 /* Returns the result for one formula. The lists end with NULL, and everything is copied.
- * `proofs` may be NULL, and is the result's from here on. */
+ * `problem` is from solve/specification.h, or NULL. Fails if Z3 is needed and cannot be loaded. */
 Result *result_from_formula(const Formula *formula, const char *text, const char *const *clauses,
-                            const char *const *constants, Proofs *proofs, Criterion criterion);
+                            const char *const *constants, GBytes *problem, Criterion criterion,
+                            GError **error);
 
 static inline const ResultFile *result_file(const Result *result, size_t index)
 {
@@ -169,11 +153,5 @@ static inline const ResultPredicate *result_predicate(const Result *result, size
 
 /* Whether a measured program was started at all. */
 bool result_has_run(const Result *result);
-
-Proofs *proofs_new(uint32_t clause_count);
-/* These copy the pattern, the reason and the message. */
-void proofs_add_impossible(Proofs *proofs, const char *pattern, const char *reason);
-void proofs_add_finding(Proofs *proofs, const char *kind, const char *message);
-void proofs_free(Proofs *proofs);
 
 void result_predicate_clear(ResultPredicate *predicate);

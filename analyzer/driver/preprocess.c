@@ -51,6 +51,7 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command, const
         .root = project->root,
         .directory = folder,
         .source = source,
+        .skips_meaning = project->skips_meaning,
         .flags = (const char *const *)flags->pdata,
         .assertions = (const char *const *)project->assertions,
         .noreturn = (const char *const *)project->noreturn,

@@ -143,6 +143,7 @@ bool json_write(const Result *result, const ReportOptions *options, FILE *out,
     print_member(out, "measured", cJSON_CreateBool(result->kind == RESULT_MEASURED));
     print_member(out, "root", json_text(result->root));
     print_member(out, "criterion", json_text(criteria[result->criterion].name));
+    print_member(out, "solver", cJSON_CreateBool(result->uses_solver));
     if (result->changed_since)
         print_member(out, "changed_since", json_text(result->changed_since));
     print_member(out, "summary", json_coverage(&result->summary));

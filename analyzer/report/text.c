@@ -116,6 +116,8 @@ static void print_report(const Page *page)
     text_print_excuses(page);
     if (attribution_test_count(page->result))
         print_subset(page);
+    if (unlisted)
+        text_print_findings(page);
     g_autoptr(GArray) problems = doubts_find(page->result);
     text_print_problems(page, problems);
     if (unlisted)

@@ -34,6 +34,8 @@ void text_print_totals(const Page *page);
 void text_print_problems(const Page *page, const GArray *problems);
 /* What the figures do not cover: files that were not built, excluded code and switches. */
 void text_print_left_out(const Page *page);
+/* For a summary that does not list the predicates themselves. */
+void text_print_findings(const Page *page);
 
 void text_print_excuses(const Page *page);
 

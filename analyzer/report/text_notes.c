@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "coverage/doubts.h"
 
-enum { USUAL_PROBLEMS = 10, USUAL_NOT_BUILT = 5 };
+enum { USUAL_PROBLEMS = 10, USUAL_NOT_BUILT = 5, USUAL_FINDINGS = 5 };
 
 static void print_problem(const Page *page, const GateProblem *problem)
 {
@@ -49,6 +49,31 @@ void text_print_problems(const Page *page, const GArray *problems)
             print_problem(page, of_kind->pdata[i]);
         page_print_rest(page, shown, of_kind->len);
     }
+}
+
+void text_print_findings(const Page *page)
+{
+    const Result *result = page->result;
+    guint count = 0;
+    for (guint i = 0; i < result->predicates->len; i++) {
+        const Proofs *proofs = result_predicate(result, i)->proofs;
+        count += proofs ? proofs->findings->len : 0;
+    }
+    if (count == 0)
+        return;
+    terminal_gap(page->terminal);
+    terminal_line(page->terminal, STYLE_WARN, "Findings:");
+    guint shown = page_limit(page, count, USUAL_FINDINGS);
+    for (guint i = 0, left = shown; left > 0; i++) {
+        const ResultPredicate *predicate = result_predicate(result, i);
+        for (guint j = 0; predicate->proofs && j < predicate->proofs->findings->len && left > 0;
+             j++, left--) {
+            text_put_place(page, predicate);
+            terminal_line(page->terminal, STYLE_PLAIN, "%s",
+                          g_array_index(predicate->proofs->findings, Finding, j).message);
+        }
+    }
+    page_print_rest(page, shown, count);
 }
 
 static void print_not_built(const Page *page)

@@ -21,20 +21,10 @@ void text_put_place(const Page *page, const ResultPredicate *predicate)
     terminal_put(page->terminal, STYLE_PLAIN, " ");
 }
 
-static char *inputs_text(const PlannedTest *test)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; test->inputs && i < test->inputs->len; i++) {
-        const TestInput *input = &g_array_index(test->inputs, TestInput, i);
-        g_string_append_printf(text, "%s%s = %s", i ? ", " : "", input->name, input->value);
-    }
-    return g_string_free(text, FALSE);
-}
-
 void text_put_test(const Page *page, const ResultPredicate *predicate, const PlannedTest *test)
 {
     g_autofree char *words = vector_in_words(predicate->source, test->vector);
-    g_autofree char *inputs = inputs_text(test);
+    g_autofree char *inputs = inputs_text(test->inputs);
     terminal_put(page->terminal, STYLE_PLAIN, "%s", words);
     if (*inputs)
         terminal_put(page->terminal, STYLE_GOOD, "  [%s]", inputs);
@@ -197,7 +187,7 @@ static void add_planned_row(Table *table, const Page *page, const ResultPredicat
     else
         table_cell(table, STYLE_PLAIN, "%u", index + 1);
     add_vector_cells(table, predicate->source, test->vector);
-    g_autofree char *inputs = inputs_text(test);
+    g_autofree char *inputs = inputs_text(test->inputs);
     g_autofree char *rows =
         plan_lists_rows(page->result, predicate) ? rows_text(test->vector) : NULL;
     table_cell(table, STYLE_GOOD, "%s", inputs);

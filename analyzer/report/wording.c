@@ -3,19 +3,6 @@
 #include "base/text.h"
 #include "report/terminal.h"
 
-char *inputs_in_words(const PlannedTest *test)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; test->inputs && i < test->inputs->len; i++) {
-        const TestInput *input = &g_array_index(test->inputs, TestInput, i);
-        g_string_append(text, i ? ", " : "");
-        g_string_append(text, input->name);
-        g_string_append(text, " = ");
-        g_string_append(text, input->value);
-    }
-    return g_string_free(text, FALSE);
-}
-
 char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test)
 {
     g_autofree char *words = vector_in_words(predicate->source, test->vector);

@@ -206,3 +206,18 @@ void terms_evaluate(const Terms *terms, const uint64_t *inputs, Value *values)
                                             : term_apply(terms, term, values);
     }
 }
+
+void terms_mark_evaluated(const Terms *terms, const Value *values, bool *marks)
+{
+    for (TermId id = terms_count(terms) - 1; id > 0; id--) {
+        const Term *term = terms_get(terms, id);
+        if (!marks[id] || !term->operands[0])
+            continue;
+        bool first = values[term->operands[0]].bits != 0;
+        marks[term->operands[0]] = true;
+        if (term->op == TERM_CHOOSE)
+            marks[term->operands[first ? 1 : 2]] = true;
+        else if (term->op != (first ? TERM_OR : TERM_AND) && term->operands[1])
+            marks[term->operands[1]] = true;
+    }
+}

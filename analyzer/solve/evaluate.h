@@ -26,6 +26,9 @@ Value term_apply(const Terms *terms, const Term *term, const Value *values);
  * inputs' ids. An input takes the value of an earlier one with the same symbol and address. */
 void terms_evaluate(const Terms *terms, const uint64_t *inputs, Value *values);
 
+/* Marks, by TermId, all that is evaluated for the terms that are marked already. */
+void terms_mark_evaluated(const Terms *terms, const Value *values, bool *marks);
+
 /* Whether two inputs are equal wherever their addresses are. */
 static inline bool inputs_may_alias(const Term *one, const Term *other)
 {

@@ -115,6 +115,17 @@ static void aim_not_zero(Steering *steering, TermId id)
     aim_at_number(steering, id, -1);
 }
 
+/* The value of the narrower sort that is nearest to the wider one's `bits`. */
+static uint64_t nearest(Sort narrow, Sort wide, uint64_t bits)
+{
+    uint64_t number = sort_extend(wide, bits);
+    uint64_t kept = sort_extend(narrow, number & sort_mask(narrow));
+    if (narrow.bits >= wide.bits || (kept & sort_mask(wide)) == bits)
+        return number;
+    uint64_t highest = sort_mask(narrow) >> (narrow.kind == SORT_SIGNED);
+    return wide.kind == SORT_SIGNED && number >> 63 ? ~highest : highest;
+}
+
 static void aim_conversion(Steering *steering, const Term *term, uint64_t bits)
 {
     TermId operand = term->operands[0];
@@ -126,7 +137,7 @@ static void aim_conversion(Steering *steering, const Term *term, uint64_t bits)
     else if (from.kind == SORT_BOOL)
         aim(steering, operand, bits != 0);
     else
-        aim(steering, operand, sort_extend(term->sort, bits));
+        aim(steering, operand, nearest(from, term->sort, bits));
 }
 
 static void aim_float_arithmetic(Steering *steering, const Term *term, double wanted)

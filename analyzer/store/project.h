@@ -17,6 +17,8 @@ typedef struct {
     char **assertions;
     char **noreturn;
     uint32_t path_limit;
+    /* Nothing will be proved, so sources may be read without what their clauses mean. */
+    bool skips_meaning;
 } Project;
 
 /* Returns the project of `directory`, or of the current folder for NULL. LOGICOV_ROOT and

@@ -8,7 +8,7 @@
 #include "support/project.h"
 #include "support/test.h"
 
-static const char *const folders[] = {"core", "survival"};
+static const char *const folders[] = {"core", "infeasible", "survival"};
 static const char *const compilers[] = {"gcc -O0", "gcc -O2", "clang-19 -O2"};
 enum { COMPILER_COUNT = G_N_ELEMENTS(compilers) };
 

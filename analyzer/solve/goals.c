@@ -1,0 +1,75 @@
+#include "solve/goals.h"
+
+void goals_add(GArray *goals, TermId term, bool truth)
+{
+    Goal goal = {term, truth};
+    g_array_append_val(goals, goal);
+}
+
+void goals_add_vector(GArray *goals, const Problem *problem, const char *vector)
+{
+    for (size_t i = 0; vector[i]; i++)
+        if (vector[i] == 'T' || vector[i] == 'F')
+            goals_add(goals, problem_clause(problem, i), vector[i] == 'T');
+}
+
+void goals_add_real(GArray *goals, Terms *terms)
+{
+    for (TermId id = 1; id < terms_count(terms); id++)
+        if (terms_get(terms, id)->op == TERM_INPUT && terms_get(terms, id)->sort.kind == SORT_FLOAT)
+            goals_add(goals, terms_binary(terms, TERM_EQUAL, id, id), true);
+}
+
+bool goals_hold(const Terms *terms, const GArray *goals, const uint64_t *inputs, Reading reading)
+{
+    g_autofree Value *values = g_new(Value, terms_count(terms));
+    terms_evaluate(terms, inputs, values);
+    for (guint i = 0; i < goals->len; i++) {
+        Goal goal = g_array_index(goals, Goal, i);
+        Value value = values[goal.term];
+        value.bits = value.bits == goal.truth;
+        if (!value_holds(value, reading))
+            return false;
+    }
+    return true;
+}
+
+typedef enum { START_ZERO, START_RISING, START_FALLING, START_LARGE, START_COUNT } Start;
+
+/* Pointers start far apart, so that what they point to is unrelated. */
+static uint64_t first_value(Sort sort, uint64_t rank, Start start)
+{
+    enum { SOME = 40 };
+    if (sort.kind == SORT_POINTER)
+        return rank << (sort.bits / 2);
+    uint64_t number = start == START_ZERO      ? 0
+                      : start == START_RISING  ? rank
+                      : start == START_FALLING ? SOME - rank % SOME
+                                               : rank * rank * SOME * SOME + 1;
+    return sort.kind == SORT_FLOAT ? sort_float_bits(sort, (double)number) : number;
+}
+
+bool goals_search(const Terms *terms, const GArray *goals, uint64_t *inputs, Reading reading)
+{
+    for (Start start = START_ZERO; start < START_COUNT; start++) {
+        uint64_t rank = 0;
+        for (TermId id = 1; id < terms_count(terms); id++) {
+            const Term *term = terms_get(terms, id);
+            if (term->op == TERM_INPUT)
+                inputs[id] = first_value(term->sort, ++rank, start) & sort_mask(term->sort);
+        }
+        if (search_inputs(terms, (const Goal *)goals->data, goals->len, inputs) ||
+            (reading == READING_LENIENT && goals_hold(terms, goals, inputs, reading)))
+            return true;
+    }
+    return false;
+}
+
+void goals_assert(Solver *solver, Terms *terms, const GArray *goals, Reading reading)
+{
+    for (guint i = 0; i < goals->len; i++) {
+        Goal goal = g_array_index(goals, Goal, i);
+        solver_assert(solver, goal.truth ? goal.term : terms_unary(terms, TERM_NOT, goal.term),
+                      reading);
+    }
+}

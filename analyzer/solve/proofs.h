@@ -1,0 +1,47 @@
+/* What is proved of a predicate: the vectors that cannot occur, why, and the bugs that suggests. */
+#pragma once
+
+#include "logic/vector_set.h"
+
+/* Why the vectors that match a pattern cannot occur. */
+typedef struct {
+    char *pattern;
+    char *reason;
+    /* Such a vector was observed all the same. */
+    bool overruled;
+} Impossibility;
+
+#define FINDING_ALWAYS_TRUE "always-true"
+#define FINDING_ALWAYS_FALSE "always-false"
+#define FINDING_REDUNDANT_CLAUSE "redundant-clause"
+#define FINDING_UNSIGNED_COMPARISON "unsigned-comparison"
+
+/* A likely bug that a proof showed. */
+typedef struct {
+    /* One of the names above. Not owned. */
+    const char *kind;
+    char *message;
+} Finding;
+
+typedef struct {
+    /* The patterns of `reasons`. */
+    VectorSet impossible;
+    GArray *reasons;  /* Impossibility */
+    GArray *findings; /* Finding */
+} Proofs;
+
+Proofs *proofs_new(uint32_t clause_count);
+/* These copy the pattern, the reason and the message. */
+void proofs_add_impossible(Proofs *proofs, const char *pattern, const char *reason);
+void proofs_add_finding(Proofs *proofs, const char *kind, const char *message);
+void proofs_free(Proofs *proofs);
+
+/* Returns proofs that rule out every vector. */
+Proofs *proofs_never_reached(uint32_t clause_count, const char *why);
+bool proofs_say_never_reached(const Proofs *proofs);
+
+/* Returns the first proof that rules the vector out, or NULL. `proofs` may be NULL. */
+const Impossibility *proofs_against(const Proofs *proofs, const char *vector);
+
+/* Returns what both prove, or NULL if that is nothing. Either may be NULL. */
+Proofs *proofs_common(const Proofs *one, const Proofs *other);

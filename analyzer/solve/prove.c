@@ -1,0 +1,184 @@
+#include "solve/prove.h"
+
+#include "base/error.h"
+#include "logic/vector.h"
+#include "solve/findings.h"
+#include "solve/goals.h"
+#include "solve/patterns.h"
+
+#include <string.h>
+
+/* For one predicate. Once either runs out, all that is left counts as possible. */
+enum { MAX_CHECKS = 1024, MAX_UNDECIDED = 2 };
+
+typedef struct {
+    const Predicate *predicate;
+    Problem *problem;
+    bool is_real;
+    /* Made when first needed. */
+    Solver *solver;
+    GError *failure;
+    unsigned checks;
+    unsigned undecided;
+    GArray *goals;
+    /* Which facts are taken into account. */
+    bool *uses_fact;
+    Proofs *proofs;
+    /* For each of the proofs' reasons, whether it rests on a fact. */
+    GArray *has_facts;
+} Prover;
+
+static bool solver_rules_out(Prover *prover)
+{
+    if (prover->failure || (!prover->solver && !solver_load(&prover->failure)))
+        return false;
+    if (!prover->solver)
+        prover->solver =
+            solver_new(prover->problem->terms, prover->is_real ? FLOATS_REAL : FLOATS_IEEE,
+                       SOLVER_USUAL_BUDGET);
+    solver_push(prover->solver);
+    goals_assert(prover->solver, prover->problem->terms, prover->goals, READING_LENIENT);
+    Answer answer = solver_check(prover->solver, NULL);
+    solver_pop(prover->solver);
+    prover->checks++;
+    prover->undecided += answer == ANSWER_UNKNOWN;
+    return answer == ANSWER_IMPOSSIBLE;
+}
+
+static bool is_spent(const Prover *prover)
+{
+    return prover->checks >= MAX_CHECKS || prover->undecided >= MAX_UNDECIDED;
+}
+
+static bool is_impossible(Prover *prover, const char *pattern)
+{
+    Problem *problem = prover->problem;
+    g_array_set_size(prover->goals, 0);
+    goals_add_vector(prover->goals, problem, pattern);
+    for (guint i = 0; i < problem->facts->len; i++)
+        if (prover->uses_fact[i])
+            goals_add(prover->goals, problem_fact(problem, i)->term, true);
+    if (prover->is_real)
+        goals_add_real(prover->goals, problem->terms);
+    g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(problem->terms));
+    return !is_spent(prover) &&
+           !goals_search(problem->terms, prover->goals, inputs, READING_LENIENT) &&
+           solver_rules_out(prover);
+}
+
+/* Leaves in `pattern` and `uses_fact` only what the contradiction needs. The farthest facts are
+ * the first to go, so that a reason stays close to the predicate. */
+static void shrink_to_core(Prover *prover, char *pattern)
+{
+    for (guint i = prover->problem->facts->len; i-- > 0;) {
+        prover->uses_fact[i] = false;
+        prover->uses_fact[i] = !is_impossible(prover, pattern);
+    }
+    for (size_t i = strlen(pattern); i-- > 0;) {
+        char value = pattern[i];
+        pattern[i] = '*';
+        if (value != '-' && value != '*' && !is_impossible(prover, pattern))
+            pattern[i] = value;
+    }
+}
+
+typedef struct {
+    const char *text;
+    bool truth;
+} Statement;
+
+/* "x > 5 cannot be false once x > 10 is true". The subject is what is evaluated last. */
+static char *core_in_words(const Prover *prover, const char *pattern)
+{
+    g_autoptr(GArray) core = g_array_new(FALSE, FALSE, sizeof(Statement));
+    for (guint i = prover->problem->facts->len; i-- > 0;) {
+        const Fact *fact = problem_fact(prover->problem, i);
+        if (prover->uses_fact[i])
+            g_array_append_vals(core, &(Statement){fact->text, fact->truth}, 1);
+    }
+    for (size_t i = 0; pattern[i]; i++)
+        if (pattern[i] != '*')
+            g_array_append_vals(
+                core, &(Statement){prover->predicate->clauses[i].text, pattern[i] == 'T'}, 1);
+    Statement subject = g_array_index(core, Statement, core->len - 1);
+    GString *words = g_string_new(subject.text);
+    g_string_append_printf(words, " cannot be %s", subject.truth ? "true" : "false");
+    for (guint i = 0; i + 1 < core->len; i++) {
+        Statement given = g_array_index(core, Statement, i);
+        const char *joint = i == 0 ? " once" : i + 2 == core->len ? " and" : ",";
+        g_string_append_printf(words, "%s %s is %s", joint, given.text,
+                               given.truth ? "true" : "false");
+    }
+    return g_string_free(words, FALSE);
+}
+
+static void record(Prover *prover, const char *pattern)
+{
+    uint32_t width = prover->predicate->formula->clause_count;
+    g_autofree char *reason = core_in_words(prover, pattern);
+    if (strspn(pattern, "*") == width) {
+        proofs_free(prover->proofs);
+        prover->proofs = proofs_never_reached(width, reason);
+        return;
+    }
+    if (!prover->proofs) {
+        prover->proofs = proofs_new(width);
+        prover->has_facts = g_array_new(FALSE, FALSE, sizeof(bool));
+    }
+    proofs_add_impossible(prover->proofs, pattern, reason);
+    bool has_facts = memchr(prover->uses_fact, true, prover->problem->facts->len) != NULL;
+    g_array_append_val(prover->has_facts, has_facts);
+}
+
+static void examine(Prover *prover, const char *candidate)
+{
+    memset(prover->uses_fact, true, prover->problem->facts->len);
+    if (proofs_against(prover->proofs, candidate) || !is_impossible(prover, candidate))
+        return;
+    g_autofree char *pattern = g_strdup(candidate);
+    shrink_to_core(prover, pattern);
+    record(prover, pattern);
+}
+
+static void examine_all(Prover *prover)
+{
+    const Formula *formula = prover->predicate->formula;
+    VectorSet *vectors = formula_vectors(formula, PROVE_MAX_VECTORS);
+    if (vectors) {
+        for (uint32_t i = 0; i < vectors->count && !is_spent(prover); i++)
+            examine(prover, vector_set_at(vectors, i));
+    } else {
+        g_autoptr(GPtrArray) patterns = patterns_to_examine(formula, prover->problem);
+        for (guint i = 0; i < patterns->len && !is_spent(prover); i++)
+            examine(prover, patterns->pdata[i]);
+    }
+    if (prover->proofs && !proofs_say_never_reached(prover->proofs))
+        findings_add(prover->proofs, (const bool *)prover->has_facts->data, prover->predicate,
+                     prover->problem, vectors);
+    vector_set_free(vectors);
+}
+
+bool prove_predicate(const Predicate *predicate, bool is_real, Proofs **proofs, GError **error)
+{
+    uint32_t width = predicate->formula->clause_count;
+    Problem *problem = predicate->problem ? problem_decode(predicate->problem, width) : NULL;
+    Prover prover = {predicate, problem, is_real, .solver = NULL};
+    if (problem && problem->unreachable) {
+        prover.proofs = proofs_never_reached(width, problem->unreachable);
+    } else if (problem) {
+        g_autoptr(GArray) goals = g_array_sized_new(FALSE, FALSE, sizeof(Goal), 16);
+        g_autofree bool *uses_fact = g_new(bool, problem->facts->len + 1);
+        prover.goals = goals;
+        prover.uses_fact = uses_fact;
+        examine_all(&prover);
+    }
+    g_clear_pointer(&prover.has_facts, g_array_unref);
+    solver_free(prover.solver);
+    problem_free(problem);
+    *proofs = prover.proofs;
+    if (prover.failure)
+        error_set(error, "%s, or pass --no-infeasible", prover.failure->message);
+    bool is_done = !prover.failure;
+    g_clear_error(&prover.failure);
+    return is_done;
+}

@@ -1,0 +1,13 @@
+/* Proves which vectors of one predicate cannot occur. */
+#pragma once
+
+#include "model/unit.h"
+#include "solve/proofs.h"
+
+/* A predicate with more vectors is not gone through one vector at a time. */
+enum { PROVE_MAX_VECTORS = 4096 };
+
+/* Sets `proofs` to what the predicate's own problem proves, or to NULL if that is nothing. With
+ * `is_real`, floats stand for real numbers. Fails if Z3 was needed and cannot be loaded.
+ * The answer depends on nothing but the predicate and Z3's version. */
+bool prove_predicate(const Predicate *predicate, bool is_real, Proofs **proofs, GError **error);

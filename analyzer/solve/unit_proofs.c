@@ -1,0 +1,178 @@
+#include "solve/unit_proofs.h"
+
+#include "base/parallel.h"
+#include "logic/vector.h"
+#include "solve/proofs_codec.h"
+#include "solve/prove.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+static const Predicate *predicate_at(const Unit *unit, uint32_t index)
+{
+    return &g_array_index(unit->predicates, Predicate, index);
+}
+
+static uint64_t hash_text(const char *text, uint64_t seed)
+{
+    return text ? XXH3_64bits_withSeed(text, strlen(text), seed) : seed + 1;
+}
+
+/* Of all that proofs depend on. Positions are left out, so an edit elsewhere changes nothing. */
+static CacheKey unit_key(const Unit *unit)
+{
+    g_autofree uint64_t *hashes = g_new(uint64_t, unit->predicates->len);
+    for (guint i = 0; i < unit->predicates->len; i++) {
+        const Predicate *predicate = predicate_at(unit, i);
+        const Formula *formula = predicate->formula;
+        gsize size = 0;
+        const void *problem = predicate->problem ? g_bytes_get_data(predicate->problem, &size) : "";
+        uint64_t hash = (uint64_t)predicate->guard << 2 | (uint64_t)predicate->guard_result << 1 |
+                        (predicate->macro_count > 0);
+        hash = XXH3_64bits_withSeed(problem, size, hash);
+        hash = XXH3_64bits_withSeed(formula->nodes, formula->node_count * sizeof *formula->nodes,
+                                    hash);
+        hash = hash_text(predicate->macro, hash_text(predicate->text, hash));
+        for (uint32_t j = 0; j < formula->clause_count; j++)
+            hash =
+                hash_text(predicate->clauses[j].macro, hash_text(predicate->clauses[j].text, hash));
+        hashes[i] = hash;
+    }
+    return cache_key(hashes, unit->predicates->len * sizeof *hashes);
+}
+
+static bool recall(Cache *cache, const Unit *unit, GPtrArray *proofs)
+{
+    g_autoptr(GBytes) bytes = cache ? cache_get(cache, unit_key(unit)) : NULL;
+    if (!bytes)
+        return false;
+    gsize size = 0;
+    const uint8_t *start = g_bytes_get_data(bytes, &size);
+    Reader in = {start, start + size, false};
+    for (uint32_t number; (number = read_index(&in, proofs->len + 1));) {
+        proofs_free(proofs->pdata[number - 1]);
+        proofs->pdata[number - 1] =
+            proofs_read(&in, predicate_at(unit, number - 1)->formula->clause_count);
+    }
+    for (guint i = 0; in.failed && i < proofs->len; i++)
+        g_clear_pointer((Proofs **)&proofs->pdata[i], proofs_free);
+    return !in.failed;
+}
+
+static void remember(Cache *cache, const Unit *unit, const GPtrArray *proofs)
+{
+    GByteArray *out = g_byte_array_new();
+    for (guint i = 0; i < proofs->len; i++) {
+        if (proofs->pdata[i]) {
+            write_number(out, i + 1);
+            proofs_write(out, proofs->pdata[i]);
+        }
+    }
+    write_number(out, 0);
+    g_autoptr(GBytes) bytes = g_byte_array_free_to_bytes(out);
+    cache_put(cache, unit_key(unit), bytes);
+}
+
+static bool never_gives(const Predicate *predicate, const Proofs *proofs, bool result)
+{
+    VectorSet *vectors = formula_vectors(predicate->formula, PROVE_MAX_VECTORS);
+    uint32_t giving = 0;
+    uint32_t ruled_out = 0;
+    for (uint32_t i = 0; i < vector_set_count(vectors); i++) {
+        const char *vector = vector_set_at(vectors, i);
+        if (vector_result(predicate->formula, vector) == result) {
+            giving++;
+            ruled_out += proofs_against(proofs, vector) != NULL;
+        }
+    }
+    vector_set_free(vectors);
+    return giving > 0 && ruled_out == giving;
+}
+
+/* Returns the proofs of a predicate that its guard never leads to, or NULL. */
+static Proofs *shut_out(const Unit *unit, const GPtrArray *proofs, const Predicate *predicate)
+{
+    if (predicate->guard == 0 || predicate->guard > proofs->len)
+        return NULL;
+    const Predicate *guard = predicate_at(unit, predicate->guard - 1);
+    const Proofs *known = proofs->pdata[predicate->guard - 1];
+    g_autofree char *why = NULL;
+    if (proofs_say_never_reached(known))
+        why = g_strdup(strchr(g_array_index(known->reasons, Impossibility, 0).reason, ':') + 2);
+    else if (known && never_gives(guard, known, predicate->guard_result))
+        why = g_strdup_printf("%s cannot be %s", guard->text,
+                              predicate->guard_result ? "true" : "false");
+    return why ? proofs_never_reached(predicate->formula->clause_count, why) : NULL;
+}
+
+/* A guard comes first as a rule, so few passes are needed. */
+static void follow_guards(const Unit *unit, GPtrArray *proofs)
+{
+    for (bool has_changed = true; has_changed;) {
+        has_changed = false;
+        for (guint i = 0; i < proofs->len; i++) {
+            Proofs *dead = proofs_say_never_reached(proofs->pdata[i])
+                               ? NULL
+                               : shut_out(unit, proofs, predicate_at(unit, i));
+            if (!dead)
+                continue;
+            proofs_free(proofs->pdata[i]);
+            proofs->pdata[i] = dead;
+            has_changed = true;
+        }
+    }
+}
+
+typedef struct {
+    const Predicate *predicate;
+    Proofs **proofs;
+    GError *error;
+} Task;
+
+static void run_task(size_t index, void *tasks)
+{
+    Task *task = (Task *)tasks + index;
+    prove_predicate(task->predicate, false, task->proofs, &task->error);
+}
+
+static bool run_tasks(GArray *tasks, unsigned jobs, GError **error)
+{
+    /* Threads would cost a small file more than they save. */
+    enum { FEW_TASKS = 32 };
+    parallel_for(tasks->len, tasks->len < FEW_TASKS ? 1 : jobs, run_task, tasks->data);
+    bool is_done = true;
+    for (guint i = 0; i < tasks->len; i++) {
+        GError *failure = g_array_index(tasks, Task, i).error;
+        if (failure)
+            g_propagate_error(is_done ? error : NULL, failure);
+        is_done &= !failure;
+    }
+    return is_done;
+}
+
+GPtrArray *units_prove(const GPtrArray *units, Cache *cache, unsigned jobs, GError **error)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(Task));
+    g_autofree bool *is_new = g_new0(bool, units->len);
+    for (guint i = 0; i < units->len; i++) {
+        const Unit *unit = units->pdata[i];
+        GPtrArray *proofs = g_ptr_array_new_with_free_func((GDestroyNotify)proofs_free);
+        g_ptr_array_set_size(proofs, unit ? (int)unit->predicates->len : 0);
+        g_ptr_array_add(all, proofs);
+        is_new[i] = proofs->len > 0 && !recall(cache, unit, proofs);
+        for (guint j = 0; is_new[i] && j < proofs->len; j++) {
+            Task task = {predicate_at(unit, j), (Proofs **)&proofs->pdata[j], NULL};
+            g_array_append_val(tasks, task);
+        }
+    }
+    if (!run_tasks(tasks, jobs, error))
+        return NULL;
+    for (guint i = 0; i < units->len; i++) {
+        if (is_new[i])
+            follow_guards(units->pdata[i], all->pdata[i]);
+        if (is_new[i] && cache)
+            remember(cache, units->pdata[i], all->pdata[i]);
+    }
+    return g_steal_pointer(&all);
+}
