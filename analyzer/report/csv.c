@@ -40,7 +40,7 @@ static char *inputs_of(const Plan *plan, const char *vector)
 {
     for (uint32_t i = 0; vector && i < plan->count; i++) {
         if (g_str_equal(plan->tests[i].vector, vector))
-            return inputs_in_words(&plan->tests[i]);
+            return inputs_text(plan->tests[i].inputs);
     }
     return NULL;
 }

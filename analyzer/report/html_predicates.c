@@ -137,7 +137,7 @@ static void add_inputs(cJSON *extra, const Result *result, const ResultPredicate
     for (uint32_t i = 0; i < planned->count; i++) {
         PlannedTest test;
         planned_test_init(&test, result, predicate, vector_set_at(planned, i));
-        g_autofree char *inputs = inputs_in_words(&test);
+        g_autofree char *inputs = inputs_text(test.inputs);
         if (*inputs)
             cJSON_AddStringToObject(member(extra, "inputs", cJSON_CreateObject), test.vector,
                                     inputs);
@@ -151,7 +151,8 @@ static cJSON *runners_array(const GArray *witnesses, const char *vector)
     int numbers[1 + MAX_NAMES] = {0};
     for (guint i = 0; i < witnesses->len; i++) {
         const Witness *witness = &g_array_index(witnesses, Witness, i);
-        if ((!vector || vector_set_has(&witness->observed.vectors, vector)) && ++numbers[0] <= MAX_NAMES)
+        if ((!vector || vector_set_has(&witness->observed.vectors, vector)) &&
+            ++numbers[0] <= MAX_NAMES)
             numbers[numbers[0]] = (int)witness->test;
     }
     return cJSON_CreateIntArray(numbers, 1 + MIN(numbers[0], MAX_NAMES));

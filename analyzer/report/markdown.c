@@ -215,7 +215,7 @@ static void put_test(Document *document, const ResultPredicate *predicate, const
     PlannedTest test;
     planned_test_init(&test, document->result, predicate, vector);
     g_autofree char *words = vector_in_words(predicate->source, vector);
-    g_autofree char *inputs = inputs_in_words(&test);
+    g_autofree char *inputs = inputs_text(test.inputs);
     planned_test_clear(&test);
     put_place(document, predicate->file->path, predicate->source->span.start.line);
     put_cell(document, words);

@@ -6,7 +6,7 @@
 char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test)
 {
     g_autofree char *words = vector_in_words(predicate->source, test->vector);
-    g_autofree char *inputs = inputs_in_words(test);
+    g_autofree char *inputs = inputs_text(test->inputs);
     return *inputs ? g_strconcat(words, " [", inputs, "]", NULL) : g_steal_pointer(&words);
 }
 

@@ -3,9 +3,6 @@
 
 #include "coverage/verdict.h"
 
-/* "age = 12, guest = 1", or "" if the test has no inputs. */
-char *inputs_in_words(const PlannedTest *test);
-
 /* "paid true, age < 12 false [paid = 1, age = 12]". */
 char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test);
 

@@ -40,12 +40,15 @@ static bool is_real(const Encoding *encoding, Sort sort)
 /* 0.1 stands for a tenth, and not for the double that is nearest to it. */
 static Z3_ast real_constant(Z3_context c, double number)
 {
+    enum { DECIMALS = 14 };
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(text, sizeof text, "%.14e", isfinite(number) ? fabs(number) : 0);
-    char *plus = strchr(text, '+');
-    if (plus)
-        *plus = '0';
-    Z3_ast size = z3.mk_numeral(c, text, z3.mk_real_sort(c));
+    /* Z3 misreads exponents, so it gets a fraction. */
+    long exponent = strtol(strchr(text, 'e') + 1, NULL, 10) - DECIMALS;
+    g_autofree char *zeros = g_strnfill((size_t)labs(exponent), '0');
+    g_autofree char *fraction =
+        g_strdup_printf("%c%.*s%s%s", text[0], DECIMALS, text + 2, exponent < 0 ? "/1" : "", zeros);
+    Z3_ast size = z3.mk_numeral(c, fraction, z3.mk_real_sort(c));
     return number < 0 ? z3.mk_unary_minus(c, size) : size;
 }
 

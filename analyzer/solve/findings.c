@@ -68,8 +68,10 @@ static bool compares_unsigned_with_zero(const Terms *terms, TermId clause)
 static void add_finding(Proofs *proofs, const char *kind, const char *subject, const char *claim,
                         const char *reason)
 {
-    bool repeats = g_str_has_prefix(reason, subject) && g_str_has_prefix(reason + strlen(subject), " cannot be ");
-    g_autofree char *message = g_strdup_printf("%s %s: %s%s", subject, claim, repeats ? "it" : "", reason + (repeats ? strlen(subject) : 0));
+    bool repeats = g_str_has_prefix(reason, subject) &&
+                   g_str_has_prefix(reason + strlen(subject), " cannot be ");
+    g_autofree char *message = g_strdup_printf("%s %s: %s%s", subject, claim, repeats ? "it" : "",
+                                               reason + (repeats ? strlen(subject) : 0));
     proofs_add_finding(proofs, kind, message);
 }
 

@@ -101,7 +101,8 @@ static bool needs_condition(const Showing *showing, TermId clause)
     return false;
 }
 
-/* Fills `uses` for what one clause evaluates. Returns false if values cannot describe the clause. */
+/* Fills `uses` for what one clause evaluates. Returns false if values cannot describe the clause.
+ */
 static bool find_uses(Showing *showing, TermId clause)
 {
     uint32_t count = terms_count(showing->terms);
@@ -178,7 +179,8 @@ static void show_clause(Showing *showing, const char *text, uint8_t *unshown)
     g_autoptr(GArray) mentions = g_array_new(FALSE, FALSE, sizeof(Mention));
     for (TermId id = 1; id < terms_count(showing->terms); id++) {
         const Term *term = terms_get(showing->terms, id);
-        if (!showing->uses[id] || !unshown[id] || term->op != TERM_INPUT || term->input == INPUT_ADDRESS)
+        if (!showing->uses[id] || !unshown[id] || term->op != TERM_INPUT ||
+            term->input == INPUT_ADDRESS)
             continue;
         const char *found = strstr(text, term->name);
         Mention mention = {id, found ? (size_t)(found - text) + strlen(term->name) : SIZE_MAX};
@@ -200,7 +202,8 @@ GArray *show_inputs(const Predicate *predicate, const Problem *problem, const ch
     g_autofree uint8_t *uses = g_malloc(count);
     g_autofree uint8_t *all_uses = g_malloc0(count);
     terms_evaluate(problem->terms, inputs, values);
-    Showing showing = {problem, problem->terms, is_real, values, uses, g_array_new(FALSE, FALSE, sizeof(TestInput))};
+    Showing showing = {problem, problem->terms, is_real,
+                       values,  uses,           g_array_new(FALSE, FALSE, sizeof(TestInput))};
     g_array_set_clear_func(showing.shown, (GDestroyNotify)test_input_clear);
     for (size_t i = 0; vector[i]; i++)
         if (vector[i] != '-' && find_uses(&showing, problem_clause(problem, i)))

@@ -24,7 +24,6 @@ typedef struct {
     /* Of the clause that is being read. */
     unsigned place;
     bool is_equation;
-    bool has_arithmetic;
 } Reading;
 
 static Name *name_of(Reading *reading, const char *text)
@@ -76,7 +75,6 @@ static TermId read_clause(Reading *reading, const char *text)
     reading->is_equation = strchr(text, '=') && !strpbrk(text, "<>+*/%&|^");
     TermId id = parse_clause_term(reading->terms, text, &(Names){resolve, reading}, NULL);
     if (id && !divides_integers(reading->terms, id)) {
-        reading->has_arithmetic |= terms_get(reading->terms, id)->op != TERM_INPUT;
         return id;
     }
     g_auto(GStrv) words = g_strsplit_set(text, strpbrk(text, "'\"") ? "" : " \t\r\n", -1);
@@ -130,6 +128,19 @@ static bool has_side_effects(const ParsedFormula *parsed)
     return false;
 }
 
+/* Each clause is a Boolean of its own, so a vector says all that there is to say. */
+static bool is_plain(const Problem *problem)
+{
+    TermId latest = 0;
+    for (guint i = 0; i < problem->clauses->len; i++) {
+        TermId id = g_array_index(problem->clauses, TermId, i);
+        if (id <= latest || terms_get(problem->terms, id)->op != TERM_INPUT)
+            return false;
+        latest = id;
+    }
+    return true;
+}
+
 bool specification_problem(const ParsedFormula *parsed, const char *const *assumptions,
                            GBytes **problem, GError **error)
 {
@@ -150,10 +161,8 @@ bool specification_problem(const ParsedFormula *parsed, const char *const *assum
     if (*assumptions && !g_hash_table_find(names, is_shared, NULL))
         return error_set(error, "--assume names nothing that the formula has; check its spelling");
     Problem *read = read_problem(&reading, parsed, assumed, assumptions);
-    bool is_plain = !reading.has_arithmetic && !parsed->formula->short_circuit;
-    *problem = !*assumptions && (is_plain || (reading.calls_vary && has_side_effects(parsed)))
-                   ? NULL
-                   : problem_encode(read);
+    bool says_nothing = is_plain(read) || (reading.calls_vary && has_side_effects(parsed));
+    *problem = !*assumptions && says_nothing ? NULL : problem_encode(read);
     problem_free(read);
     return true;
 }
