@@ -39,6 +39,7 @@ logicov_embed(analyzer html_style analyzer/report/html/page.css)
 
 add_executable(logicov analyzer/cli/main.c)
 target_link_libraries(logicov PRIVATE analyzer)
+include(scripts/cmake/install.cmake)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(LOGICOV_TESTS AND CHECK_FOUND)

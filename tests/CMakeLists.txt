@@ -14,6 +14,7 @@ foreach(source ${tests})
   add_dependencies(${name} logicov)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+add_dependencies(packaging_install descriptions)
 
 # Needs Clang, so only scripts/validate/fuzz builds it.
 add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c support/fuzz_targets.c)
