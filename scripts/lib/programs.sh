@@ -35,13 +35,18 @@ passes_plain() {
     [[ -e $kept.passed ]]
 }
 
+# is_repeatable FOLDER FILE. A program that prints addresses differs even from itself.
+is_repeatable() {
+    (behaviour "$1" "$plain_seconds" "$2") 2>/dev/null | cmp -s - "$results/$2.passed"
+}
+
 # Prints "passed PREDICATES UNMEASURED" or "FAILED REASON".
 judge_instrumented() {
     local scratch=$1
     export LOGICOV_ROOT=$programs LOGICOV_DIR=$scratch/data
     if ! (behaviour "$scratch" 60 "$2" logicov cc) >"$scratch/output" 2>"$scratch/errors"; then
         echo "FAILED to build or run: $(head -n 1 "$scratch/errors")"
-    elif ! cmp -s "$scratch/output" "$results/$2.passed"; then
+    elif ! cmp -s "$scratch/output" "$results/$2.passed" && is_repeatable "$scratch" "$2"; then
         echo "FAILED to give the same output"
     elif ! logicov report --criterion pc --format json >"$scratch/report" 2>"$scratch/errors"; then
         echo "FAILED to report: $(head -n 1 "$scratch/errors")"
@@ -68,7 +73,7 @@ try_program() {
 # in_parallel FUNCTION calls it on each line of standard input.
 in_parallel() {
     export repository
-    export -f flags_for behaviour passes_plain judge_instrumented try_program "${1?}"
+    export -f flags_for behaviour passes_plain is_repeatable judge_instrumented try_program "${1?}"
     xargs -r -d '\n' -n 1 -P "$jobs" bash -c "$1 \"\$1\"" "$1"
 }
 
