@@ -1,5 +1,6 @@
 #include "frontend/site.h"
 
+#include "frontend/selection.h"
 #include "model/slots.h"
 
 static Range range_of(const Syntax *syntax, Node *node)
@@ -81,6 +82,8 @@ const char *site_locate(const Syntax *syntax, const Found *found, PredicateSite 
     if (site->test.start < site->body.start)
         site->body = (Range){0, 0};
     site->keeps_value = keeps_value(found);
+    site->selects_value =
+        site->body.end > 0 && !site->in_parallel_function && selection_is_cheap(syntax, found);
     locate_nodes(syntax, &found->tree, site);
 
     bool needs_temporary = slots_need_temporary(formula, syntax->compiled->options->path_limit);
@@ -88,6 +91,8 @@ const char *site_locate(const Syntax *syntax, const Found *found, PredicateSite 
         needs_temporary && compiled_has_flag(syntax->compiled, test.first, test.last, CODE_RESUMES);
     if ((needs_temporary || site->keeps_value) && site->body.end == 0)
         return "a predicate in a parameter's type needs a variable for its probe";
+    if (site->keeps_value && !syntax->compiled->sites->is_gnu)
+        return "this compiler has no way to keep the value of `x ?: y`";
     bool needs_block = site->keeps_value || (needs_temporary && site->in_parallel_function);
     if (needs_block && holds_compound_literal(found->root))
         return "a probe would end the life of a compound literal; give it a name";

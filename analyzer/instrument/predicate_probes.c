@@ -24,22 +24,6 @@ typedef struct {
     bool *is_declared;
 } Writer;
 
-void probe_append_store(GString *text, ProbeStyle style, const char *hits, const char *index)
-{
-    switch (style) {
-    case PROBE_STORE:
-        g_string_append_printf(text, "%s[%s]=1", hits, index);
-        break;
-    case PROBE_STORE_ONCE:
-        g_string_append_printf(text, "(%s[%s]||(%s[%s]=1))", hits, index, hits, index);
-        break;
-    case PROBE_ATOMIC:
-        g_string_append_printf(text, "(__atomic_load_n(&%s[%s],0)||", hits, index);
-        g_string_append_printf(text, "(__atomic_store_n(&%s[%s],1,0),0))", hits, index);
-        break;
-    }
-}
-
 /* Appends the variable that holds the number with which `target` is reached in `region`.
  * After setjmp a step may run again, so there no later step may overwrite its variable. */
 static void append_variable(Writer *writer, GString *text, uint32_t region, int32_t target)
@@ -98,7 +82,7 @@ static void append_path_action(Writer *writer, GString *text, uint32_t node, boo
     int32_t next = step->next[value];
     if (ends_predicate(writer, step, value)) {
         g_autofree char *slot = number_after(writer, node, value, probing->predicate->first_slot);
-        probe_append_store(text, probing->style, probing->hits, slot);
+        hit_append(&probing->hit, text, slot);
     } else if (next < 0 || writer->steps[next].arrivals > 1) {
         g_autofree char *number = number_after(writer, node, value, 0);
         append_variable(writer, text, step->region, next);
@@ -118,7 +102,7 @@ static void append_wide_action(const Writer *writer, GString *text, uint32_t nod
                                "%s__logicov_wide_end(__logicov_table%u(),%u,__logicov_values%u,"
                                "&%s[%u])",
                                text->len ? "," : "", probing->number, writer->formula->node_count,
-                               probing->number, probing->hits, probing->predicate->first_slot);
+                               probing->number, probing->hit.hits, probing->predicate->first_slot);
 }
 
 static void probe_step(Writer *writer, uint32_t node)
@@ -172,7 +156,7 @@ static void probe_fixed_result(const Probing *probing)
     bool is_statement = probing->predicate->kind == PREDICATE_IF;
     g_autofree char *slot = g_strdup_printf("%u", probing->predicate->first_slot);
     g_autoptr(GString) before = g_string_new(is_statement ? " if(" : "(");
-    probe_append_store(before, probing->style, probing->hits, slot);
+    hit_append(&probing->hit, before, slot);
     g_string_append(before, is_statement ? ",0);else " : ",");
     edits_wrap(probing->edits, probing->site->owner, before->str, is_statement ? "" : ")");
 }
@@ -186,6 +170,24 @@ static void probe_kept_value(Writer *writer)
     g_string_append(after, ";__logicov_value;})");
     edits_wrap(writer->probing->edits, writer->probing->site->test,
                "({__auto_type __logicov_value=1?(", after->str);
+}
+
+/* A branch would keep the compiler from using a conditional move or vector instructions:
+ *
+ *     a > b ? a : b   =>   (n = !!(a > b), HIT(n), n) ? a : b
+ */
+static void probe_without_branch(Writer *writer)
+{
+    const Probing *probing = writer->probing;
+    const NodeSite *site = &probing->site->nodes[0];
+    g_autoptr(GString) number = g_string_new(NULL);
+    append_variable(writer, number, 0, PATH_ENDS_TRUE);
+    g_autofree char *before = g_strdup_printf("(%s=%s(", number->str, site->inverted ? "!" : "!!");
+    g_autofree char *slot = g_strdup_printf("%s+%u", number->str, probing->predicate->first_slot);
+    g_autoptr(GString) after = g_string_new("),");
+    hit_append(&probing->hit, after, slot);
+    g_string_append_printf(after, ",%s%s)", site->inverted ? "!" : "!!", number->str);
+    edits_wrap(probing->edits, site->range, before, after->str);
 }
 
 /* Path numbers rely on libclang's value of each constant. If the compiler has another, this does
@@ -205,6 +207,10 @@ void predicate_probes_add(const Probing *probing)
     Writer writer = {probing, formula, steps, is_declared};
     if (probing->site->keeps_value) {
         probe_kept_value(&writer);
+        return;
+    }
+    if (probing->site->selects_value) {
+        probe_without_branch(&writer);
         return;
     }
     if (steps[formula_root(formula)].entry < 0)

@@ -2,13 +2,11 @@
 #pragma once
 
 #include "instrument/edits.h"
-#include "instrument/probes.h"
+#include "instrument/hit.h"
 
 typedef struct {
     Edits *edits;
-    ProbeStyle style;
-    /* The C expression for the unit's hits that this predicate may use. */
-    const char *hits;
+    HitWriter hit;
     const Predicate *predicate;
     const PredicateSite *site;
     /* Makes the names of its variables unique in the unit. */
@@ -19,6 +17,3 @@ typedef struct {
 } Probing;
 
 void predicate_probes_add(const Probing *probing);
-
-/* Appends an expression that sets the byte `hits[index]`. */
-void probe_append_store(GString *text, ProbeStyle style, const char *hits, const char *index);

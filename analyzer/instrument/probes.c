@@ -38,14 +38,12 @@ static GString *probe_predicates(Edits *edits, const Unit *unit, const Sites *si
     for (guint i = 0; i < unit->predicates->len; i++) {
         const PredicateSite *site = &g_array_index(sites->predicates, PredicateSite, i);
         bool is_parallel = site->in_parallel_function && sites->is_gnu;
-        Probing probing = {edits,
-                           options->style,
-                           is_parallel ? hits_by_call : options->hits,
-                           &g_array_index(unit->predicates, Predicate, i),
-                           site,
-                           i,
-                           variables,
-                           tables};
+        HitWriter hit =
+            hit_writer(sites, options->style, is_parallel ? hits_by_call : options->hits);
+        /* A statement cannot go among a function's parameters. */
+        hit.has_x86_assembly &= site->body.end > 0;
+        Probing probing = {
+            edits, hit, &g_array_index(unit->predicates, Predicate, i), site, i, variables, tables};
         predicate_probes_add(&probing);
         calls_for_hits |= is_parallel;
         if (is_parallel)
@@ -55,7 +53,8 @@ static GString *probe_predicates(Edits *edits, const Unit *unit, const Sites *si
     }
     if (tables->len > 0) {
         g_string_append(tables, "static void __logicov_set(volatile unsigned char *__logicov_at){");
-        probe_append_store(tables, options->style, "__logicov_at", "0");
+        HitWriter hit = hit_writer(sites, options->style, "__logicov_at");
+        hit_append(&hit, tables, "0");
         g_string_append_printf(tables, ";}\n%s", wide_runtime);
     }
     if (calls_for_hits)

@@ -12,6 +12,7 @@ Sites *sites_new(void)
     g_array_set_clear_func(sites->predicates, site_clear);
     sites->definitions = g_array_new(FALSE, FALSE, sizeof(Range));
     sites->line_corrections = g_array_new(FALSE, FALSE, sizeof(LineCorrection));
+    sites->included = g_ptr_array_new_with_free_func(g_free);
     sites->predefined = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     return sites;
 }
@@ -23,6 +24,7 @@ void sites_free(Sites *sites)
     g_array_unref(sites->predicates);
     g_array_unref(sites->definitions);
     g_array_unref(sites->line_corrections);
+    g_ptr_array_unref(sites->included);
     g_hash_table_unref(sites->predefined);
     g_free(sites);
 }

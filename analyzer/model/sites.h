@@ -29,6 +29,8 @@ typedef struct {
     NodeSite *nodes;
     /* GNU `x ?: y` with a lone clause, whose value is the result. */
     bool keeps_value;
+    /* A lone clause that only picks between cheap values, which compilers do without a branch. */
+    bool selects_value;
     /* The function holds OpenMP or OpenACC regions, whose threads would share its variables. */
     bool in_parallel_function;
     /* It calls setjmp or the like, and so may be resumed in the middle. */
@@ -46,6 +48,8 @@ typedef struct {
     /* Range: the #define and #undef lines, which the compiler must not see again. */
     GArray *definitions;
     GArray *line_corrections; /* LineCorrection */
+    /* The files that were included, system headers too, as the compiler names them. */
+    GPtrArray *included;
     /* What the compiler's predefined macros tell. */
     bool is_gnu;
     bool is_clang;
