@@ -95,12 +95,13 @@ static void read_marker(Reader *reader, Lexer *rest, const Token *number)
     reader->lexer.line = line - 1;
     reader->after_marker = true;
 
-    if (flags[1] && (flags[3] || is_predefined_section(&name) || name.length < 2)) {
+    if (flags[1] && (is_predefined_section(&name) || name.length < 2)) {
         enter(reader, NULL, name);
     } else if (flags[1]) {
         g_autofree char *escaped = g_strndup(name.text + 1, name.length - 2);
-        g_autofree char *path = g_strcompress(escaped);
-        enter(reader, open_source(reader, path), name);
+        char *path = g_strcompress(escaped);
+        g_ptr_array_add(reader->compiled->sites->included, path);
+        enter(reader, flags[3] ? NULL : open_source(reader, path), name);
     } else if (flags[2] && reader->inclusions->len > 1) {
         if (current(reader)->source)
             add_event(reader, (Event){.kind = EVENT_LEAVE});
@@ -192,7 +193,7 @@ void compiled_init(Compiled *compiled, const char *text, size_t length,
         .options = options,
         .unit = unit,
         .sites = sites,
-        .code = g_array_new(FALSE, FALSE, sizeof(Code)),
+        .code = g_array_sized_new(FALSE, FALSE, sizeof(Code), (guint)(length / 8)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .directives = g_array_new(FALSE, FALSE, sizeof(Range)),
         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),

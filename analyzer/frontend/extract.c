@@ -1,5 +1,7 @@
 #include "frontend/extract.h"
 
+#include <xxhash.h>
+
 #include "frontend/find.h"
 #include "frontend/interpret.h"
 #include "frontend/site.h"
@@ -106,6 +108,12 @@ static uint32_t find_unexplained(const Compiled *compiled, Extent extent)
             !written_in_assertion(compiled, i) && !written_by_system(compiled, i, (Extent){i, i}))
             return i;
     return extent.last + 1;
+}
+
+/* GLib's own hash drops the upper half. */
+static guint hash_key(gconstpointer key)
+{
+    return (guint)XXH3_64bits(key, sizeof(uint64_t));
 }
 
 static uint32_t order_at_place(Extractor *extractor, const Predicate *predicate, uint32_t anchor)
@@ -246,8 +254,8 @@ static void audit_rest(Compiled *compiled)
 void extract_unit(const Parse *parse)
 {
     g_autoptr(GArray) complaints = collect_complaints(parse);
-    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    g_autoptr(GHashTable) orders = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) orders = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     Extractor extractor = {parse,  parse->compiled, complaints,
                            counts, orders,          .has_faulty_declaration = false};
     interpreter_init(&extractor.interpreter, parse->compiled);

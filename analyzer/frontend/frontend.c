@@ -4,7 +4,6 @@
 #include <xxhash.h>
 
 #include "base/error.h"
-#include "base/text.h"
 #include "frontend/dialect.h"
 #include "frontend/extract.h"
 #include "frontend/nesting.h"
@@ -61,18 +60,11 @@ static uint64_t identify(const Compiled *compiled)
     return hash;
 }
 
-static void record_compiler(Unit *unit, Sites *sites, const char *const *flags)
+static void record_compiler(Unit *unit, Sites *sites)
 {
     dialect_describe(sites);
     g_autofree char *compiler = dialect_compiler(sites);
     unit->compiler = unit_keep(unit, compiler);
-    g_autoptr(GString) line = g_string_new(NULL);
-    for (; flags && *flags; flags++) {
-        g_autofree char *word = text_shell_word(*flags);
-        g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
-    }
-    g_autofree char *valid = g_utf8_make_valid(line->str, -1);
-    unit->flags = unit_keep(unit, valid);
 }
 
 typedef struct {
@@ -99,7 +91,7 @@ static void *read_code(void *data)
 
 static bool read_compiled(Compiled *compiled, GError **error)
 {
-    record_compiler(compiled->unit, compiled->sites, compiled->options->flags);
+    record_compiler(compiled->unit, compiled->sites);
     uint32_t depth;
     if (!nesting_measure(compiled, &depth, error))
         return false;

@@ -1,6 +1,7 @@
 #include "frontend/interpret.h"
 
 #include "frontend/dialect.h"
+#include "frontend/operators.h"
 #include "meaning/meaning.h"
 
 /* In tokens. Each link of a->b->c is named, which must not cost the square of its length. */
@@ -44,7 +45,11 @@ static char *words(const Construct *construct, void *data)
         uint32_t found = written_describe(syntax->compiled, extent, NULL).depth;
         best = found < depth ? node : best;
         depth = MIN(found, depth);
-        if (node_unwrapped(node->parent) == node->parent)
+        bool only_truth_matters =
+            construct->kind > CONSTRUCT_ADDRESS && construct->kind <= CONSTRUCT_OR;
+        bool is_wrapped = only_truth_matters && operator_above(syntax, node) &&
+                          operator_role(syntax, node->parent) == ROLE_WRAPPER;
+        if (!is_wrapped && node_unwrapped(node->parent) == node->parent)
             break;
     }
     g_autoptr(GString) text = g_string_new(NULL);

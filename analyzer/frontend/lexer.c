@@ -1,8 +1,10 @@
 #include "frontend/lexer.h"
 
-static bool is_name_byte(char byte)
+static inline bool is_name_byte(char byte)
 {
-    return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (unsigned char)byte >= 0x80;
+    static const bool table[256] = {['$'] = true, ['0' ... '9'] = true, ['A' ... 'Z'] = true,
+                                    ['_'] = true, ['a' ... 'z'] = true, [0x80 ... 0xff] = true};
+    return table[(unsigned char)byte];
 }
 
 static size_t line_end_length(const char *at)
@@ -31,22 +33,27 @@ static bool skip_splice(Lexer *lexer)
 /* Moves past the next `closer`, counting lines. */
 static void skip_through(Lexer *lexer, const char *closer, size_t length)
 {
-    const char *found = memmem(lexer->at, (size_t)(lexer->end - lexer->at), closer, length);
-    const char *stop = found ? found + length : lexer->end;
-    uint32_t lines = 0;
-    for (const char *at = lexer->at; at < stop; at++)
-        lines += (at[0] == '\n') | ((at[0] == '\r') & (at[1] != '\n'));
-    lexer->line += lines;
+    /* Comments are full of stars, so the search goes by the last byte. */
+    const char *stop = lexer->at + length - 1;
+    while (stop < lexer->end &&
+           (stop = memchr(stop, closer[length - 1], (size_t)(lexer->end - stop))) &&
+           memcmp(stop + 1 - length, closer, length) != 0)
+        stop++;
+    stop = stop && stop < lexer->end ? stop + 1 : lexer->end;
+    for (const char *at = lexer->at; (at = memchr(at, '\n', (size_t)(stop - at))); at++)
+        lexer->line++;
+    for (const char *at = lexer->at; (at = memchr(at, '\r', (size_t)(stop - at))); at++)
+        lexer->line += at[1] != '\n';
     lexer->at = stop;
 }
 
-static bool at_line_end(const Lexer *lexer)
+static inline bool at_line_end(const Lexer *lexer)
 {
     return lexer->at >= lexer->end || line_end_length(lexer->at) != 0;
 }
 
 /* Skips white space and comments, and stops at the end of the logical line. */
-static void skip_blanks(Lexer *lexer)
+static void skip_any_blanks(Lexer *lexer)
 {
     while (!at_line_end(lexer)) {
         const char *at = lexer->at;
@@ -63,6 +70,17 @@ static void skip_blanks(Lexer *lexer)
             return;
         }
     }
+}
+
+/* The same, and quick for the usual spaces before a token. */
+static inline void skip_blanks(Lexer *lexer)
+{
+    const char *at = lexer->at;
+    while (*at == ' ' && at < lexer->end)
+        at++;
+    lexer->at = at;
+    if (*at != '\n' && ((unsigned char)*at < ' ' || *at == '/' || *at == '\\'))
+        skip_any_blanks(lexer);
 }
 
 static void skip_quoted(Lexer *lexer)

@@ -30,6 +30,8 @@ typedef struct Macro {
 typedef struct {
     GHashTable *by_name;
     GPtrArray *all;
+    /* A bit for each name that was ever defined, since most names are no macros. */
+    uint64_t filter[1024];
 } MacroTable;
 
 /* Returns the macro of a #define or #undef line, which the table owns but does not use yet. */

@@ -214,6 +214,26 @@ static uint32_t place_unknown(Tracer *tracer, Cursor *cursor, uint32_t at, uint3
     return count;
 }
 
+/* Most code is just the file's next token. Returns how much of that there is, up to `end`. */
+static uint32_t place_plain(Tracer *tracer, uint32_t at, uint32_t end)
+{
+    Compiled *compiled = tracer->compiled;
+    Cursor *cursor = current(tracer);
+    uint32_t count = 0;
+    for (; at + count < end && cursor->next < cursor->source->tokens->len; count++) {
+        Code *code = compiled_code(compiled, at + count);
+        const Token *token = source_token(cursor->source, cursor->next);
+        if (token->line + cursor->shift != code->token.line || tracer->correction != 0 ||
+            !token_equal(token, &code->token) ||
+            macro_table_find(&compiled->expander.macros, token))
+            break;
+        code->origin.index = cursor->next++;
+        code->flags |= token_is_spaced(token) ? CODE_SPACED : 0;
+        cursor->line = token->line;
+    }
+    return count;
+}
+
 /* Places the code from `at` that comes from one use, and returns how much that is. */
 static uint32_t place(Tracer *tracer, uint32_t at)
 {
@@ -245,8 +265,11 @@ void origins_trace(Compiled *compiled)
     Tracer tracer = {compiled, cursors, items, 0};
     const Event *event = &g_array_index(compiled->events, Event, 0);
     const Event *end = event + compiled->events->len;
-    for (uint32_t at = 0; at < compiled->code->len; at += place(&tracer, at))
+    for (uint32_t at = 0; at < compiled->code->len;) {
         for (; event < end && event->before <= at; event++)
             if (event->kind != EVENT_MARKER || event->before == at)
                 apply_event(&tracer, event);
+        at += place(&tracer, at);
+        at += place_plain(&tracer, at, event < end ? event->before : compiled->code->len);
+    }
 }

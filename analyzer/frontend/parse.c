@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "frontend/dialect.h"
 
+enum { BLOCK_SIZE = 64 };
+
 /* Copies the compiled text in order, without its directives. */
 typedef struct {
     const Compiled *compiled;
@@ -87,9 +89,28 @@ static GString *text_for_libclang(Compiled *compiled)
     return copier.text;
 }
 
+static uint32_t code_from(const Compiled *compiled, uint32_t index, size_t offset)
+{
+    for (; index < compiled->code->len; index++) {
+        const Code *code = compiled_code(compiled, index);
+        if (code->parsed_at + code->token.length > offset)
+            break;
+    }
+    return index;
+}
+
+static uint32_t *index_blocks(const Compiled *compiled, size_t length)
+{
+    uint32_t *blocks = g_new(uint32_t, length / BLOCK_SIZE + 1);
+    for (size_t i = 0; i <= length / BLOCK_SIZE; i++)
+        blocks[i] = code_from(compiled, i > 0 ? blocks[i - 1] : 0, i * BLOCK_SIZE);
+    return blocks;
+}
+
 bool parse_init(Parse *parse, Compiled *compiled, GError **error)
 {
-    *parse = (Parse){compiled, text_for_libclang(compiled), NULL, NULL};
+    *parse = (Parse){compiled, text_for_libclang(compiled), NULL, NULL, NULL};
+    parse->code_by_block = index_blocks(compiled, parse->text->len);
     if (!libclang_load(error))
         return false;
     g_autoptr(GPtrArray) arguments = dialect_arguments(compiled->sites, compiled->options->flags);
@@ -108,22 +129,15 @@ void parse_clear(Parse *parse)
         libclang.disposeTranslationUnit(parse->translation_unit);
     if (parse->index)
         libclang.disposeIndex(parse->index);
-    if (parse->text)
-        g_string_free(parse->text, TRUE);
+    g_string_free(parse->text, TRUE);
+    g_free(parse->code_by_block);
 }
 
 uint32_t parse_code_at(const Parse *parse, unsigned offset)
 {
-    uint32_t low = 0;
-    for (uint32_t high = parse->compiled->code->len; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        const Code *code = compiled_code(parse->compiled, middle);
-        if (code->parsed_at + code->token.length <= offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (offset > parse->text->len)
+        return parse->compiled->code->len;
+    return code_from(parse->compiled, parse->code_by_block[offset / BLOCK_SIZE], offset);
 }
 
 Extent parse_extent(const Parse *parse, CXCursor cursor)

@@ -40,7 +40,8 @@ void source_lex(Source *source)
 {
     if (source->tokens)
         return;
-    source->tokens = g_array_new(FALSE, FALSE, sizeof(Token));
+    source->tokens =
+        g_array_sized_new(FALSE, FALSE, sizeof(Token), (guint)(source->text->len / 12));
     source->directives = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     source->line_directives = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     source->is_utf8 = g_utf8_validate_len(source->text->str, source->text->len, NULL);

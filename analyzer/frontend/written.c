@@ -111,7 +111,7 @@ Wording written_describe(const Compiled *compiled, Extent extent, GString *text)
 
         const Origin *spelling = use ? &written_name(expander, expansion)->origin : &code->origin;
         const Expansion *holder = expander_get(expander, spelling->expansion);
-        if (holder->macro && (!wording.macro || holder->depth < wording.depth)) {
+        if (holder->macro && holder->depth > wording.depth) {
             wording.depth = holder->depth;
             wording.macro = holder->macro;
         }

@@ -10,7 +10,7 @@ typedef struct {
 } Extent;
 
 typedef struct {
-    /* 0 if the user wrote it in a file; else the depth of the macro whose body has part of it. */
+    /* 0 if the user wrote it in a file; else the depth of the innermost macro with a part of it. */
     uint32_t depth;
     const Macro *macro;
     /* Tokens of the first code's file. */
