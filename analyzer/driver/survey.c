@@ -17,6 +17,7 @@ typedef struct {
     /* CompileEntry, or NULL without a database. */
     GPtrArray *entries;
     HeaderSearch *headers;
+    UnitCache *cache;
     /* SurveyJob. The first `finished` have run. */
     GPtrArray *jobs;
     unsigned finished;
@@ -174,7 +175,7 @@ static void run_job(size_t index, void *data)
     const Round *round = data;
     Surveyor *surveyor = round->surveyor;
     const SurveyOptions *options = surveyor->options;
-    survey_job_run(round->jobs[index], options->project, surveyor->headers);
+    survey_job_run(round->jobs[index], options->project, surveyor->headers, surveyor->cache);
     if (options->progress) {
         g_mutex_lock(&surveyor->progress_lock);
         options->progress(++surveyor->progress, surveyor->jobs->len, options->progress_data);
@@ -343,6 +344,14 @@ static void collect(Surveyor *surveyor, const GPtrArray *found)
     g_ptr_array_sort(survey->not_built, path_compare);
 }
 
+static bool has_failure(const Surveyor *surveyor)
+{
+    for (unsigned i = 0; i < surveyor->jobs->len; i++)
+        if (((const SurveyJob *)surveyor->jobs->pdata[i])->failure)
+            return true;
+    return false;
+}
+
 static bool conduct(Surveyor *surveyor, GError **error)
 {
     if (!read_request(surveyor, error))
@@ -351,7 +360,7 @@ static bool conduct(Surveyor *surveyor, GError **error)
     read_sources(surveyor, found);
     read_lone_headers(surveyor, found);
     /* A missing libclang fails every source, and is no fault of theirs. */
-    if (!frontend_load(error) || !check_failures(surveyor, error))
+    if ((has_failure(surveyor) && !frontend_load(error)) || !check_failures(surveyor, error))
         return false;
     collect(surveyor, found);
     return true;
@@ -369,6 +378,7 @@ Survey *survey_read(const SurveyOptions *options, GError **error)
         .files = g_ptr_array_new_with_free_func(g_free),
         .folders = g_ptr_array_new_with_free_func(g_free),
         .headers = header_search_new(options->project),
+        .cache = unit_cache_new(options->project),
         .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)survey_job_free),
         .planned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .reached = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -381,6 +391,7 @@ Survey *survey_read(const SurveyOptions *options, GError **error)
     g_ptr_array_unref(surveyor.folders);
     g_clear_pointer(&surveyor.entries, g_ptr_array_unref);
     header_search_free(surveyor.headers);
+    unit_cache_free(surveyor.cache);
     g_ptr_array_unref(surveyor.jobs);
     g_hash_table_unref(surveyor.planned);
     g_hash_table_unref(surveyor.reached);

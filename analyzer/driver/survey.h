@@ -1,4 +1,4 @@
-/* Reads a project's C into units without building it, and writes nothing. */
+/* Reads a project's C into units without building it. It writes only to the cache. */
 #pragma once
 
 #include "model/unit.h"

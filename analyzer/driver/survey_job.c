@@ -187,15 +187,34 @@ static bool compiles(const SurveyJob *job, const CommandLine *command, GError **
     return is_valid || error_set(error, "%s", process->err->str);
 }
 
-static Unit *read_once(const SurveyJob *job, const Project *project, GError **error)
+static Unit *read_anew(const SurveyJob *job, const Project *project, const UnitRequest *request,
+                       UnitCache *cache, GError **error)
+{
+    const CommandLine *command = request->command;
+    g_autoptr(GString) text = preprocess_text(command, job->source, job->directory, error);
+    Sites *sites = NULL;
+    Unit *unit =
+        text ? preprocess_parse(project, command, job->source, job->directory, text, &sites, error)
+             : NULL;
+    if (unit && unit->error_count && !compiles(job, command, error))
+        g_clear_pointer(&unit, unit_free);
+    if (unit)
+        unit_cache_add(cache, request, unit, sites);
+    sites_free(sites);
+    return unit;
+}
+
+static Unit *read_once(const SurveyJob *job, const Project *project, UnitCache *cache,
+                       GError **error)
 {
     g_ptr_array_add(job->words, NULL);
     CommandLine *command =
         command_line_parse((const char *const *)job->words->pdata, job->directory);
     g_ptr_array_remove_index(job->words, job->words->len - 1);
-    Unit *unit = preprocess_unit(project, command, job->source, job->directory, error);
-    if (unit && unit->error_count && !compiles(job, command, error))
-        g_clear_pointer(&unit, unit_free);
+    UnitRequest request = {command, job->source, job->directory};
+    Unit *unit = unit_cache_find(cache, &request);
+    if (!unit)
+        unit = read_anew(job, project, &request, cache, error);
     command_line_free(command);
     return unit;
 }
@@ -230,11 +249,11 @@ static char *describe_failure(const char *messages, const char *header, HeaderSe
     return g_strconcat(strstr(line, "error: ") ? "it does not compile: " : "", line, NULL);
 }
 
-void survey_job_run(SurveyJob *job, const Project *project, HeaderSearch *headers)
+void survey_job_run(SurveyJob *job, const Project *project, HeaderSearch *headers, UnitCache *cache)
 {
     while (!job->failure) {
         g_autoptr(GError) error = NULL;
-        job->unit = read_once(job, project, &error);
+        job->unit = read_once(job, project, cache, &error);
         if (job->unit)
             return;
         g_autofree char *header = header_search_missing(error->message);

@@ -4,6 +4,7 @@
 #include "driver/compile_database.h"
 #include "driver/header_search.h"
 #include "driver/survey.h"
+#include "driver/unit_cache.h"
 
 typedef struct {
     /* Absolute, with links resolved. */
@@ -29,4 +30,5 @@ SurveyJob *survey_job_new(const SurveyOptions *options, const char *file, const 
 void survey_job_free(SurveyJob *job);
 
 /* Safe on any thread. */
-void survey_job_run(SurveyJob *job, const Project *project, HeaderSearch *headers);
+void survey_job_run(SurveyJob *job, const Project *project, HeaderSearch *headers,
+                    UnitCache *cache);

@@ -6,8 +6,10 @@
 
 #include <cJSON.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/time.h>
 #include <xxhash.h>
 
 /* Resolves the links in as much of `path` as exists. */
@@ -200,12 +202,37 @@ bool project_create_data(const Project *project, GError **error)
            folder_write(ignore, "*\n", 2, error);
 }
 
+static int newer_first(const void *left, const void *right)
+{
+    int64_t one = folder_file_time(*(char *const *)left);
+    int64_t other = folder_file_time(*(char *const *)right);
+    return (one < other) - (one > other);
+}
+
+/* A data folder would make this folder a project's root, which merely reading code must not. */
+static char *cache_outside_project(const Project *project)
+{
+    enum { PROJECTS_KEPT = 16 };
+    g_autofree char *base = g_build_filename(g_get_user_cache_dir(), "logicov", NULL);
+    char *cache = g_strdup_printf("%s/projects/%016" PRIx64 ".cache", base,
+                                  XXH3_64bits(project->root, strlen(project->root)));
+    if (utimes(cache, NULL) == 0)
+        return cache;
+    g_autoptr(GPtrArray) others = folder_list(base, "projects", ".cache", NULL);
+    if (others)
+        g_ptr_array_sort(others, newer_first);
+    for (guint i = PROJECTS_KEPT - 1; others && i < others->len; i++)
+        path_remove_tree(others->pdata[i]);
+    return cache;
+}
+
 char *project_cache_path(const Project *project, const char *name)
 {
-    g_autofree char *cache = g_build_filename(project->data, "cache", NULL);
-    if (!project_create_data(project, NULL) || g_mkdir_with_parents(cache, 0777) != 0)
-        return NULL;
-    return g_build_filename(cache, name, NULL);
+    bool has_data =
+        g_file_test(project->data, G_FILE_TEST_IS_DIR) && project_create_data(project, NULL);
+    g_autofree char *cache =
+        has_data ? g_build_filename(project->data, "cache", NULL) : cache_outside_project(project);
+    return g_mkdir_with_parents(cache, 0777) == 0 ? g_build_filename(cache, name, NULL) : NULL;
 }
 
 char *project_relative_path(const Project *project, const char *path)

@@ -35,7 +35,8 @@ void project_free(Project *project);
 /* Creates the data folder, which ignores itself in git, unless it is there. */
 bool project_create_data(const Project *project, GError **error);
 
-/* Returns the path of `name` in the data folder's cache, creating the cache; NULL if it cannot.
+/* Returns the path of `name` in the project's cache, creating the cache; NULL if it cannot. That is
+ * in the data folder if there is one, and else in the user's cache folder.
  * Anything there may vanish at any time. The caller frees the path. */
 char *project_cache_path(const Project *project, const char *name);
 

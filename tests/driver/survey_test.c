@@ -184,9 +184,9 @@ START_TEST(a_database_gives_the_flags_and_nothing_is_written)
                         " {'directory': '@', 'file': 'c.S', 'command': 'gcc -c c.S'}]\r\n",
                         entries[_i], entries[_i]);
     write_database("build/compile_commands.json", database);
-    g_autofree char *before = g_strdup(scratch_ok(scratch, "find . | sort"));
+    g_autofree char *before = g_strdup(scratch_ok(scratch, "find . ! -path './.logicov/*' | sort"));
     ck_assert_str_eq(SURVEY(), "a.c: a\nnot built: windows.c\n");
-    ck_assert_str_eq(scratch_ok(scratch, "find . | sort"), before);
+    ck_assert_str_eq(scratch_ok(scratch, "find . ! -path './.logicov/*' | sort"), before);
 }
 END_TEST
 
@@ -243,6 +243,36 @@ START_TEST(a_bad_database_names_the_place)
 }
 END_TEST
 
+static int predicates_analyzed(void)
+{
+    /* The cache does not trust a file that has only just changed. */
+    g_usleep(30000);
+    cJSON *json =
+        scratch_json(scratch, "CC=./counting logicov analyze a.c --format json -- -Inear -Ifar");
+    int count = cJSON_GetArraySize(cJSON_GetObjectItem(json, "predicates"));
+    cJSON_Delete(json);
+    return count;
+}
+
+START_TEST(a_source_is_read_again_only_after_a_change)
+{
+    scratch_write(scratch, "counting", "#!/bin/sh\necho >>calls\nexec cc \"$@\"\n");
+    scratch_write(scratch, "a.c", "#include <sub/on.h>\nint f(int a) { return BODY; }\n");
+    scratch_write(scratch, "far/sub/on.h", "#define BODY a\n");
+    scratch_ok(scratch, "chmod +x counting && mkdir -p near/sub");
+    ck_assert_int_eq(predicates_analyzed(), 0);
+    ck_assert_int_eq(predicates_analyzed(), 0);
+    ck_assert_str_eq(scratch_ok(scratch, "wc -l <calls"), "1\n");
+
+    scratch_write(scratch, "far/sub/on.h", "#define BODY a ? 1 : 2\n");
+    ck_assert_int_eq(predicates_analyzed(), 1);
+    scratch_write(scratch, "near/sub/on.h", "#define BODY a ? 1 : f(0) ? 2 : 3\n");
+    ck_assert_int_eq(predicates_analyzed(), 2);
+    scratch_ok(scratch, "truncate -s 99 .logicov/cache/units/*");
+    ck_assert_int_eq(predicates_analyzed(), 2);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -259,5 +289,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_database_is_found_or_named);
     tcase_add_test(tests, a_missing_compiler_is_replaced_only_for_the_same_target);
     tcase_add_loop_test(tests, a_bad_database_names_the_place, 0, 6);
+    tcase_add_test(tests, a_source_is_read_again_only_after_a_change);
     return suite;
 }

@@ -1,0 +1,192 @@
+#include "driver/unit_cache.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+#include <xxhash.h>
+
+#include "base/source_tree.h"
+#include "store/codec.h"
+#include "store/folder.h"
+#include "store/notes.h"
+
+static const FileKind entry_kind = {"LOGICOVU", 1, "cached analysis"};
+
+/* An entry lists what it depends on as one of these letters and a path, each with a stamp. A new
+ * header may hide one that was read, so folders count too, by the names of their headers. */
+enum { WATCH_FILE = 'f', WATCH_FOLDER = 'd', WATCH_TREE = 't' };
+
+/* File times move in ticks, so a file as young as this may change again and keep its stamp. */
+enum { SETTLING_MICROSECONDS = 20000 };
+
+struct UnitCache {
+    const Project *project;
+    /* NULL if there is no cache. */
+    char *folder;
+    int64_t started;
+    GMutex lock;
+    GHashTable *stamps; /* watch to uint64_t */
+};
+
+UnitCache *unit_cache_new(const Project *project)
+{
+    UnitCache *cache = g_new0(UnitCache, 1);
+    cache->project = project;
+    cache->folder = project_cache_path(project, "units");
+    if (cache->folder && g_mkdir_with_parents(cache->folder, 0777) != 0)
+        g_clear_pointer(&cache->folder, g_free);
+    cache->started = g_get_real_time();
+    cache->stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_mutex_init(&cache->lock);
+    return cache;
+}
+
+void unit_cache_free(UnitCache *cache)
+{
+    g_mutex_clear(&cache->lock);
+    g_hash_table_unref(cache->stamps);
+    g_free(cache->folder);
+    g_free(cache);
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text)
+{
+    return text ? XXH3_64bits_withSeed(text, strlen(text) + 1, hash) : hash + 1;
+}
+
+/* Returns 0 for a file that is missing, or too young to trust. */
+static uint64_t file_stamp(const UnitCache *cache, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    int64_t changed =
+        (int64_t)status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000;
+    int64_t facts[] = {changed, status.st_mtim.tv_sec, status.st_size, (int64_t)status.st_ino};
+    return changed + SETTLING_MICROSECONDS > cache->started ? 0
+                                                            : XXH3_64bits(facts, sizeof facts) | 1;
+}
+
+static uint64_t headers_stamp(const char *folder, bool is_tree)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = is_tree ? NULL : g_dir_open(folder, 0, NULL);
+    if (is_tree)
+        source_tree_list(folder, names, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        g_ptr_array_add(names, g_strdup(name));
+    uint64_t sum = 0;
+    for (guint i = 0; i < names->len; i++)
+        sum += g_str_has_suffix(names->pdata[i], ".h") ? hash_text(0, names->pdata[i]) : 0;
+    return sum | 1;
+}
+
+static uint64_t stamp_of(UnitCache *cache, const char *watch)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    uint64_t *stamp = g_hash_table_lookup(cache->stamps, watch);
+    if (!stamp) {
+        stamp = g_new(uint64_t, 1);
+        *stamp = watch[0] == WATCH_FILE ? file_stamp(cache, watch + 1)
+                                        : headers_stamp(watch + 1, watch[0] == WATCH_TREE);
+        g_hash_table_insert(cache->stamps, g_strdup(watch), stamp);
+    }
+    return *stamp;
+}
+
+static char *entry_path(const UnitCache *cache, const UnitRequest *request)
+{
+    const Project *project = cache->project;
+    uint64_t key =
+        hash_text(project_settings_hash(project) + project->skips_meaning, project->root);
+    const char *const texts[] = {request->source, request->directory, g_getenv("PATH"),
+                                 g_getenv("CPATH"), g_getenv("C_INCLUDE_PATH")};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        key = hash_text(key, texts[i]);
+    g_autoptr(GPtrArray) words = g_ptr_array_copy(request->command->program, NULL, NULL);
+    command_line_select(request->command, ~0U, words);
+    for (guint i = 0; i < words->len; i++)
+        key = hash_text(key, words->pdata[i]);
+    return g_strdup_printf("%s/%016" PRIx64, cache->folder, key);
+}
+
+Unit *unit_cache_find(UnitCache *cache, const UnitRequest *request)
+{
+    g_autofree char *path = cache->folder ? entry_path(cache, request) : NULL;
+    g_autoptr(GBytes) bytes = path ? folder_read(path, NULL) : NULL;
+    Reader in;
+    if (!bytes || !sealed_open(&entry_kind, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
+                               path, &in, NULL))
+        return NULL;
+    for (uint32_t left = read_count(&in); left > 0; left--) {
+        const char *watch = read_text(&in);
+        if (!*watch || read_number(&in) != stamp_of(cache, watch))
+            return NULL;
+    }
+    uint64_t settings;
+    return notes_decode(in.next, (size_t)(in.end - in.next), path, &settings, NULL);
+}
+
+static void watch(GHashTable *watches, char kind, const char *path, const char *directory)
+{
+    bool is_relative = directory && !g_path_is_absolute(path);
+    g_hash_table_add(watches, g_strdup_printf("%c%s%s%s", kind, is_relative ? directory : "",
+                                              is_relative ? "/" : "", path));
+}
+
+static void watch_source(GHashTable *watches, const char *path, const char *directory)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    watch(watches, WATCH_FILE, path, directory);
+    watch(watches, WATCH_FOLDER, folder, directory);
+}
+
+static void watch_include_folders(GHashTable *watches, const UnitRequest *request)
+{
+    static const char *const options[] = {"-I", "-isystem", "-iquote", "-idirafter"};
+    for (guint i = 0; i < request->command->arguments->len; i++) {
+        const Argument *argument = &g_array_index(request->command->arguments, Argument, i);
+        for (size_t k = 0; k < G_N_ELEMENTS(options); k++)
+            if (g_str_has_prefix(argument->text, options[k]))
+                watch(watches, WATCH_TREE,
+                      argument->value ? argument->value : argument->text + strlen(options[k]),
+                      request->directory);
+    }
+}
+
+static GHashTable *list_watches(const UnitRequest *request, const Sites *sites)
+{
+    GHashTable *watches = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const char *compiler = command_line_compiler(request->command);
+    g_autofree char *found = strchr(compiler, '/') ? NULL : g_find_program_in_path(compiler);
+    watch(watches, WATCH_FILE, found ? found : compiler, request->directory);
+    watch(watches, WATCH_FILE, "/proc/self/exe", NULL);
+    watch_source(watches, request->source, request->directory);
+    for (guint i = 0; i < sites->included->len; i++)
+        watch_source(watches, sites->included->pdata[i], request->directory);
+    watch_include_folders(watches, request);
+    return watches;
+}
+
+void unit_cache_add(UnitCache *cache, const UnitRequest *request, const Unit *unit,
+                    const Sites *sites)
+{
+    if (!cache->folder)
+        return;
+    g_autoptr(GHashTable) watches = list_watches(request, sites);
+    g_autoptr(GByteArray) entry = sealed_begin();
+    write_number(entry, g_hash_table_size(watches));
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, watches);
+    for (void *each; g_hash_table_iter_next(&iterator, &each, NULL);) {
+        uint64_t stamp = stamp_of(cache, each);
+        if (stamp == 0)
+            return;
+        write_text(entry, each);
+        write_number(entry, stamp);
+    }
+    g_autoptr(GByteArray) notes = notes_encode(unit, 0);
+    g_byte_array_append(entry, notes->data, notes->len);
+    sealed_finish(entry, &entry_kind);
+    g_autofree char *path = entry_path(cache, request);
+    folder_write(path, entry->data, entry->len, NULL);
+}
