@@ -75,9 +75,9 @@ static bool advance(Reader *reader)
         return error_set(reader->error, "%s: out of memory", reader->name);
     if (parser->error == YAML_READER_ERROR)
         return fail_on_encoding(reader);
-    bool unclosed = parser->context && (strstr(parser->context, "quoted") ||
-                                        strstr(parser->context, "flow") ||
-                                        strstr(parser->context, "simple key"));
+    bool unclosed =
+        parser->context && (strstr(parser->context, "quoted") || strstr(parser->context, "flow") ||
+                            strstr(parser->context, "simple key"));
     YamlNode place = place_of(reader, unclosed ? parser->context_mark : parser->problem_mark);
     return yaml_tree_fail(&place, reader->error, "not valid YAML (%s); %s", parser->problem,
                           syntax_mend(parser));
@@ -164,9 +164,9 @@ static bool read_content(Reader *reader, YamlNode *node, unsigned depth)
 {
     int symbol = stray_symbol(&reader->event);
     if (symbol)
-        return yaml_tree_fail(node, reader->error,
-                              "YAML gives a leading '%c' a meaning of its own; put the text in quotes",
-                              symbol);
+        return yaml_tree_fail(
+            node, reader->error,
+            "YAML gives a leading '%c' a meaning of its own; put the text in quotes", symbol);
     if (depth > YAML_TREE_MAX_DEPTH)
         return yaml_tree_fail(node, reader->error, "nested more than %d deep", YAML_TREE_MAX_DEPTH);
     if (reader->event.type == YAML_SCALAR_EVENT)
@@ -247,9 +247,9 @@ YamlNode *yaml_tree_load(const char *path, const char *name, GError **error)
 bool yaml_tree_check_map(const YamlNode *node, const char *const *keys, GError **error)
 {
     if (node->kind != NODE_MAP && node->kind != NODE_EMPTY)
-        return yaml_tree_fail(node, error,
-                              "expected 'key: value', with a space after the colon, as in '%s: ...'",
-                              keys[0]);
+        return yaml_tree_fail(
+            node, error, "expected 'key: value', with a space after the colon, as in '%s: ...'",
+            keys[0]);
     for (guint i = 0; i < node->items->len; i++) {
         const YamlNode *key = ((const YamlNode *)node->items->pdata[i])->key;
         if (!g_strv_contains(keys, key->text)) {

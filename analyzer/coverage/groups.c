@@ -67,7 +67,8 @@ static GArray *group_files(const Result *result, bool by_folder, unsigned depth)
     g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < result->files->len; i++) {
         const ResultFile *file = result_file(result, i);
-        g_autofree char *name = by_folder ? own_folder(file->path) : cut_to_depth(file->path, depth);
+        g_autofree char *name =
+            by_folder ? own_folder(file->path) : cut_to_depth(file->path, depth);
         if (file->predicate_count)
             add_to_group(groups, numbers, name, file->predicate_count, &file->coverage);
     }

@@ -35,7 +35,8 @@ static bool read_place(Place *place, const Project *project, GError **error)
     if (place->is_folder)
         return error_set(error, "%s: a folder has no lines; name a file in it", place->typed);
     if (!lines_parse(parts[2], &place->first_line, &place->last_line))
-        return error_set(error, "%s: lines count from 1, as in FILE:12 or FILE:12-40", place->typed);
+        return error_set(error, "%s: lines count from 1, as in FILE:12 or FILE:12-40",
+                         place->typed);
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* What is judged: the paths, lines and functions that the user chose. Paths are as in SourceFile. */
+/* What is judged: the paths, lines and functions that the user chose. Paths are as in SourceFile.
+ */
 #pragma once
 
 #include "config/config.h"

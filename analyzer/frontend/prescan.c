@@ -112,7 +112,8 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
 {
     Lexer lexer = lexer_enter_directive(pragma);
     Token word;
-    if (!lexer_next(&lexer, &word) || !lexer_next(&lexer, &word) ||
+    bool has_keyword = lexer_next(&lexer, &word);
+    if (!has_keyword || !lexer_next(&lexer, &word) ||
         !(token_is(&word, "omp") || token_is(&word, "acc")))
         return;
     compiled_flag(compiled, at, at, CODE_PARALLEL);

@@ -21,7 +21,7 @@ typedef struct {
 void types_init(Types *types, Program *program, uint8_t pointer_bits, uint8_t int_bits);
 void types_clear(Types *types);
 
-const Type *types_get(Types *types, CXType type);
+const Type *types_get(Types *types, CXType source);
 
 /* Returns the pointer that an array or a function turns into, or else the type itself. */
 const Type *types_decay(Types *types, const Type *type);

@@ -71,6 +71,7 @@ cJSON *json_verdict(const Result *result, const Verdict *verdict)
         cJSON_AddItemToArray(drops, drop_object(&g_array_index(verdict->drops, GateDrop, i)));
     cJSON *steps = json_add(object, "tests", cJSON_CreateArray());
     for (guint i = 0; i < verdict->steps->len; i++)
-        cJSON_AddItemToArray(steps, step_object(result, &g_array_index(verdict->steps, GateStep, i)));
+        cJSON_AddItemToArray(steps,
+                             step_object(result, &g_array_index(verdict->steps, GateStep, i)));
     return object;
 }

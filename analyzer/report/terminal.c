@@ -19,7 +19,8 @@ void terminal_close(Terminal *terminal)
 
 static void put_text(Terminal *terminal, Style style, const char *text)
 {
-    static const char *const codes[] = {"", "\033[1m", "\033[2m", "\033[32m", "\033[33m", "\033[31m"};
+    static const char *const codes[] = {"",         "\033[1m",  "\033[2m",
+                                        "\033[32m", "\033[33m", "\033[31m"};
     bool styled = terminal->color && style != STYLE_PLAIN && *text;
     g_string_append(terminal->line, styled ? codes[style] : "");
     text_append_visible(terminal->line, text);

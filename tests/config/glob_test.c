@@ -6,24 +6,15 @@ static const struct {
     const char *path;
     bool matches;
 } cases[] = {
-    {"*.c", "src/deep/a.c", true},
-    {"gen", "src/gen/a.c", true},
-    {"gen/", "src/gen/a.c", true},
-    {"gen", "src/general.c", false},
-    {"/gen", "src/gen/a.c", false},
-    {"./gen", "gen/a.c", true},
-    {"./gen", "src/gen/a.c", false},
-    {"src/*.c", "src/a.c", true},
-    {"src/*.c", "src/deep/a.c", false},
-    {"src/*.c", "lib/src/a.c", false},
-    {"src/*", "src/deep/a.c", true},
-    {"src/**", "src/deep/a.c", true},
-    {"src/**/a.c", "src/a.c", true},
-    {"src/**/x/a.c", "src/x/x/a.c", true},
-    {"**/x/*.h", "src/x/a.c", false},
-    {"l[a-c]?i.c", "lapi.c", true},
-    {"src/a.c/more", "src/a.c", false},
-    {"*.c", "caf\xe9.c", true},
+    {"*.c", "src/deep/a.c", true},      {"gen", "src/gen/a.c", true},
+    {"gen/", "src/gen/a.c", true},      {"gen", "src/general.c", false},
+    {"/gen", "src/gen/a.c", false},     {"./gen", "gen/a.c", true},
+    {"./gen", "src/gen/a.c", false},    {"src/*.c", "src/a.c", true},
+    {"src/*.c", "src/deep/a.c", false}, {"src/*.c", "lib/src/a.c", false},
+    {"src/*", "src/deep/a.c", true},    {"src/**", "src/deep/a.c", true},
+    {"src/**/a.c", "src/a.c", true},    {"src/**/x/a.c", "src/x/x/a.c", true},
+    {"**/x/*.h", "src/x/a.c", false},   {"l[a-c]?i.c", "lapi.c", true},
+    {"src/a.c/more", "src/a.c", false}, {"*.c", "caf\xe9.c", true},
 };
 
 START_TEST(globs_read_as_in_gitignore)

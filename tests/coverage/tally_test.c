@@ -6,14 +6,16 @@ static uint64_t shortfall(uint64_t met, uint64_t total, const char *percent)
 {
     Fraction least;
     ck_assert(percent_parse(percent, &least, NULL));
-    return tally_shortfall(&(Tally){.met = met, .total = total}, least.numerator, least.denominator);
+    return tally_shortfall(&(Tally){.met = met, .total = total}, least.numerator,
+                           least.denominator);
 }
 
 START_TEST(percentages_are_never_rounded_up)
 {
     char text[PERCENT_SIZE];
     ck_assert_str_eq(tally_percent(&(Tally){.met = 2, .total = 3}, text), "66.6%");
-    ck_assert_str_eq(tally_percent(&(Tally){.met = UINT64_MAX - 1, .total = UINT64_MAX}, text), "99.9%");
+    ck_assert_str_eq(tally_percent(&(Tally){.met = UINT64_MAX - 1, .total = UINT64_MAX}, text),
+                     "99.9%");
     ck_assert_str_eq(tally_percent(&(Tally){.met = 7, .total = 7}, text), "100.0%");
     ck_assert_str_eq(tally_percent(&(Tally){0}, text), "-");
     ck_assert_str_eq(tally_percent(&(Tally){.not_measured = 1}, text), "n/a");

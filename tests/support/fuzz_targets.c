@@ -210,7 +210,7 @@ static bool parse_glob(const uint8_t *bytes, size_t size)
     g_autofree char *text = text_of(bytes, size);
     g_auto(GStrv) lines = g_strsplit(text, "\n", 2);
     return lines[0] && lines[1] &&
-           (glob_matches(lines[0], lines[1]) | glob_names(lines[0], lines[1]));
+           (glob_matches(lines[0], lines[1]) || glob_names(lines[0], lines[1]));
 }
 
 /* Mends the size and the hash, or no mutation would get past them. */

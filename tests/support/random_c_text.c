@@ -22,14 +22,14 @@ static const Spelling inputs[] = {
     {.pattern = "(number(@) & 256)"},
     {.pattern = "*pass_pointer(&(int){number(@)})"},
     {.pattern = "isalpha(flag(@) * 'x')"},
-    {NULL},
+    {0},
 };
 static const Spelling nested[] = {
     {"(pass(@) > 0)", .is_boolean = true},
     {.pattern = "pass(@)"},
     {.pattern = "identity[@]"},
     {.pattern = "(@ ? 2 : 0)"},
-    {NULL},
+    {0},
 };
 static const Spelling constants[2][5] = {
     {{"0", false, true},
@@ -70,7 +70,7 @@ static const Spelling wrappers[] = {
     {"__builtin_expect(@, 1)", true, false},
     {"UNLIKELY(@)", false, false},
     {"(touch(), @)", false, false},
-    {NULL},
+    {0},
 };
 /* Each returns the predicate's result, and evaluates it once. */
 static const char *const statements[] = {
