@@ -8,14 +8,6 @@ static guint hash_name(gconstpointer name)
     return (guint)XXH3_64bits(token->text, token->length);
 }
 
-static guint filter_bit(const Token *name)
-{
-    const unsigned char *text = (const unsigned char *)name->text;
-    guint mixed = text[0] | (guint)text[name->length / 2] << 8 |
-                  (guint)text[name->length - 1] << 16 | name->length << 24;
-    return mixed * 0x9E3779B1U >> 16;
-}
-
 static gboolean same_name(gconstpointer a, gconstpointer b)
 {
     return token_equal(a, b);
@@ -58,8 +50,7 @@ Macro *macro_new(MacroTable *table, const Token *directive)
 
 void macro_table_apply(MacroTable *table, Macro *macro)
 {
-    guint bit = filter_bit(&macro->name);
-    table->filter[bit / 64] |= (uint64_t)1 << bit % 64;
+    name_filter_add(&table->filter, &macro->name);
     macro->previous = g_hash_table_lookup(table->by_name, &macro->name);
     g_hash_table_insert(table->by_name, &macro->name, macro);
 }
@@ -81,9 +72,9 @@ void macro_table_restore(MacroTable *table, const Token *name)
 
 Macro *macro_table_find(const MacroTable *table, const Token *name)
 {
-    guint bit = filter_bit(name);
-    Macro *macro =
-        table->filter[bit / 64] >> bit % 64 & 1 ? g_hash_table_lookup(table->by_name, name) : NULL;
+    Macro *macro = name_filter_may_have(&table->filter, name)
+                       ? g_hash_table_lookup(table->by_name, name)
+                       : NULL;
     return macro && !macro->is_undefined ? macro : NULL;
 }
 

@@ -1,6 +1,7 @@
 /* Macro definitions, as the compiler prints them under -dD. */
 #pragma once
 
+#include "frontend/name_filter.h"
 #include "frontend/source.h"
 
 typedef struct Macro {
@@ -30,8 +31,8 @@ typedef struct Macro {
 typedef struct {
     GHashTable *by_name;
     GPtrArray *all;
-    /* A bit for each name that was ever defined, since most names are no macros. */
-    uint64_t filter[1024];
+    /* Each name that was ever defined, since most names are no macros. */
+    NameFilter filter;
 } MacroTable;
 
 /* Returns the macro of a #define or #undef line, which the table owns but does not use yet. */

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "frontend/dialect.h"
+#include "frontend/prune.h"
 
 enum { BLOCK_SIZE = 64 };
 
@@ -37,6 +38,14 @@ static void copy_to(Copier *copier, uint32_t offset)
     copier->copied = offset;
 }
 
+static void append_code(const Compiled *compiled, uint32_t first, uint32_t last, GString *text)
+{
+    for (uint32_t i = first; i <= last; i++) {
+        const Token *token = &compiled_code(compiled, i)->token;
+        g_string_append_c(g_string_append_len(text, token->text, token->length), ' ');
+    }
+}
+
 /* libclang does not say which arm of a _Generic is chosen, so it is made to count them, from
  * the end:
  *
@@ -54,16 +63,49 @@ static void open_generic(const Compiled *compiled, uint32_t keyword, GString *te
     for (uint32_t i = keyword + 2; i < close; i = compiled_code(compiled, i)->partner + 1) {
         if (compiled_is(compiled, i, ","))
             part = TYPE;
-        for (uint32_t k = i; part != VALUE && k <= compiled_code(compiled, i)->partner; k++) {
-            const Token *token = &compiled_code(compiled, k)->token;
-            g_string_append_c(g_string_append_len(text, token->text, token->length), ' ');
-        }
+        if (part != VALUE)
+            append_code(compiled, i, compiled_code(compiled, i)->partner, text);
         if (part == TYPE && compiled_is(compiled, i, ":")) {
             g_string_append_printf(text, "%u", --arms);
             part = VALUE;
         }
     }
     g_string_append(text, "),");
+}
+
+/* Returns where the cast before a call of one of GCC's vector built-ins starts, or 0. */
+static uint32_t cast_of_vector_builtin(const Compiled *compiled, uint32_t name)
+{
+    enum { LONGEST_CAST = 6 };
+    const Token *token = &compiled_code(compiled, name)->token;
+    if (token->text[0] != '_' || !g_str_has_prefix(token->text, "__builtin_ia32_") ||
+        compiled->sites->is_clang || !compiled_is(compiled, name + 1, "(") ||
+        compiled_is(compiled, name + 2, ")"))
+        return 0;
+    for (uint32_t open = name - MIN(name, LONGEST_CAST); open + 2 < name; open++)
+        if (compiled_is(compiled, open, "(") &&
+            compiled_code(compiled, open)->partner == name - 1 &&
+            written_by_system(compiled, open, (Extent){open, name}))
+            return open;
+    return 0;
+}
+
+/* Without optimisation, GCC's intrinsics are macros for built-ins that libclang does not know.
+ * It would drop the statement, so it gets something else of the same type:
+ *
+ *     (__m128i)__builtin_ia32_pslldqi128(v, 8)   =>   (__m128i)*(__m128i *)((void)(v, 8), 0)
+ */
+static void replace_vector_builtin(Copier *copier, uint32_t cast, uint32_t name)
+{
+    const Compiled *compiled = copier->compiled;
+    Range range = compiled_range(compiled, name, name);
+    copy_to(copier, range.start);
+    compiled_code(compiled, name)->parsed_at = (uint32_t)copier->text->len;
+    compiled_code(compiled, name)->flags |= CODE_FAULTED;
+    g_string_append_printf(copier->text, "%*s*(", (int)(range.end - range.start), "");
+    append_code(compiled, cast + 1, name - 2, copier->text);
+    g_string_append(copier->text, "*)((void)");
+    copier->copied = range.end;
 }
 
 static GString *text_for_libclang(Compiled *compiled)
@@ -79,6 +121,11 @@ static GString *text_for_libclang(Compiled *compiled)
             g_array_append_val(closers, code[1].partner);
         }
         code->parsed_at = advance(&copier, range.start);
+        uint32_t cast = cast_of_vector_builtin(compiled, i);
+        if (cast) {
+            replace_vector_builtin(&copier, cast, i);
+            g_array_append_val(closers, code[1].partner);
+        }
         if (closers->len > 0 && g_array_index(closers, uint32_t, closers->len - 1) == i) {
             copy_to(&copier, range.end);
             g_string_append(copier.text, ",0)");
@@ -110,6 +157,7 @@ static uint32_t *index_blocks(const Compiled *compiled, size_t length)
 bool parse_init(Parse *parse, Compiled *compiled, GError **error)
 {
     *parse = (Parse){compiled, text_for_libclang(compiled), NULL, NULL, NULL};
+    prune_system_functions(compiled, parse->text);
     parse->code_by_block = index_blocks(compiled, parse->text->len);
     if (!libclang_load(error))
         return false;

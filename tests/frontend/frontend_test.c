@@ -51,6 +51,10 @@ static const Example examples[] = {
      "4:5 a && b {b && die()} {c}\n4:6 a {b}\n"},
     {"int fail(void);\n" BODY("a = b || fail();"), "3:5 a {b}\n"},
 
+    {"#include <stdlib.h>\n#include <stdio.h>\n" BODY(
+         "a = b || (abort(), 0); a = stdin && div(a, b).rem;"),
+     "4:5 a {b}\n4:28 a && b {stdin} {div(a, b).rem}\n"},
+
     /* Macros. */
     {"#define MIN(x, y) ((x) < (y) ? (x) : (y))\n#define TOP 9\n" BODY("a = MIN(b, TOP);"),
      "4:5 a {(b) < (TOP)@MIN}\n"},
@@ -164,6 +168,20 @@ START_TEST(constants_follow_the_target)
 }
 END_TEST
 
+#ifdef __x86_64__
+START_TEST(gccs_intrinsic_macros_hide_nothing)
+{
+    g_autofree char *summary = summarise(
+        "gcc -O0",
+        "#include <emmintrin.h>\nint f(__m128i v, int a) {\n"
+        "if (a && _mm_cvtsi128_si32(_mm_slli_si128(a > 1 ? v : -v, 4))) a++; return a; }");
+    ck_assert_str_eq(
+        summary,
+        "3:5 a && b {a} {_mm_cvtsi128_si32(_mm_slli_si128(a > 1 ? v : -v, 4))}\n3:43 a {a > 1}\n");
+}
+END_TEST
+#endif
+
 static char *repeated(const char *before, const char *part, int count, const char *after)
 {
     GString *text = g_string_new(before);
@@ -230,6 +248,9 @@ Suite *test_suite(void)
     Suite *suite = test_suite_new("frontend", &tests);
     tcase_add_loop_test(tests, both_compilers_give_the_expected_predicates, 0,
                         G_N_ELEMENTS(examples));
+#ifdef __x86_64__
+    tcase_add_test(tests, gccs_intrinsic_macros_hide_nothing);
+#endif
     tcase_add_test(tests, constants_follow_the_target);
     tcase_add_loop_test(tests, too_many_clauses_are_listed_as_unmeasured, 0, 2);
     tcase_add_loop_test(tests, deep_code_below_the_limit_is_read, 0, 4);
