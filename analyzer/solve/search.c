@@ -132,7 +132,8 @@ static void shrink_integer(Search *search, TermId id, Sort sort)
     bool is_negative = sort.kind == SORT_SIGNED && number >> 63;
     uint64_t good = is_negative ? -number : number;
     for (uint64_t bad = 0; good - bad > 1;) {
-        uint64_t middle = MIN(bad + (good - bad) / 2, MAX(MIN(bad, UINT64_MAX / 4) * 4, 4));
+        uint64_t reach = bad > UINT64_MAX / 4 ? UINT64_MAX : MAX(bad * 4, 4);
+        uint64_t middle = MIN(bad + (good - bad) / 2, reach);
         bool holds = try_move(search, (Move){id, (is_negative ? -middle : middle) & mask});
         *(holds ? &good : &bad) = middle;
     }
