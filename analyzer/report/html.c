@@ -27,14 +27,20 @@ void html_print_text(const char *text, size_t length, FILE *out)
     }
 }
 
-void html_print_json(cJSON *item, FILE *out)
+char *html_json_text(cJSON *item)
 {
     char *text = cJSON_PrintBuffered(item, 1000, false);
     if (!text)
         g_error("out of memory");
+    cJSON_Delete(item);
+    return text;
+}
+
+void html_print_json(cJSON *item, FILE *out)
+{
+    char *text = html_json_text(item);
     html_print_text(text, strlen(text), out);
     cJSON_free(text);
-    cJSON_Delete(item);
 }
 
 static char *script_digest(void)

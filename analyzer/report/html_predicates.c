@@ -2,16 +2,20 @@
  * formula and the vectors alone is a "state", which is worked out and written once. */
 #include "report/html.h"
 
+#include "base/parallel.h"
 #include "coverage/attribution.h"
 #include "coverage/scoring.h"
 #include "logic/vector.h"
 #include "report/requirements.h"
 #include "report/wording.h"
 
+#include <string.h>
+
 /* The most tests that are listed for a criterion other than the one asked for. */
 enum { MAX_OTHER_TESTS = 64 };
 /* The most named tests that are listed for one vector. */
 enum { MAX_NAMES = 5 };
+enum { BATCH_SIZE = 2048 };
 
 typedef struct {
     guint index;
@@ -227,21 +231,50 @@ static cJSON *predicate_array(const Result *result, const ResultPredicate *predi
     return array;
 }
 
+/* Predicates whose text is made at once, on all processors, since finding inputs takes a while. */
+typedef struct {
+    const Result *result;
+    guint first;
+    const State *states[BATCH_SIZE];
+    char *texts[BATCH_SIZE];
+} Batch;
+
+static void make_text(size_t index, void *data)
+{
+    Batch *batch = data;
+    const ResultPredicate *predicate = result_predicate(batch->result, batch->first + index);
+    batch->texts[index] =
+        html_json_text(predicate_array(batch->result, predicate, batch->states[index]));
+}
+
+static State *find_state(GHashTable *known, GPtrArray *states, const Result *result, guint index)
+{
+    const ResultPredicate *predicate = result_predicate(result, index);
+    State *state = g_hash_table_lookup(known, predicate);
+    if (!state) {
+        state = state_new(result, predicate, states->len);
+        g_ptr_array_add(states, state);
+        g_hash_table_insert(known, (gpointer)predicate, state);
+    }
+    return state;
+}
+
 void html_print_predicates(const Result *result, FILE *out)
 {
     g_autoptr(GPtrArray) states = g_ptr_array_new_with_free_func((GDestroyNotify)state_free);
     g_autoptr(GHashTable) known = g_hash_table_new(predicate_state_hash, predicate_state_equal);
     fputs("\"predicates\":[", out);
-    for (guint i = 0; i < result->predicates->len && !ferror(out); i++) {
-        const ResultPredicate *predicate = result_predicate(result, i);
-        State *state = g_hash_table_lookup(known, predicate);
-        if (!state) {
-            state = state_new(result, predicate, states->len);
-            g_ptr_array_add(states, state);
-            g_hash_table_insert(known, (gpointer)predicate, state);
+    Batch batch = {.result = result};
+    for (; batch.first < result->predicates->len && !ferror(out); batch.first += BATCH_SIZE) {
+        guint count = MIN(result->predicates->len - batch.first, BATCH_SIZE);
+        for (guint i = 0; i < count; i++)
+            batch.states[i] = find_state(known, states, result, batch.first + i);
+        parallel_for(count, 0, make_text, &batch);
+        for (guint i = 0; i < count; i++) {
+            fputs(batch.first + i ? ",\n" : "\n", out);
+            html_print_text(batch.texts[i], strlen(batch.texts[i]), out);
+            cJSON_free(batch.texts[i]);
         }
-        fputs(i ? ",\n" : "\n", out);
-        html_print_json(predicate_array(result, predicate, state), out);
     }
     fputs("],\n\"states\":[", out);
     for (guint i = 0; i < states->len; i++) {

@@ -116,6 +116,15 @@ START_TEST(markdown_gives_the_verdict)
 }
 END_TEST
 
+START_TEST(inputs_reach_the_largest_number)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c", "int f(unsigned long long n) { return n == ~0ull ? 1 : 2; }\n");
+    expect(scratch, "logicov analyze --format csv", 0, "true,unmet,T,n = ");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(markdown_fits_a_comment)
 {
     Scratch *scratch = scratch_new();
@@ -172,6 +181,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, csv_has_a_row_for_each_requirement);
     tcase_add_test(tests, sarif_places_each_gap);
     tcase_add_test(tests, markdown_gives_the_verdict);
+    tcase_add_test(tests, inputs_reach_the_largest_number);
     tcase_add_test(tests, markdown_fits_a_comment);
     tcase_add_test(tests, hostile_text_stays_text);
     return suite;

@@ -55,7 +55,7 @@ static void check_source(Browser *browser)
                    "a|paid|#3|#1|b|age < 12|#3|#2|c|guest|add #4|#2");
     browser_expect(browser, "all('.seen tbody')",
                    "#1F\u2013\u2013falseunpaid|#2TFFfalsepaid|#3TT\u2013truepaid");
-    browser_expect(browser, "all('.tests tbody')", "#4TFTtrue*guest*");
+    browser_expect(browser, "all('.tests tbody')", "#4TFTtruepaid = 1, age = 12, guest = 1");
     browser_type(browser, "1");
     browser_expect(browser, "all('aside h2') + all('.tests') + location.hash",
                    "PC  2 of 2 requirements met#file=src/door.c&line=3&criterion=pc");
@@ -78,7 +78,7 @@ START_TEST(shows_a_measured_project)
 {
     Scratch *scratch = measured_door();
     scratch_ok(scratch, "logicov report -o r.html && logicov analyze -o plan.html &&"
-                        " logicov expr 'a || (a && b)' -o formula.html");
+                        " logicov expr 'x > 3 && x > 5' -o formula.html");
     ck_assert_int_eq(scratch_run(scratch, "echo >>src/lock.c; logicov gate --cacc 90 -o gate.html"),
                      1);
     Browser *browser = browser_new(scratch);
@@ -90,7 +90,8 @@ START_TEST(shows_a_measured_project)
     browser_expect(browser, "all('h1') + all('.tests tbody b')", "*test plan#1|#2|#3|#4");
     browser_expect(browser, "all('.line .clause.planned')", "paid|age < 12|guest|n > 0");
     browser_open(browser, "formula.html");
-    browser_expect(browser, "all('.clauses td')", "a|a|test #*|b|b|infeasible|infeasible");
+    browser_expect(browser, "all('.clauses td') + all('.reasons')",
+                   "a|x > 3|test #*|infeasible|*Impossible*");
     browser_open(browser, "gate.html#file=src/lock.c");
     browser_expect(browser, "all('.note') + all('.line')",
                    "Not in this report src/lock.c|The gate fails CACC 87.5% (7 of 8) is below 90%*"
@@ -120,7 +121,7 @@ static void write_page_of_changed_file(Scratch *scratch)
     Formula *formula = formula_new(true);
     formula_add(formula, FORMULA_CLAUSE, 0, 0);
     Result *result = result_from_formula(formula, "old", (const char *[]){"old", NULL},
-                                         (const char *[]){NULL}, NULL, CRITERION_CACC);
+                                         (const char *[]){NULL}, NULL, CRITERION_CACC, NULL);
     result->root = scratch->root;
     g_array_index(result->files, ResultFile, 0).path = "latin.c";
     g_autofree char *path = g_build_filename(scratch->root, "changed.html", NULL);

@@ -25,9 +25,11 @@ static Result *random_result(GRand *random)
     add_tree(formula, random, count);
     const char *texts[MAX_CLAUSES + 1] = {"a", "b", "c", "d", "e"};
     texts[count] = NULL;
-    Result *result = result_from_formula(formula, "", texts, (const char *[]){NULL},
-                                         proofs_new(formula->clause_count), CRITERION_CACC);
+    Result *result =
+        result_from_formula(formula, "", texts, (const char *[]){NULL}, NULL, CRITERION_CACC, NULL);
     ResultPredicate *predicate = &g_array_index(result->predicates, ResultPredicate, 0);
+    proofs_free(predicate->proofs);
+    predicate->proofs = proofs_new(formula->clause_count);
     if (g_rand_int_range(random, 0, 5) == 0)
         predicate->observed.marks = g_new0(uint8_t, formula->clause_count);
     VectorSet *all = formula_vectors(formula, 64);
