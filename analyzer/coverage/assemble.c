@@ -130,12 +130,9 @@ static void score(Result *result)
     sum_files(result);
 }
 
-/* A data folder marks a project's root, so none is made just for this. */
 static Cache *open_cache(const Project *project)
 {
-    g_autofree char *path = g_file_test(project->data, G_FILE_TEST_IS_DIR)
-                                ? project_cache_path(project, "proofs")
-                                : NULL;
+    g_autofree char *path = project_cache_path(project, "proofs");
     return path ? cache_open(path) : NULL;
 }
 

@@ -229,8 +229,12 @@ static void print_gaps(const Page *page, const ResultPredicate *predicate, const
 
 static void print_proofs(const Page *page, const Proofs *proofs)
 {
+    g_autoptr(GHashTable) said = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < proofs->reasons->len; i++) {
         const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
+        /* A clause that is written twice gives one reason for several patterns. */
+        if (!proof->overruled && !g_hash_table_add(said, proof->reason))
+            continue;
         terminal_line(page->terminal, proof->overruled ? STYLE_BAD : STYLE_FAINT, "    %s: %s",
                       proof->overruled ? "seen, though proved impossible" : "impossible",
                       proof->reason);

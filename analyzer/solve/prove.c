@@ -106,8 +106,10 @@ static char *core_in_words(const Prover *prover, const char *pattern)
     for (guint i = 0; i + 1 < core->len; i++) {
         Statement given = g_array_index(core, Statement, i);
         const char *joint = i == 0 ? " once" : i + 2 == core->len ? " and" : ",";
-        g_string_append_printf(words, "%s %s is %s", joint, given.text,
-                               given.truth ? "true" : "false");
+        bool is_compound =
+            strstr(given.text, "&&") || strstr(given.text, "||") || strstr(given.text, " -> ");
+        g_string_append_printf(words, is_compound ? "%s (%s) is %s" : "%s %s is %s", joint,
+                               given.text, given.truth ? "true" : "false");
     }
     return g_string_free(words, FALSE);
 }

@@ -184,7 +184,8 @@ static void aim_one_side(Steering *steering, TermOperator op, TermId id, uint64_
     else if (op == TERM_BIT_OR)
         aim(steering, id, wanted & (own | ~other));
     else
-        aim(steering, id, (own & ~other) | (wanted & ~other ? wanted | lowest_bit(other) : wanted));
+        aim(steering, id,
+            (own & ~other) | (wanted & other) | (wanted & ~other ? lowest_bit(other) : 0));
 }
 
 static void aim_integer_arithmetic(Steering *steering, const Term *term, uint64_t wanted)
