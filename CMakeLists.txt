@@ -31,6 +31,7 @@ target_compile_definitions(analyzer PRIVATE
   LOGICOV_LIBZ3="${LIBZ3_RUNTIME}")
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
 logicov_embed(analyzer wide_runtime runtime/wide.c)
+logicov_embed(analyzer test_heap runtime/test_heap.c)
 include(scripts/cmake/runtime.cmake)
 set(page_scripts model widgets overview detail highlight listing file records page)
 list(TRANSFORM page_scripts REPLACE ".+" "analyzer/report/html/\\0.js")

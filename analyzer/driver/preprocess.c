@@ -40,8 +40,9 @@ GString *preprocess_input(const CommandLine *command, const char *copy, GError *
     return preprocess(command, "-", &options, error);
 }
 
-Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
-                       const char *directory, const GString *text, Sites **sites, GError **error)
+static Unit *parse(const Project *project, const CommandLine *command, const char *source,
+                   const char *directory, const GString *text, Sites **sites, Program *program,
+                   GError **error)
 {
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     command_line_select(command, language_roles, flags);
@@ -51,6 +52,7 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command, const
         .root = project->root,
         .directory = folder,
         .source = source,
+        .program = program,
         .skips_meaning = project->skips_meaning,
         .flags = (const char *const *)flags->pdata,
         .assertions = (const char *const *)project->assertions,
@@ -64,6 +66,18 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command, const
         unit->flags = unit_keep(unit, valid);
     }
     return unit;
+}
+
+Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
+                       const char *directory, const GString *text, Sites **sites, GError **error)
+{
+    return parse(project, command, source, directory, text, sites, NULL, error);
+}
+
+Unit *preprocess_parse_whole(const Project *project, const CommandLine *command, const char *source,
+                             const GString *text, Sites **sites, Program *program, GError **error)
+{
+    return parse(project, command, source, NULL, text, sites, program, error);
 }
 
 Unit *preprocess_unit(const Project *project, const CommandLine *command, const char *source,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/command_line.h"
+#include "model/program.h"
 #include "model/sites.h"
 #include "model/unit.h"
 #include "store/project.h"
@@ -20,6 +21,10 @@ GString *preprocess_input(const CommandLine *command, const char *copy, GError *
  * the unit and, if `sites` is not NULL, `*sites`. Safe on any thread. */
 Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
                        const char *directory, const GString *text, Sites **sites, GError **error);
+
+/* The same in the current folder, and fills `program`, which is empty, with the whole unit. */
+Unit *preprocess_parse_whole(const Project *project, const CommandLine *command, const char *source,
+                             const GString *text, Sites **sites, Program *program, GError **error);
 
 /* Both steps in one. */
 Unit *preprocess_unit(const Project *project, const CommandLine *command, const char *source,

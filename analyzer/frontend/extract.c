@@ -5,6 +5,7 @@
 #include "frontend/find.h"
 #include "frontend/interpret.h"
 #include "frontend/site.h"
+#include "frontend/symbols.h"
 #include "model/slots.h"
 
 typedef struct {
@@ -196,6 +197,8 @@ static void read_body(Extractor *extractor, CXCursor cursor, Extent extent, cons
         if (predicates->len > first && !extractor->compiled->options->skips_meaning &&
             !extractor->has_faulty_declaration)
             interpret_function(&extractor->interpreter, &syntax, first);
+        if (extractor->compiled->options->program)
+            symbols_add_body(&extractor->interpreter, &syntax);
     }
     g_array_unref(found);
     syntax_clear(&syntax);
@@ -224,13 +227,15 @@ static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent
     Extractor *extractor = data;
     Compiled *compiled = extractor->compiled;
     Extent extent = parse_extent(extractor->parse, cursor);
+    if (extent.first <= extent.last && compiled->options->program)
+        symbols_add_declaration(&extractor->interpreter, extractor->parse, cursor);
     if (extent.first <= extent.last && is_definition(compiled, cursor, extent)) {
         const char *name = add_function(compiled, cursor, extent);
         const Complaint *complaint = complaint_in(extractor, extent);
         bool may_decide = find_unexplained(compiled, extent) <= extent.last;
         if (may_decide && complaint)
             add_complaint(compiled, complaint, name);
-        else if (may_decide)
+        else if (may_decide || (compiled->options->program && !complaint))
             read_body(extractor, cursor, extent, name);
     } else if (extent.first <= extent.last && complaint_in(extractor, extent)) {
         extractor->has_faulty_declaration = true;

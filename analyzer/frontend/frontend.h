@@ -2,6 +2,7 @@
  * and #if branches are exactly those of the plain build. */
 #pragma once
 
+#include "model/program.h"
 #include "model/sites.h"
 #include "model/unit.h"
 
@@ -23,6 +24,8 @@ typedef struct {
     uint32_t path_limit;
     /* Leaves the predicates without problems, which saves time if nothing will solve them. */
     bool skips_meaning;
+    /* Unless NULL, an empty program that is filled with the whole of the unit. */
+    Program *program;
 } FrontendOptions;
 
 /* Changes the environment, so call it before any thread starts. Deep code needs it. */

@@ -15,10 +15,12 @@ static bool has_flag(const Compiled *compiled, const char *flag)
 void interpreter_init(Interpreter *interpreter, const Compiled *compiled)
 {
     const Sites *sites = compiled->sites;
-    types_init(&interpreter->types, program_new(), dialect_bits(sites, "__SIZEOF_POINTER__"),
-               dialect_bits(sites, "__SIZEOF_INT__"));
+    Program *whole = compiled->options->program;
+    types_init(&interpreter->types, whole ? whole : program_new(),
+               dialect_bits(sites, "__SIZEOF_POINTER__"), dialect_bits(sites, "__SIZEOF_INT__"));
     interpreter->types.has_unsigned_bit_fields =
         has_flag(compiled, "-funsigned-bitfields") || has_flag(compiled, "-fno-signed-bitfields");
+    interpreter->types.is_whole = whole != NULL;
     interpreter->callees = g_hash_table_new(NULL, NULL);
     interpreter->distrusts_floats =
         !dialect_keeps_to_ieee(sites) || has_flag(compiled, "-fsingle-precision-constant") ||
@@ -28,7 +30,8 @@ void interpreter_init(Interpreter *interpreter, const Compiled *compiled)
 void interpreter_clear(Interpreter *interpreter)
 {
     types_clear(&interpreter->types);
-    program_free(interpreter->types.program);
+    if (!interpreter->types.is_whole)
+        program_free(interpreter->types.program);
     g_hash_table_unref(interpreter->callees);
 }
 

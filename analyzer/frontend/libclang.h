@@ -7,14 +7,20 @@
 
 #define LIBCLANG_FUNCTIONS(F)                                                                      \
     F(Cursor_Evaluate)                                                                             \
+    F(Cursor_getArgument)                                                                          \
+    F(Cursor_getNumArguments)                                                                      \
+    F(Cursor_getOffsetOfField)                                                                     \
+    F(Cursor_getStorageClass)                                                                      \
     F(Cursor_getVarDeclInitializer)                                                                \
     F(Cursor_hasVarDeclGlobalStorage)                                                              \
+    F(Cursor_isFunctionInlined)                                                                    \
     F(Cursor_isNull)                                                                               \
     F(EvalResult_dispose)                                                                          \
     F(EvalResult_getAsDouble)                                                                      \
     F(EvalResult_getAsLongLong)                                                                    \
     F(EvalResult_getKind)                                                                          \
     F(Type_getSizeOf)                                                                              \
+    F(Type_visitFields)                                                                            \
     F(createIndex)                                                                                 \
     F(disposeDiagnostic)                                                                           \
     F(disposeIndex)                                                                                \
@@ -22,14 +28,17 @@
     F(disposeTranslationUnit)                                                                      \
     F(equalCursors)                                                                                \
     F(equalLocations)                                                                              \
+    F(getArgType)                                                                                  \
     F(getArrayElementType)                                                                         \
     F(getCString)                                                                                  \
     F(getCanonicalCursor)                                                                          \
     F(getCanonicalType)                                                                            \
     F(getCursorBinaryOperatorKind)                                                                 \
+    F(getCursorDefinition)                                                                         \
     F(getCursorExtent)                                                                             \
     F(getCursorLinkage)                                                                            \
     F(getCursorLocation)                                                                           \
+    F(getCursorPrettyPrinted)                                                                      \
     F(getCursorReferenced)                                                                         \
     F(getCursorSpelling)                                                                           \
     F(getCursorType)                                                                               \
@@ -42,6 +51,7 @@
     F(getEnumDeclIntegerType)                                                                      \
     F(getFieldDeclBitWidth)                                                                        \
     F(getFileLocation)                                                                             \
+    F(getNumArgTypes)                                                                              \
     F(getNumDiagnostics)                                                                           \
     F(getPointeeType)                                                                              \
     F(getRangeEnd)                                                                                 \
@@ -51,6 +61,7 @@
     F(getTypeDeclaration)                                                                          \
     F(getTypeSpelling)                                                                             \
     F(isConstQualifiedType)                                                                        \
+    F(isFunctionTypeVariadic)                                                                      \
     F(isVolatileQualifiedType)                                                                     \
     F(parseTranslationUnit2)                                                                       \
     F(visitChildren)

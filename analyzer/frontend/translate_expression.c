@@ -293,15 +293,28 @@ static Construct *choice(Translator *translator, Node *node, const Type *type)
                          CHILDREN(test, if_true, if_false));
 }
 
+static Construct *string(Translator *translator, Node *node)
+{
+    const Type *type = types_get(translator->types, libclang.getCursorType(node->cursor));
+    Construct *construct = translate_new(translator, CONSTRUCT_STRING, node, type, NULL);
+    if (!translator->types->is_whole)
+        return construct;
+    /* libclang gives it in quotes, with simple and octal escapes. */
+    g_autofree char *quoted = libclang_take(libclang.getCursorSpelling(node->cursor));
+    bool is_narrow = quoted[0] == '"';
+    g_autofree char *inner = g_strndup(quoted + is_narrow, is_narrow ? strlen(quoted) - 2 : 0);
+    g_autofree char *text = g_strcompress(inner);
+    construct->name = program_keep(translator->program, text);
+    return construct;
+}
+
 static Construct *leaf(Translator *translator, Node *node, const Type *type)
 {
     switch (node_kind(node)) {
     case CXCursor_DeclRefExpr:
         return reference(translator, node, type);
     case CXCursor_StringLiteral:
-        return translate_new(translator, CONSTRUCT_STRING, node,
-                             types_get(translator->types, libclang.getCursorType(node->cursor)),
-                             NULL);
+        return string(translator, node);
     case CXCursor_InitListExpr:
         return translate_new(translator, CONSTRUCT_LIST, node, type, NULL);
     default:

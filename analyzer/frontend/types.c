@@ -39,12 +39,12 @@ static void set_scalar(Type *type, SortKind kind)
 typedef struct {
     Types *types;
     Type *type;
-} EnumReader;
+} TypeReader;
 
 static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
-    EnumReader *reader = data;
+    TypeReader *reader = data;
     if (cursor.kind == CXCursor_EnumConstantDecl) {
         Enumerator enumerator = {keep_name(reader->types, cursor),
                                  (uint64_t)libclang.getEnumConstantDeclValue(cursor) &
@@ -62,7 +62,7 @@ static void set_enum(Types *types, Type *type, CXCursor declaration)
     type->kind = TYPE_SCALAR;
     type->sort = integer->sort;
     type->enumerators = program_array(types->program, sizeof(Enumerator));
-    libclang.visitChildren(declaration, add_enumerator, &(EnumReader){types, type});
+    libclang.visitChildren(declaration, add_enumerator, &(TypeReader){types, type});
 }
 
 static void describe_type(Types *types, Type *type, CXType source)
@@ -104,6 +104,44 @@ static void describe_type(Types *types, Type *type, CXType source)
     }
 }
 
+const char *types_spelling(Types *types, CXType source)
+{
+    g_autofree char *spelling = libclang_take(libclang.getTypeSpelling(source));
+    bool is_named = !strstr(spelling, "(unnamed") && !strstr(spelling, "(anonymous");
+    return is_named ? program_keep(types->program, spelling) : NULL;
+}
+
+static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data)
+{
+    TypeReader *reader = data;
+    Field *field = (Field *)types_field(reader->types, cursor);
+    field->type = types_get(reader->types, libclang.getCursorType(cursor));
+    field->bit_offset = (uint64_t)MAX(libclang.Cursor_getOffsetOfField(cursor), 0);
+    if (strchr(field->name, '('))
+        field->name = "";
+    g_array_append_val(reader->type->fields, field);
+    return CXVisit_Continue;
+}
+
+static void describe_whole(Types *types, Type *type, CXType source)
+{
+    type->spelling = types_spelling(types, source);
+    if (type->kind == TYPE_RECORD && type->size > 0) {
+        type->is_union = libclang.getTypeDeclaration(source).kind == CXCursor_UnionDecl;
+        type->fields = program_array(types->program, sizeof(Field *));
+        libclang.Type_visitFields(source, add_field, &(TypeReader){types, type});
+    } else if (type->kind == TYPE_FUNCTION) {
+        type->target = types_get(types, libclang.getResultType(source));
+        type->is_variadic =
+            source.kind == CXType_FunctionProto && libclang.isFunctionTypeVariadic(source);
+        type->parameters = program_array(types->program, sizeof(Type *));
+        for (int i = 0; i < libclang.getNumArgTypes(source); i++) {
+            const Type *parameter = types_get(types, libclang.getArgType(source, (unsigned)i));
+            g_array_append_val(type->parameters, parameter);
+        }
+    }
+}
+
 const Type *types_get(Types *types, CXType source)
 {
     source = libclang.getCanonicalType(source);
@@ -127,6 +165,8 @@ const Type *types_get(Types *types, CXType source)
         });
     g_hash_table_insert(types->types, source.data[0], type);
     describe_type(types, type, source);
+    if (types->is_whole && has_size)
+        describe_whole(types, type, source);
     return type;
 }
 
@@ -152,9 +192,10 @@ const Variable *types_variable(Types *types, CXCursor declaration)
     if (variable)
         return variable;
     variable = program_allocate(types->program, sizeof *variable);
-    *variable = (Variable){
-        keep_name(types, declaration), types_get(types, libclang.getCursorType(declaration)),
-        ++types->declaration_count, libclang.Cursor_hasVarDeclGlobalStorage(declaration) != 1};
+    const Type *type = types_get(types, libclang.getCursorType(declaration));
+    *variable =
+        (Variable){keep_name(types, declaration), type, ++types->declaration_count,
+                   .is_automatic = libclang.Cursor_hasVarDeclGlobalStorage(declaration) != 1};
     /* libclang gives the type of `int a[]` as it is written. */
     if (declaration.kind == CXCursor_ParmDecl)
         variable->type = types_decay(types, variable->type);
@@ -170,7 +211,7 @@ const Field *types_field(Types *types, CXCursor declaration)
     int width = libclang.getFieldDeclBitWidth(declaration);
     field = program_allocate(types->program, sizeof *field);
     *field = (Field){keep_name(types, declaration), ++types->declaration_count,
-                     width > 0 ? (uint32_t)width : 0};
+                     .width = width > 0 ? (uint32_t)width : 0};
     g_hash_table_insert(types->declarations, (void *)declaration.data[0], field);
     return field;
 }

@@ -7,6 +7,8 @@ enum { BLOCK_SIZE = 1 << 14 };
 struct Program {
     GPtrArray *blocks;
     GPtrArray *arrays;
+    GArray *symbols;
+    GHashTable *symbol_by_variable;
     char *free_space;
     size_t free_size;
 };
@@ -25,6 +27,7 @@ void program_free(Program *program)
         return;
     g_ptr_array_unref(program->blocks);
     g_ptr_array_unref(program->arrays);
+    g_clear_pointer(&program->symbol_by_variable, g_hash_table_unref);
     g_free(program);
 }
 
@@ -52,4 +55,73 @@ GArray *program_array(Program *program, guint element_size)
     GArray *array = g_array_new(FALSE, TRUE, element_size);
     g_ptr_array_add(program->arrays, array);
     return array;
+}
+
+GArray *program_symbols(const Program *program)
+{
+    if (!program->symbols)
+        ((Program *)program)->symbols = program_array((Program *)program, sizeof(Symbol *));
+    return program->symbols;
+}
+
+Symbol *program_add_symbol(Program *program, const Variable *variable)
+{
+    Symbol *symbol = (Symbol *)program_symbol(program, variable);
+    if (symbol)
+        return symbol;
+    if (!program->symbol_by_variable)
+        program->symbol_by_variable = g_hash_table_new(NULL, NULL);
+    symbol = program_allocate(program, sizeof *symbol);
+    symbol->variable = variable;
+    symbol->references = program_array(program, sizeof(Symbol *));
+    symbol->parameters = program_array(program, sizeof(Variable *));
+    g_hash_table_insert(program->symbol_by_variable, (void *)variable, symbol);
+    g_array_append_val(program_symbols(program), symbol);
+    return symbol;
+}
+
+const Symbol *program_symbol(const Program *program, const Variable *variable)
+{
+    return program->symbol_by_variable ? g_hash_table_lookup(program->symbol_by_variable, variable)
+                                       : NULL;
+}
+
+const Symbol *program_find(const Program *program, const char *name)
+{
+    const GArray *symbols = program_symbols(program);
+    for (guint i = 0; i < symbols->len; i++)
+        if (!symbol_at(symbols, i)->is_local &&
+            !strcmp(symbol_at(symbols, i)->variable->name, name))
+            return symbol_at(symbols, i);
+    return NULL;
+}
+
+GPtrArray *symbol_closure(const Symbol *symbol)
+{
+    GPtrArray *found = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_ptr_array_add(found, (void *)symbol);
+    g_hash_table_add(seen, (void *)symbol);
+    for (guint i = 0; i < found->len; i++) {
+        const GArray *references = ((const Symbol *)found->pdata[i])->references;
+        for (guint k = 0; k < references->len; k++)
+            if (g_hash_table_add(seen, (void *)symbol_at(references, k)))
+                g_ptr_array_add(found, (void *)symbol_at(references, k));
+    }
+    return found;
+}
+
+void construct_walk(const Construct *construct, void (*visit)(const Construct *, void *),
+                    void *data)
+{
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    visit(construct, data);
+    for (const Construct *next = construct->child; next || pending->len;) {
+        if (!next)
+            next = g_ptr_array_steal_index(pending, pending->len - 1);
+        visit(next, data);
+        if (next->next)
+            g_ptr_array_add(pending, next->next);
+        next = next->child;
+    }
 }

@@ -32,6 +32,15 @@ typedef struct Type {
     /* What a pointer points to, or an array's element. */
     const struct Type *target;
     GArray *enumerators; /* Enumerator; NULL unless an enum */
+
+    /* The rest is set only in a whole program. */
+    /* As C writes it, with its qualifiers and no typedefs; NULL if it has no name. */
+    const char *spelling;
+    GArray *fields; /* const Field *; NULL unless a complete record */
+    bool is_union;
+    /* A function's; its `target` is then its result. */
+    GArray *parameters; /* const Type * */
+    bool is_variadic;
 } Type;
 
 /* Or a function. */
@@ -42,6 +51,8 @@ typedef struct {
     uint32_t number;
     /* A parameter, or a local that is not static. */
     bool is_automatic;
+    /* In a whole program: a parameter's type as it was written, with typedefs. */
+    const char *spelling;
 } Variable;
 
 typedef struct {
@@ -49,6 +60,9 @@ typedef struct {
     uint32_t number;
     /* 0 unless it is a bit-field. */
     uint32_t width;
+    /* In a whole program. An anonymous member has the name "". */
+    const Type *type;
+    uint64_t bit_offset;
 } Field;
 
 /* Where children are listed, they are always there: an absent part is a CONSTRUCT_NOTHING. */
@@ -105,8 +119,8 @@ typedef struct Construct {
         uint64_t bits;            /* CONSTANT */
         const Variable *variable; /* VARIABLE, FUNCTION, DECLARE */
         const Field *field;       /* MEMBER */
-        const char *name;         /* LABEL, GOTO */
-        const Type *computed_in;  /* UPDATE */
+        const char *name; /* LABEL, GOTO; in a whole program also STRING, up to its first 0 */
+        const Type *computed_in; /* UPDATE */
     };
     /* UNARY, BINARY and UPDATE. `a > b` is TERM_LESS swapped, and `a != b` TERM_EQUAL negated. */
     TermOperator op;
@@ -131,7 +145,40 @@ typedef struct Construct {
     void *source;
 } Construct;
 
-/* Owns types, variables and constructs. */
+/* A function, or a variable that is not automatic, of a whole program. */
+typedef struct Symbol {
+    const Variable *variable;
+    /* The unit has its body or its storage. */
+    bool is_defined;
+    /* A system header or the compiler declares it. */
+    bool is_system;
+    /* A static variable inside a function, which nothing outside can name. */
+    bool is_local;
+    bool is_inline;
+    /* Its definition holds inline assembly that is not empty. */
+    bool has_assembly;
+    /* Where the user defined it: an index into the unit's files, and a line; else 0 and 0. */
+    uint32_t file;
+    uint32_t line;
+    GArray *references; /* const Symbol *: what its body or its initialiser names */
+
+    /* A variable's. The bits are those of a scalar that is no pointer. */
+    bool has_initial_bits;
+    uint64_t initial_bits;
+
+    /* A function's. */
+    GArray *parameters; /* const Variable * */
+    /* Its result type or, for a variable, its type, as it was written. */
+    const char *spelling;
+    bool never_returns;
+    /* NULL if it is not defined in the user's files, or libclang could not read it. */
+    const Construct *body;
+    /* The ACSL comments before its declarations, without their delimiters; or NULL. */
+    const char *annotation;
+} Symbol;
+
+/* Owns types, variables and constructs. A whole program is one that the front end has filled with
+ * a unit's symbols. Its constructs have no `source`. */
 typedef struct Program Program;
 
 Program *program_new(void);
@@ -142,6 +189,41 @@ void *program_allocate(Program *program, size_t size);
 const char *program_keep(Program *program, const char *text);
 /* Returns a new array that lasts as long as the program. */
 GArray *program_array(Program *program, guint element_size);
+
+/* const Symbol *: all that the user's files define or name, in the order in which they do. */
+GArray *program_symbols(const Program *program);
+/* Returns the variable's symbol, which it adds if there is none. */
+Symbol *program_add_symbol(Program *program, const Variable *variable);
+/* These return NULL if there is none. The second looks at file scope. */
+const Symbol *program_symbol(const Program *program, const Variable *variable);
+const Symbol *program_find(const Program *program, const char *name);
+
+/* Returns the symbol and all that it names, directly or not. The caller frees the array. */
+GPtrArray *symbol_closure(const Symbol *symbol);
+
+static inline const Symbol *symbol_at(const GArray *symbols, size_t index)
+{
+    return g_array_index(symbols, const Symbol *, index);
+}
+
+static inline bool symbol_is_function(const Symbol *symbol)
+{
+    return symbol->variable->type->kind == TYPE_FUNCTION;
+}
+
+static inline const Variable *symbol_parameter(const Symbol *function, size_t index)
+{
+    return g_array_index(function->parameters, const Variable *, index);
+}
+
+static inline const Field *type_field(const Type *record, size_t index)
+{
+    return g_array_index(record->fields, const Field *, index);
+}
+
+/* Calls `visit` on the construct and on all below it, parents first. */
+void construct_walk(const Construct *construct, void (*visit)(const Construct *, void *),
+                    void *data);
 
 static inline const Construct *construct_child(const Construct *construct, unsigned index)
 {

@@ -1,0 +1,205 @@
+#include "frontend/symbols.h"
+
+#include "frontend/describe.h"
+
+typedef struct {
+    Types *types;
+    const Parse *parse;
+    /* Whose definition is being read. */
+    Symbol *symbol;
+} SymbolReader;
+
+static Symbol *symbol_of(Types *types, const Parse *parse, CXCursor cursor);
+
+static bool is_users(const Parse *parse, CXCursor cursor)
+{
+    Extent extent = parse_extent(parse, cursor);
+    return extent.first <= extent.last;
+}
+
+/* An empty template is only a barrier for the compiler. */
+static bool emits_instructions(const Parse *parse, CXCursor statement)
+{
+    Extent extent = parse_extent(parse, statement);
+    for (uint32_t i = extent.first; i <= extent.last; i++)
+        if (compiled_is(parse->compiled, i, "("))
+            return !compiled_is(parse->compiled, i + 1, "\"\"") ||
+                   !(compiled_is(parse->compiled, i + 2, ":") ||
+                     compiled_is(parse->compiled, i + 2, "::") ||
+                     compiled_is(parse->compiled, i + 2, ")"));
+    return true;
+}
+
+static bool has_symbol(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_FunctionDecl ||
+           (cursor.kind == CXCursor_VarDecl &&
+            libclang.Cursor_hasVarDeclGlobalStorage(cursor) == 1);
+}
+
+static enum CXChildVisitResult add_reference(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    SymbolReader *reader = data;
+    if (cursor.kind == CXCursor_GCCAsmStmt || cursor.kind == CXCursor_MSAsmStmt)
+        reader->symbol->has_assembly |= emits_instructions(reader->parse, cursor);
+    if (cursor.kind != CXCursor_DeclRefExpr)
+        return CXChildVisit_Recurse;
+    CXCursor declaration = libclang.getCursorReferenced(cursor);
+    if (!has_symbol(declaration))
+        return CXChildVisit_Continue;
+    const Symbol *named = symbol_of(reader->types, reader->parse, declaration);
+    GArray *references = reader->symbol->references;
+    for (guint i = 0; i < references->len; i++)
+        if (symbol_at(references, i) == named)
+            return CXChildVisit_Continue;
+    g_array_append_val(references, named);
+    return CXChildVisit_Continue;
+}
+
+static const char *parameter_spelling(Types *types, CXType written)
+{
+    bool is_array = written.kind == CXType_ConstantArray || written.kind == CXType_VariableArray ||
+                    written.kind == CXType_IncompleteArray;
+    const char *spelling =
+        types_spelling(types, is_array ? libclang.getArrayElementType(written) : written);
+    if (!spelling || !is_array)
+        return spelling;
+    g_autofree char *pointer =
+        g_strdup_printf(strpbrk(spelling, "([") ? "__typeof__(%s) *" : "%s *", spelling);
+    return program_keep(types->program, pointer);
+}
+
+static void read_function(Types *types, Symbol *symbol, CXCursor cursor)
+{
+    CXType type = libclang.getCursorType(cursor);
+    symbol->spelling = types_spelling(types, libclang.getResultType(type));
+    symbol->is_inline = libclang.Cursor_isFunctionInlined(cursor) &&
+                        libclang.getCursorLinkage(cursor) == CXLinkage_External;
+    for (int i = 0; i < libclang.Cursor_getNumArguments(cursor); i++) {
+        CXCursor argument = libclang.Cursor_getArgument(cursor, (unsigned)i);
+        Variable *parameter = (Variable *)types_variable(types, argument);
+        parameter->spelling = parameter_spelling(types, libclang.getCursorType(argument));
+        g_array_append_val(symbol->parameters, parameter);
+    }
+    if (!symbol->is_defined) {
+        g_autofree char *printed = libclang_take(libclang.getCursorPrettyPrinted(cursor, NULL));
+        g_autofree char *spelled = libclang_take(libclang.getTypeSpelling(type));
+        symbol->never_returns = strstr(printed, "_Noreturn") || strstr(printed, "noreturn]]") ||
+                                g_str_has_suffix(spelled, "((noreturn))");
+    }
+}
+
+static void read_variable(Types *types, Symbol *symbol, CXCursor cursor)
+{
+    const Type *type = symbol->variable->type;
+    symbol->spelling = types_spelling(types, libclang.getCursorType(cursor));
+    symbol->is_local = libclang.getCursorLinkage(cursor) == CXLinkage_NoLinkage;
+    if (type->kind != TYPE_SCALAR || type_is_pointer(type))
+        return;
+    CXCursor initialiser = libclang.Cursor_getVarDeclInitializer(cursor);
+    symbol->has_initial_bits = libclang.Cursor_isNull(initialiser);
+    CXEvalResult result = symbol->has_initial_bits ? NULL : libclang.Cursor_Evaluate(initialiser);
+    CXEvalResultKind kind = result ? libclang.EvalResult_getKind(result) : CXEval_UnExposed;
+    if (kind == CXEval_Int)
+        symbol->initial_bits =
+            (uint64_t)libclang.EvalResult_getAsLongLong(result) & sort_mask(type->sort);
+    else if (kind == CXEval_Float)
+        symbol->initial_bits = sort_float_bits(type->sort, libclang.EvalResult_getAsDouble(result));
+    symbol->has_initial_bits |= kind == CXEval_Int || kind == CXEval_Float;
+    libclang.EvalResult_dispose(result);
+}
+
+static Symbol *symbol_of(Types *types, const Parse *parse, CXCursor cursor)
+{
+    Variable *variable = (Variable *)types_variable(types, cursor);
+    if (program_symbol(types->program, variable))
+        return program_add_symbol(types->program, variable);
+    Symbol *symbol = program_add_symbol(types->program, variable);
+    CXCursor definition = libclang.getCursorDefinition(cursor);
+    symbol->is_defined = !libclang.Cursor_isNull(definition);
+    if (symbol->is_defined)
+        cursor = definition;
+    /* A later declaration may give an array its length, or a function its parameters. */
+    variable->type = types_get(types, libclang.getCursorType(cursor));
+    symbol->is_system =
+        !is_users(parse, symbol->is_defined ? cursor : libclang.getCanonicalCursor(cursor));
+    if (cursor.kind == CXCursor_FunctionDecl)
+        read_function(types, symbol, cursor);
+    else
+        read_variable(types, symbol, cursor);
+    if (symbol->is_defined)
+        libclang.visitChildren(cursor, add_reference, &(SymbolReader){types, parse, symbol});
+    return symbol;
+}
+
+/* Appends the ACSL comments among those from `at` to `end`. */
+static void append_annotations(GString *out, const char *at, const char *end)
+{
+    while ((at = memchr(at, '/', (size_t)(end - at)))) {
+        const char *close = at[1] == '*' ? strstr(at + 2, "*/") : strchr(at, '\n');
+        if (!close || close >= end)
+            return;
+        if (at[2] == '@' && memchr(at, ';', (size_t)(close - at)))
+            g_string_append_c(g_string_append_len(out, at + 3, close - at - 3), '\n');
+        at = close + (at[1] == '*' ? 2 : 1);
+    }
+}
+
+static void read_annotation(Program *program, Symbol *symbol, Source *source, Position start)
+{
+    source_lex(source);
+    uint32_t index = source_find_line(source, start.line);
+    while (index < source->tokens->len && source_token(source, index)->line == start.line &&
+           source_span(source, index, index).start.column < start.column)
+        index++;
+    if (index >= source->tokens->len)
+        return;
+    const Token *before = index > 0 ? source_token(source, index - 1) : NULL;
+    g_autoptr(GString) text = g_string_new(symbol->annotation);
+    append_annotations(text, before ? before->text + before->length : source->text->str,
+                       source_token(source, index)->text);
+    g_autofree char *valid = g_utf8_make_valid(text->str, -1);
+    if (text->len > 0)
+        symbol->annotation = program_keep(program, valid);
+}
+
+void symbols_add_declaration(Interpreter *interpreter, const Parse *parse, CXCursor cursor)
+{
+    if (!has_symbol(cursor))
+        return;
+    Types *types = &interpreter->types;
+    bool is_function = cursor.kind == CXCursor_FunctionDecl;
+    CXCursor definition = libclang.getCursorDefinition(cursor);
+    /* libclang takes `int count;` for no definition. */
+    bool defines = libclang.equalCursors(cursor, definition) ||
+                   (!is_function && libclang.Cursor_getStorageClass(cursor) != CX_SC_Extern);
+    if (!defines && libclang.Cursor_isNull(definition))
+        return;
+    Symbol *symbol = symbol_of(types, parse, cursor);
+    uint32_t first = parse_extent(parse, cursor).first;
+    Position start = describe_place(parse->compiled, first).start;
+    if (defines) {
+        symbol->is_defined = true;
+        symbol->file = compiled_code(parse->compiled, first)->file;
+        symbol->line = start.line;
+    }
+    if (is_function)
+        read_annotation(types->program, symbol, compiled_source(parse->compiled, first), start);
+}
+
+static void forget_source(const Construct *construct, void *data)
+{
+    (void)data;
+    ((Construct *)construct)->source = NULL;
+}
+
+void symbols_add_body(Interpreter *interpreter, const Syntax *syntax)
+{
+    Types *types = &interpreter->types;
+    Translator translator = {syntax, types, types->program, interpreter->callees,
+                             .in_predicate = false};
+    Construct *body = translate_statement(&translator, node_last_child(syntax->root));
+    construct_walk(body, forget_source, NULL);
+    symbol_of(types, syntax->parse, syntax->root->cursor)->body = body;
+}

@@ -1,0 +1,44 @@
+/* A function's contract, from a subset of ACSL. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    /* As it was written, on one line. */
+    char *text;
+    /* The same as a C expression. It may use the macros of `contract_macros`, and in `ensures`
+     * the variables of `snapshots` and the result. */
+    char *code;
+    /* It has \forall or \exists, and so `code` is more than operators. */
+    bool is_quantified;
+} Condition;
+
+typedef struct {
+    GArray *requirements; /* Condition: `requires` */
+    GArray *promises;     /* Condition: `ensures` */
+    /* C statements, a line each, that keep the values of \old. They go before the call. */
+    GString *snapshots;
+    /* A sentence for each clause that is outside the subset. */
+    GPtrArray *skipped;
+    /* A `requires` is among them, so some inputs may not be valid. */
+    bool skips_requirement;
+} Contract;
+
+/* Defines FORALL and EXISTS. */
+extern const char contract_macros[];
+
+/* `annotation` is a Symbol's, and may be NULL. `result` is what `code` calls \result. */
+Contract *contract_parse(const char *annotation, const char *result);
+void contract_free(Contract *contract);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contract, contract_free)
+
+static inline const Condition *condition_at(const GArray *conditions, size_t index)
+{
+    return &g_array_index(conditions, Condition, index);
+}
+
+static inline bool contract_is_empty(const Contract *contract)
+{
+    return contract->requirements->len + contract->promises->len == 0;
+}
