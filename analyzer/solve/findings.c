@@ -9,6 +9,7 @@ typedef struct {
     Proofs *proofs;
     const bool *has_facts;
     const Predicate *predicate;
+    const Problem *problem;
 } Review;
 
 /* What became of the vectors that show one thing: a result, or a clause deciding with a value. */
@@ -19,13 +20,26 @@ typedef struct {
     const Impossibility *proof;
 } Fate;
 
+static bool reads_input(const Terms *terms, TermId clause)
+{
+    g_autofree bool *reads = g_new0(bool, clause + 1);
+    for (TermId id = 1; id <= clause; id++) {
+        const TermId *operands = terms_get(terms, id)->operands;
+        reads[id] = terms_get(terms, id)->op == TERM_INPUT || reads[operands[0]] ||
+                    reads[operands[1]] || reads[operands[2]];
+    }
+    return reads[clause];
+}
+
 /* A macro's body serves all its uses, and a clause that a macro makes constant, such as
- * `flags & FEATURE`, varies in another configuration. */
+ * `flags & FEATURE`, varies in another configuration, as does a `const` setting. */
 static bool is_by_design(const Review *review, const Impossibility *proof)
 {
     size_t count = 0;
     for (size_t i = 0; proof->pattern[i]; i++) {
-        if (proof->pattern[i] != '*' && review->predicate->clauses[i].macro)
+        if (proof->pattern[i] != '*' &&
+            (review->predicate->clauses[i].macro ||
+             !reads_input(review->problem->terms, problem_clause(review->problem, i))))
             return true;
         count += proof->pattern[i] != '*';
     }
@@ -75,8 +89,9 @@ static void add_finding(Proofs *proofs, const char *kind, const char *subject, c
     proofs_add_finding(proofs, kind, message);
 }
 
-static void find_unsigned_comparisons(const Review *review, const Problem *problem)
+static void find_unsigned_comparisons(const Review *review)
 {
+    const Problem *problem = review->problem;
     for (guint i = 0; !review->predicate->macro && i < problem->clauses->len; i++) {
         const Leaf *clause = &review->predicate->clauses[i];
         TermId term = problem_clause(problem, i);
@@ -124,8 +139,8 @@ static void find_constants(const Review *review, const VectorSet *vectors)
 void findings_add(Proofs *proofs, const bool *has_facts, const Predicate *predicate,
                   const Problem *problem, const VectorSet *vectors)
 {
-    Review review = {proofs, has_facts, predicate};
-    find_unsigned_comparisons(&review, problem);
+    Review review = {proofs, has_facts, predicate, problem};
+    find_unsigned_comparisons(&review);
     if (vectors && proofs->findings->len == 0)
         find_constants(&review, vectors);
 }

@@ -170,6 +170,14 @@ static void aim_factor(Steering *steering, TermId id, uint64_t other, uint64_t p
         aim(steering, id, quotient + 1);
 }
 
+/* One flag alone reads best; failing that, the other flags stay as they are. */
+static void aim_masked(Steering *steering, TermId id, uint64_t mask, uint64_t wanted)
+{
+    uint64_t within = (wanted & mask) | (wanted & ~mask ? lowest_bit(mask) : 0);
+    aim(steering, id, within);
+    aim(steering, id, within | (whole_now(steering, id) & ~mask));
+}
+
 /* Of an operator whose operands may be swapped. */
 static void aim_one_side(Steering *steering, TermOperator op, TermId id, uint64_t other,
                          uint64_t wanted)
@@ -184,8 +192,7 @@ static void aim_one_side(Steering *steering, TermOperator op, TermId id, uint64_
     else if (op == TERM_BIT_OR)
         aim(steering, id, wanted & (own | ~other));
     else
-        aim(steering, id,
-            (own & ~other) | (wanted & other) | (wanted & ~other ? lowest_bit(other) : 0));
+        aim_masked(steering, id, other, wanted);
 }
 
 static void aim_integer_arithmetic(Steering *steering, const Term *term, uint64_t wanted)

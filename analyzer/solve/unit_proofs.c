@@ -100,8 +100,8 @@ static Proofs *shut_out(const Unit *unit, const GPtrArray *proofs, const Predica
     if (proofs_say_never_reached(known))
         why = g_strdup(strchr(g_array_index(known->reasons, Impossibility, 0).reason, ':') + 2);
     else if (known && never_gives(guard, known, predicate->guard_result))
-        why = g_strdup_printf("%s cannot be %s", guard->text,
-                              predicate->guard_result ? "true" : "false");
+        why = g_strdup_printf("the test %s is always %s", guard->text,
+                              predicate->guard_result ? "false" : "true");
     return why ? proofs_never_reached(predicate->formula->clause_count, why) : NULL;
 }
 

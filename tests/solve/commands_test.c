@@ -1,0 +1,170 @@
+/* Proofs, findings and inputs, as the commands show them. */
+#include "support/project.h"
+#include "support/test.h"
+
+/* Of the last predicate: its reasons, the kinds of its findings, and its tests' inputs. */
+#define DIGEST                                                                                     \
+    " --format json | jq -j '.predicates[-1] | [[.impossible[]?.reason], [.findings[]?.kind],"     \
+    " [.tests[] | [.inputs // {} | to_entries[] | .key + \"=\" + .value] | join(\",\")]] |"        \
+    " map(join(\"; \")) | join(\" | \")'"
+
+typedef struct {
+    const char *given;
+    const char *digest;
+} Example;
+
+static const Example sources[] = {
+    {"int f(int x) { return x > 10 && x > 5; }",
+     "x > 5 cannot be false once x > 10 is true | redundant-clause | x=10; x=11"},
+    {"int f(char c) { return c != ' ' || c != '\\t'; }",
+     "c != '\\t' cannot be false once c != ' ' is false | always-true | c=' '; c='!'"},
+    {"int f(unsigned char u) { return u < 0 ? 1 : 2; }",
+     "u < 0 cannot be true | unsigned-comparison | u=0"},
+    {"#define ON 0\nint f(int flags) { return flags & ON ? 1 : 2; }",
+     "flags & ON cannot be true |  | flags=0"},
+    {"static const int level = 1;\nint f(void) { return level > 2 ? 1 : 2; }",
+     "level > 2 cannot be true |  | "},
+    {"int f(int x, int y) { if (x > 5) if (x < 3) if (y) return 1; return 0; }",
+     "never reached: the test x < 3 is always false |  | "},
+    {"int f(int x) { if (0) return x ? 1 : 2; return 0; }",
+     "never reached: the test 0 is always false |  | "},
+    {"int f(int x) { if (x != 2147483647) return 0; return x + 1 > x ? 1 : 2; }", " |  | ; "},
+    {"enum e { OFF, ON };\nstruct s { enum e e; };\nint g(void);\n"
+     "int f(struct s *p) { return p && p->e == ON && g(); }",
+     " |  | p=NULL; p->e=OFF; p->e=ON,g()=returns 0; p->e=ON,g()=returns non-zero"},
+    {"int f(int *a, int i) { return a[i] > a[0] ? 1 : 2; }",
+     " |  | i=0,a[i]=0,a[0]=0; i=1,a[i]=1,a[0]=0"},
+    {"volatile int v;\nint f(void) { return v > 0 && v < 0; }",
+     " |  | v=0; v=1,v (2)=0; v=1,v (2)=-1"},
+    {"int f(char *p, char *end) { return p < end ? 1 : 2; }",
+     " |  | p < end=is false; p < end=is true"},
+    {"int f(unsigned long long x) { return x == -1 ? 1 : 2; }",
+     " |  | x=0; x=18446744073709551615u"},
+    {"int f(double d) { return d > 1 && d <= 1; }",
+     "d <= 1 cannot be true once d > 1 is true | always-false | d=1.0; d=2.0"},
+};
+
+START_TEST(c_gets_its_proofs_and_inputs)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c", sources[_i].given);
+    ck_assert_str_eq(scratch_ok(scratch, "logicov analyze f.c" DIGEST), sources[_i].digest);
+    scratch_free(scratch);
+}
+END_TEST
+
+static const Example formulas[] = {
+    {"'x > 1 && x < 2'", "x < 2 cannot be false once x > 1 is false |  | x=1; x=2; x=1.5"},
+    {"'x + 10 > x'", "x + 10 > x cannot be false | always-true | x=-9"},
+    {"'x > 0.25 -> x > 0.1'",
+     "x > 0.1 cannot be false once x > 0.25 is true | always-true | x=0.1; x=0.26"},
+    {"'x > 1 / 2 && x < 1'",
+     " |  | x > 1 / 2=is false,x=0; x > 1 / 2=is true,x=1; x > 1 / 2=is true,x=0"},
+    {"'p || q' --assume 'p -> q'",
+     "q cannot be false once (p -> q) is true and p is true | redundant-clause | p=0,q=0; p=0,q=1"},
+    {"'x > 10 && x > 5' --no-infeasible", " |  | ; ; "},
+};
+
+START_TEST(formulas_are_read_over_the_real_numbers)
+{
+    Scratch *scratch = scratch_new();
+    ck_assert_str_eq(scratch_ok(scratch, "logicov expr %s" DIGEST, formulas[_i].given),
+                     formulas[_i].digest);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(assumptions_that_cannot_be_meant_are_refused)
+{
+    static const char *const options[] = {"'p && !p'", "'P'", "'p &&'", "p --no-infeasible"};
+    Scratch *scratch = scratch_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        ck_assert_int_eq(scratch_run(scratch, "logicov expr 'p || q' --assume %s", options[i]), 2);
+        ck_assert_ptr_nonnull(strstr(scratch->err, "--assume"));
+    }
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_wide_formula_keeps_to_its_assumptions)
+{
+    Scratch *scratch = scratch_new();
+    ck_assert_str_eq(
+        scratch_ok(scratch,
+                   "logicov expr \"$(seq -s ' || ' -f 'p%%g' 20)\" --assume 'p1 || p2 || p3'"
+                   " --format json | jq -j '.predicates[0].impossible[].pattern'"),
+        "FFF*****************");
+    scratch_free(scratch);
+}
+END_TEST
+
+static const char *infeasible(Scratch *scratch, const char *command)
+{
+    return scratch_ok(scratch, "logicov %s --format json | jq -j .summary.cacc.infeasible",
+                      command);
+}
+
+START_TEST(a_vector_is_impossible_only_if_it_is_so_in_every_copy)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.h", "static int f(int x) { return x > 10 && x > LIMIT; }\n");
+    scratch_write(scratch, "a.c", "#define LIMIT 5\n#include \"f.h\"\n");
+    scratch_write(scratch, "b.c", "#define LIMIT 6\n#include \"f.h\"\n");
+    ck_assert_str_eq(infeasible(scratch, "analyze"), "1");
+    ck_assert_str_eq(infeasible(scratch, "analyze --no-infeasible"), "0");
+    scratch_write(scratch, "c.c", "#define LIMIT 50\n#include \"f.h\"\n");
+    ck_assert_str_eq(infeasible(scratch, "analyze"), "0");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_repeated_report_does_not_load_the_solver)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c", "int main(int x, char **v) { return x > 10 && x > 5; }\n");
+    scratch_ok(scratch, "logicov cc gcc f.c && ./a.out");
+    const char *report = "LD_DEBUG=files logicov report 2>&1 >%s | grep -q libz3";
+    ck_assert_int_eq(scratch_run(scratch, report, "cold"), 0);
+    scratch_ok(scratch, "logicov report >cold");
+    ck_assert_int_eq(scratch_run(scratch, report, "warm"), 1);
+    scratch_ok(scratch, "cmp cold warm && sed -i s/cannot/CANNOT/ .logicov/cache/proofs");
+    scratch_ok(scratch, "logicov report | cmp cold -");
+    scratch_ok(scratch,
+               "rm -r .logicov/cache && touch .logicov/cache && logicov report | cmp cold -");
+    scratch_free(scratch);
+}
+END_TEST
+
+/* A _Bool that holds 2 is undefined behaviour, which no proof allows for. */
+START_TEST(an_observed_vector_overrules_a_proof_and_fails_the_gate)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c",
+                  "union { char c; _Bool b; } u = {2};\n"
+                  "int main(int one, char **v) { return u.b > one && one > 0 ? 0 : 1; }\n");
+    scratch_ok(scratch, "logicov cc gcc -w f.c && ./a.out");
+    ck_assert_str_eq(scratch_ok(scratch,
+                                "logicov report --format json | jq -c '.predicates[0] |"
+                                " [.impossible[0].overruled, .findings, .coverage.pc.total]'"),
+                     "[true,[],2]\n");
+    ck_assert_int_eq(scratch_run(scratch, "logicov gate --pc 1"), 1);
+    ck_assert_ptr_nonnull(strstr(scratch->out, "Overruled proofs"));
+    scratch_ok(scratch, "logicov gate --pc 1 --allow overruled");
+    scratch_ok(scratch, "logicov gate --pc 1 --no-infeasible");
+    scratch_free(scratch);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests = NULL;
+    Suite *suite = test_suite_new("proofs and inputs", &tests);
+    tcase_add_loop_test(tests, c_gets_its_proofs_and_inputs, 0, G_N_ELEMENTS(sources));
+    tcase_add_loop_test(tests, formulas_are_read_over_the_real_numbers, 0, G_N_ELEMENTS(formulas));
+    tcase_add_test(tests, assumptions_that_cannot_be_meant_are_refused);
+    tcase_add_test(tests, a_wide_formula_keeps_to_its_assumptions);
+    tcase_add_test(tests, a_vector_is_impossible_only_if_it_is_so_in_every_copy);
+    tcase_add_test(tests, a_repeated_report_does_not_load_the_solver);
+    tcase_add_test(tests, an_observed_vector_overrules_a_proof_and_fails_the_gate);
+    return suite;
+}
