@@ -44,6 +44,8 @@ is_repeatable() {
 judge_instrumented() {
     local scratch=$1
     export LOGICOV_ROOT=$programs LOGICOV_DIR=$scratch/data
+    # An endless loop in logicov is one more failure.
+    ulimit -t 60
     if ! (behaviour "$scratch" 60 "$2" logicov cc) >"$scratch/output" 2>"$scratch/errors"; then
         echo "FAILED to build or run: $(head -n 1 "$scratch/errors")"
     elif ! cmp -s "$scratch/output" "$results/$2.passed" && is_repeatable "$scratch" "$2"; then
