@@ -32,7 +32,7 @@ Span describe_place(const Compiled *compiled, uint32_t index)
 static void consider(const Syntax *syntax, Node *node, Choice *best)
 {
     Choice choice = {.extent = syntax_extent(syntax, node)};
-    choice.wording = written_describe(syntax->compiled, choice.extent, NULL);
+    choice.wording = written_describe(syntax->compiled, choice.extent);
     if (choice.wording.depth < best->wording.depth)
         *best = choice;
 }
@@ -67,7 +67,7 @@ static Choice choose_words(const Syntax *syntax, Node *outermost, Node *preferre
 static Leaf describe_choice(const Compiled *compiled, const Choice *choice)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    written_describe(compiled, choice->extent, text);
+    written_append(compiled, choice->extent, text);
     return (Leaf){describe_keep(compiled->unit, text->str),
                   keep_name(compiled->unit, choice->wording.macro),
                   written_span(compiled, choice->extent.first, &choice->wording)};

@@ -45,7 +45,7 @@ static char *words(const Construct *construct, void *data)
         Extent extent = syntax_extent(syntax, node);
         if (extent.first > extent.last || extent.last - extent.first > LONGEST_NAME)
             return g_strdup("(a long expression)");
-        uint32_t found = written_describe(syntax->compiled, extent, NULL).depth;
+        uint32_t found = written_describe(syntax->compiled, extent).depth;
         best = found < depth ? node : best;
         depth = MIN(found, depth);
         bool only_truth_matters =
@@ -56,7 +56,7 @@ static char *words(const Construct *construct, void *data)
             break;
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    written_describe(syntax->compiled, syntax_extent(syntax, best), text);
+    written_append(syntax->compiled, syntax_extent(syntax, best), text);
     return g_utf8_make_valid(text->str, -1);
 }
 

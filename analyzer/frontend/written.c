@@ -96,19 +96,70 @@ static void append_words(const Compiled *compiled, const Item *item, uint32_t ex
     }
 }
 
-Wording written_describe(const Compiled *compiled, Extent extent, GString *text)
+static bool binds_tightly(Row row, uint32_t first, uint32_t last)
+{
+    static const char *const postfix[] = {"->", ".", "[", "(", NULL};
+    for (uint32_t at = first; at <= last; at++) {
+        const Code *code = compiled_code(row.compiled, at);
+        if (widest_use(row, &at, last))
+            continue;
+        if (g_ascii_ispunct(code->token.text[0]) && !token_is_name(&code->token) &&
+            !token_is_quoted(&code->token) &&
+            (at == first || !token_is_among(&code->token, postfix)))
+            return false;
+        at = code->partner;
+    }
+    return true;
+}
+
+/* Macros put parentheses around their arguments, which is noise in `(p->rate) >= (1)`. */
+static bool is_needless_parenthesis(Row row, uint32_t open, Extent extent)
+{
+    static const char *const after_operand[] = {"->", ".", "[", ")", "]", ",", NULL};
+    const Code *code = compiled_code(row.compiled, open);
+    uint32_t close = code->partner;
+    if (!code->origin.expansion || !token_is(&code->token, "(") || close > extent.last ||
+        close < open + 2 || code[1].origin.expansion == code->origin.expansion)
+        return false;
+    bool may_be_call = open > extent.first &&
+                       (token_is_name(&code[-1].token) || strchr(")]", code[-1].token.text[0]));
+    const Code *next = close < extent.last ? compiled_code(row.compiled, close + 1) : NULL;
+    bool may_be_cast =
+        next && !token_is_among(&next->token, after_operand) &&
+        !((next->flags & CODE_SPACED) && strchr("+-*/%<>=!&|^?:", next->token.text[0]));
+    return !may_be_call && !may_be_cast && binds_tightly(row, open + 1, close - 1);
+}
+
+static void append_extent(Row row, Extent extent, bool is_spaced, GString *text)
+{
+    for (uint32_t at = extent.first; at <= extent.last; at++) {
+        Item item = row_item(row, at);
+        item.is_spaced = at == extent.first ? is_spaced : item.is_spaced;
+        uint32_t use = widest_use(row, &at, extent.last);
+        if (use || !is_needless_parenthesis(row, at, extent)) {
+            append_words(row.compiled, &item, use, text);
+        } else {
+            uint32_t close = compiled_code(row.compiled, at)->partner;
+            append_extent(row, (Extent){at + 1, close - 1}, item.is_spaced, text);
+            at = close;
+        }
+    }
+}
+
+void written_append(const Compiled *compiled, Extent extent, GString *text)
+{
+    append_extent((Row){compiled, false}, extent, false, text);
+}
+
+Wording written_describe(const Compiled *compiled, Extent extent)
 {
     const Expander *expander = &compiled->expander;
     Row row = {compiled, false};
     Wording wording = {.first_written = UINT32_MAX};
     for (uint32_t at = extent.first; at <= extent.last; at++) {
         const Code *code = compiled_code(compiled, at);
-        Item item = text ? row_item(row, at) : (Item){.is_spaced = false};
         uint32_t use = widest_use(row, &at, extent.last);
         const Expansion *expansion = expander_get(expander, use);
-        if (text)
-            append_words(compiled, &item, use, text);
-
         const Origin *spelling = use ? &written_name(expander, expansion)->origin : &code->origin;
         const Expansion *holder = expander_get(expander, spelling->expansion);
         if (holder->macro && holder->depth > wording.depth) {

@@ -18,9 +18,10 @@ typedef struct {
     uint32_t last_written;
 } Wording;
 
-/* Describes the extent with every macro use that it holds whole left unexpanded. Appends the
- * words to `text`, unless that is NULL. */
-Wording written_describe(const Compiled *compiled, Extent extent, GString *text);
+/* Describes the extent with every macro use that it holds whole left unexpanded. */
+Wording written_describe(const Compiled *compiled, Extent extent);
+/* Appends those words. */
+void written_append(const Compiled *compiled, Extent extent, GString *text);
 
 /* The span of the wording in the file of the code at `index`. */
 Span written_span(const Compiled *compiled, uint32_t index, const Wording *wording);

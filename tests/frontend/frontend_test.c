@@ -57,7 +57,9 @@ static const Example examples[] = {
 
     /* Macros. */
     {"#define MIN(x, y) ((x) < (y) ? (x) : (y))\n#define TOP 9\n" BODY("a = MIN(b, TOP);"),
-     "4:5 a {(b) < (TOP)@MIN}\n"},
+     "4:5 a {b < TOP@MIN}\n"},
+    {"#define IN(t, x, y) ((t)(x) > 0 && (y)[1] < (x) * 2)\n" BODY("a = IN(long, b + 1, p);"),
+     "3:5 a && b {(long)(b + 1) > 0@IN} {p[1] < (b + 1) * 2@IN}\n"},
     {"#define TWO(x) if (x) g(0); if (x) g(1)\n" BODY("TWO(a);"), "3:1 a {a}\n3:1#1 a {a}\n"},
     {"#define TWICE(x) ((x) + (x))\n" BODY("a = TWICE(b && c);"),
      "3:11 a && b {b} {c}\n3:11 a && b {b} {c}\n"},
