@@ -17,6 +17,7 @@ add_compile_definitions(_GNU_SOURCE)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 libcjson libxxhash yaml-0.1)
+find_library(LIBCSV csv REQUIRED)
 include(scripts/cmake/libclang.cmake)
 include(scripts/cmake/libz3.cmake)
 include(scripts/cmake/embed.cmake)
@@ -29,7 +30,7 @@ target_include_directories(analyzer SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR} ${LIB
 target_compile_definitions(analyzer PRIVATE
   LOGICOV_VERSION="${PROJECT_VERSION}" LOGICOV_LIBCLANG="${LIBCLANG_RUNTIME}"
   LOGICOV_LIBZ3="${LIBZ3_RUNTIME}")
-target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES Threads::Threads ${CMAKE_DL_LIBS} m)
+target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES ${LIBCSV} Threads::Threads ${CMAKE_DL_LIBS} m)
 logicov_embed(analyzer wide_runtime runtime/wide.c)
 logicov_embed(analyzer test_heap runtime/test_heap.c)
 include(scripts/cmake/runtime.cmake)

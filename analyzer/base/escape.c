@@ -24,7 +24,10 @@ void escape_xml(GString *out, const char *text)
 static bool looks_like_formula(const char *text)
 {
     text += strspn(text, " ");
+    char *rest = NULL;
     if (text[0] == '-' && text[1 + strspn(text + 1, G_CSET_DIGITS ".")] == '\0')
+        return false;
+    if (text[0] == '-' && g_ascii_isdigit(text[1]) && g_ascii_strtod(text, &rest) < 0 && !*rest)
         return false;
     return text[0] && strchr("=+-@", text[0]);
 }
@@ -34,7 +37,8 @@ void escape_csv(GString *out, const char *text)
     g_autoptr(GString) cell = visible(text);
     if (looks_like_formula(cell->str))
         g_string_prepend_c(cell, '\'');
-    const char *quote = strpbrk(cell->str, "\",;") ? "\"" : "";
+    bool is_padded = cell->str[0] == ' ' || g_str_has_suffix(cell->str, " ");
+    const char *quote = is_padded || strpbrk(cell->str, "\",;") ? "\"" : "";
     g_string_replace(cell, "\"", "\"\"", 0);
     g_string_append(out, quote);
     g_string_append(out, cell->str);

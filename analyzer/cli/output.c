@@ -1,15 +1,11 @@
 #include "cli/output.h"
 
 #include "base/error.h"
+#include "cli/destination.h"
 #include "coverage/doubts.h"
 #include "coverage/selection.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <glib/gstdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 Criterion output_criterion(const Arguments *arguments, Criterion fallback)
 {
@@ -25,17 +21,6 @@ const Format *output_format(const Arguments *arguments)
     return name ? format_find(name) : format_for_path(arguments_value(arguments, "output", ""));
 }
 
-static bool wants_color(void)
-{
-    const char *no_color = getenv("NO_COLOR");
-    return isatty(STDOUT_FILENO) && !(no_color && *no_color) && g_strcmp0(getenv("TERM"), "dumb");
-}
-
-static bool fail_to_write(const char *path, GError **error)
-{
-    return error_set(error, "cannot write %s: %s", path, g_strerror(errno));
-}
-
 typedef struct {
     const Format *format;
     const Result *result;
@@ -43,31 +28,10 @@ typedef struct {
     const char *path;
 } Writing;
 
-static bool write_and_close(const Writing *writing, FILE *file, GError **error)
+static bool emit(const void *data, FILE *out, GError **error)
 {
-    if (!file)
-        return fail_to_write(writing->path, error);
-    bool made = writing->format->write(writing->result, writing->options, file, error);
-    bool kept = !ferror(file);
-    kept = fclose(file) == 0 && kept;
-    return made && (kept || fail_to_write(writing->path, error));
-}
-
-/* The old file, which may be a baseline, stays whole until the new one is. */
-static bool replace_file(const Writing *writing, GError **error)
-{
-    g_autofree char *folder = g_path_get_dirname(writing->path);
-    g_autofree char *temporary = g_strconcat(writing->path, ".XXXXXX", NULL);
-    int descriptor = g_mkdir_with_parents(folder, 0777) == 0
-                         ? g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666)
-                         : -1;
-    if (descriptor < 0)
-        return fail_to_write(writing->path, error);
-    bool written = write_and_close(writing, fdopen(descriptor, "w"), error) &&
-                   (rename(temporary, writing->path) == 0 || fail_to_write(writing->path, error));
-    if (!written)
-        unlink(temporary);
-    return written;
+    const Writing *writing = data;
+    return writing->format->write(writing->result, writing->options, out, error);
 }
 
 static bool is_folder(const char *path)
@@ -93,12 +57,7 @@ static bool write_path(const Writing *writing, GError **error)
     g_autofree char *name = g_path_get_basename(path);
     if (path_is_c(name) || strcmp(name, CONFIG_FILE_NAME) == 0)
         return error_set(error, "--output names where the report goes, and %s is a source", path);
-    if (is_folder(path))
-        return error_set(error, "%s is a folder; give --output a file's name", path);
-    GStatBuf status;
-    if (g_lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_and_close(writing, fopen(path, "we"), error);
-    return replace_file(writing, error);
+    return destination_write(path, emit, writing, error);
 }
 
 int output_write(const Arguments *arguments, const Result *result, ReportOptions *options)
@@ -116,7 +75,7 @@ int output_write(const Arguments *arguments, const Result *result, ReportOptions
             g_build_filename(writing.path, writing.format->name_in_folder, NULL);
     if (writing.format->hides_problems)
         note_hidden_problems(&writing);
-    options->color = to_stdout && wants_color();
+    options->color = destination_has_color(writing.path);
     GError *error = NULL;
     bool written = to_stdout ? writing.format->write(result, options, stdout, &error)
                              : write_path(&writing, &error);

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034 # The scripts that source this file use the lists.
 {
     build_packages=(gcc libc6-dev make cmake ninja-build pkg-config libclang-19-dev libcjson-dev
-        libglib2.0-dev libxxhash-dev libyaml-dev libz3-dev)
+        libcsv-dev libglib2.0-dev libxxhash-dev libyaml-dev libz3-dev)
     test_packages=(check clang-19 libclang-rt-19-dev g++ git jq ccache distcc meson autoconf automake
         libgtest-dev tcc gcc-arm-none-eabi qemu-system-arm cmark-gfm libxml2-utils zsh)
     lint_packages=(clang-format-19 clang-tidy-19 shellcheck)

@@ -1,0 +1,227 @@
+#include "partition/array/covering.h"
+
+#include "partition/array/algebra.h"
+#include "partition/array/shrink.h"
+#include "partition/array/starter.h"
+
+#include <string.h>
+
+static void free_levels(const Shape *shape, Level *row)
+{
+    memset(row, 0xff, shape->columns * sizeof *row);
+}
+
+/* Returns a link that two of the columns share and that forbids their levels, or 0. */
+static uint32_t forbidding_link(const Shape *shape, const uint32_t *columns, const Level *row)
+{
+    uint64_t work = 0;
+    for (uint32_t i = 0; i < shape->strength; i++)
+        for (uint32_t j = 0; j < i; j++)
+            if (shape->links[columns[i]] == shape->links[columns[j]] &&
+                !shape_allows(shape, row, columns[i], &work))
+                return shape->links[columns[i]];
+    return 0;
+}
+
+Covering covering_new(const Shape *shape, Refusal *refused)
+{
+    Covering covering = {.tuples = tuples_new(shape)};
+    covering.allowed = covering.tuples.count;
+    covering.settled = g_new0(uint8_t, covering.tuples.count);
+    g_autofree Level *row = g_new(Level, shape->columns);
+    free_levels(shape, row);
+    bool has_links = false;
+    for (uint32_t column = 0; column < shape->columns; column++)
+        has_links = has_links || shape->links[column];
+    for (uint32_t tuple = 0; has_links && tuple < covering.tuples.count; tuple++) {
+        const uint32_t *columns = tuples_decode(&covering.tuples, tuple, row);
+        uint32_t link = forbidding_link(shape, columns, row);
+        if (link) {
+            covering.settled[tuple] = true;
+            covering.allowed--;
+            refused(row, link, shape->data);
+        }
+        for (uint32_t i = 0; i < shape->strength; i++)
+            row[columns[i]] = LEVEL_FREE;
+    }
+    return covering;
+}
+
+void covering_clear(Covering *covering)
+{
+    tuples_clear(&covering->tuples);
+    g_free(covering->settled);
+}
+
+/* Returns how many of the row's tuples are new. */
+static uint32_t settle(const Tuples *tuples, uint8_t *settled, const Level *row)
+{
+    uint32_t news = 0;
+    for (uint32_t set = 0; set < tuples->set_count; set++) {
+        uint32_t tuple = tuples_in_row(tuples, set, row);
+        if (tuple != UINT32_MAX && !settled[tuple]) {
+            settled[tuple] = true;
+            news++;
+        }
+    }
+    return news;
+}
+
+void covering_add(Covering *covering, const Level *row)
+{
+    covering->covered += settle(&covering->tuples, covering->settled, row);
+}
+
+size_t covering_fewest(const Covering *covering)
+{
+    const Tuples *tuples = &covering->tuples;
+    size_t fewest = 0;
+    for (uint32_t set = 0, tuple = 0; set < tuples->set_count; set++) {
+        size_t open = 0;
+        uint32_t end = set + 1 < tuples->set_count ? tuples->set_starts[set + 1] : tuples->count;
+        for (; tuple < end; tuple++)
+            open += !covering->settled[tuple];
+        fewest = MAX(fewest, open);
+    }
+    return fewest;
+}
+
+typedef struct {
+    const Tuples *tuples;
+    uint8_t *settled;
+    uint64_t dice;
+    /* For each level of one column, one more than the tuples that it would cover. */
+    uint32_t *gains;
+} Greedy;
+
+static void count_gains(Greedy *greedy, const Level *row, uint32_t column)
+{
+    const Shape *shape = &greedy->tuples->shape;
+    for (Level level = 0; level < shape->sizes[column]; level++)
+        greedy->gains[level] = 1;
+    const uint32_t *view = tuples_views(greedy->tuples, column);
+    for (uint32_t i = 0; i < greedy->tuples->views_per_column; i++, view += 2 * shape->strength) {
+        uint32_t at = 2;
+        while (at < 2 * shape->strength && row[view[at]] != LEVEL_FREE)
+            at += 2;
+        if (at < 2 * shape->strength)
+            continue;
+        const uint8_t *origin = greedy->settled + view_origin(view, shape->strength, row);
+        for (Level level = 0; level < shape->sizes[column]; level++)
+            greedy->gains[level] += !origin[level * view[1]];
+    }
+}
+
+/* Gives the column the allowed level that covers most. */
+static bool choose_level(Greedy *greedy, Level *row, uint32_t column)
+{
+    const Shape *shape = &greedy->tuples->shape;
+    uint32_t size = shape->sizes[column];
+    uint32_t first = dice_roll(&greedy->dice, size);
+    uint64_t work = 0;
+    count_gains(greedy, row, column);
+    for (uint32_t tries = 0; tries < size; tries++) {
+        uint32_t best = first;
+        for (uint32_t level = 0; level < size; level++)
+            if (greedy->gains[level] > greedy->gains[best])
+                best = level;
+        row[column] = (Level)best;
+        if (shape_allows(shape, row, column, &work))
+            return true;
+        greedy->gains[best] = 0;
+    }
+    return false;
+}
+
+/* Fills the row's free levels and keeps it, if it is of use. */
+static void finish_row(Greedy *greedy, Level *row, GArray *rows)
+{
+    const Shape *shape = &greedy->tuples->shape;
+    uint32_t first = dice_roll(&greedy->dice, shape->columns);
+    for (uint32_t i = 0; i < shape->columns; i++) {
+        uint32_t column = (first + i) % shape->columns;
+        if (row[column] == LEVEL_FREE && !choose_level(greedy, row, column))
+            return;
+    }
+    if (settle(greedy->tuples, greedy->settled, row) > 0)
+        g_array_append_vals(rows, row, shape->columns);
+}
+
+/* Keeps those levels of a constructed row that the shape allows. */
+static void adopt_row(const Shape *shape, const Level *constructed, Level *row)
+{
+    uint64_t work = 0;
+    free_levels(shape, row);
+    for (uint32_t column = 0; column < shape->columns; column++) {
+        row[column] = constructed[column];
+        if (row[column] >= shape->sizes[column] || !shape_allows(shape, row, column, &work))
+            row[column] = LEVEL_FREE;
+    }
+}
+
+/* Starts from `constructed`, which may be NULL, and adds a row for each tuple still missing. */
+static GArray *build(const Covering *covering, const GArray *constructed)
+{
+    const Tuples *tuples = &covering->tuples;
+    const Shape *shape = &tuples->shape;
+    g_autofree uint8_t *settled = g_memdup2(covering->settled, tuples->count);
+    g_autofree uint32_t *gains = g_new(uint32_t, LEVEL_FREE);
+    g_autofree Level *row = g_new(Level, shape->columns);
+    Greedy greedy = {tuples, settled, 1, gains};
+    GArray *rows = rows_new();
+    for (size_t i = 0; constructed && i < constructed->len / shape->columns; i++) {
+        adopt_row(shape, rows_at(constructed, shape, i), row);
+        finish_row(&greedy, row, rows);
+    }
+    for (uint32_t tuple = 0; tuple < tuples->count; tuple++) {
+        if (settled[tuple])
+            continue;
+        free_levels(shape, row);
+        tuples_decode(tuples, tuple, row);
+        finish_row(&greedy, row, rows);
+    }
+    return rows;
+}
+
+/* Builds on `constructed`, frees it, and keeps the smaller array. */
+static void try_construction(const Covering *covering, GArray *constructed, GArray **best)
+{
+    if (!constructed)
+        return;
+    GArray *rows = build(covering, constructed);
+    bool is_better = rows->len < (*best)->len;
+    g_array_unref(constructed);
+    g_array_unref(is_better ? *best : rows);
+    if (is_better)
+        *best = rows;
+}
+
+/* Small models get milliseconds of work, and large ones a second or two. */
+static uint64_t budget_for(uint64_t tuples)
+{
+    enum { LEAST = 2000000, MOST = 400000000 };
+    return CLAMP(4 * tuples * tuples, LEAST, MOST);
+}
+
+/* Kleitman and Spencer proved that nothing beats their array. */
+static bool is_plain_binary(const Covering *covering)
+{
+    const Tuples *tuples = &covering->tuples;
+    return tuples->shape.strength == 2 && tuples->count == 4 * tuples->set_count &&
+           covering->allowed - covering->covered == tuples->count;
+}
+
+GArray *covering_complete(const Covering *covering)
+{
+    const Shape *shape = &covering->tuples.shape;
+    size_t fewest = covering_fewest(covering);
+    uint64_t budget = budget_for(covering->allowed - covering->covered);
+    GArray *rows = build(covering, NULL);
+    if (rows->len / shape->columns <= fewest)
+        return rows;
+    try_construction(covering, algebra_construct(shape, rows->len / shape->columns), &rows);
+    try_construction(covering, starter_construct(shape, rows->len / shape->columns, budget), &rows);
+    if (!is_plain_binary(covering))
+        shrink_rows(&covering->tuples, covering->settled, rows, fewest, budget);
+    return rows;
+}

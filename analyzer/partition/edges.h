@@ -1,0 +1,34 @@
+/* The edges that a space's comparisons draw, and the points on and around each. */
+#pragma once
+
+#include "partition/space.h"
+
+/* ON lies on the edge, and OFF is the nearest value with the other outcome. IN and OUT are away
+ * from it, where the comparison is true and false. */
+typedef enum { ROLE_ON, ROLE_OFF, ROLE_IN, ROLE_OUT } Role;
+
+typedef struct {
+    Role role;
+    TermId goal;
+    /* Unless 0, no term says where it is: the edge's `left` is the next float above (1) or below
+     * (-1) its `right`, and `goal` only leads to the edge. */
+    int beside;
+} Point;
+
+enum { EDGE_MAX_POINTS = 5 };
+
+typedef struct {
+    const Clause *clause;
+    TermId left;
+    TermId right;
+    GArray *inputs; /* uint32_t */
+    /* It compares one input with a constant. */
+    bool is_simple;
+    Point points[EDGE_MAX_POINTS];
+    size_t point_count;
+} Edge;
+
+/* Returns each Edge of the blocks and propositions once. Also sets the inputs' typical values. */
+GArray *edges_find(Space *space);
+
+const char *role_name(Role role);

@@ -1,0 +1,264 @@
+#include "partition/find/group.h"
+
+#include "partition/find/reduce.h"
+#include "partition/number.h"
+
+#include <string.h>
+
+enum { SOLVER_BUDGET = 10 * SOLVER_USUAL_BUDGET, FIRST_TYPICAL = 8 };
+enum { WORK_PER_TERM = 8, WORK_PER_REDUCTION = 8, WORK_PER_SEARCH = 20, WORK_PER_SOLVE = 200000 };
+
+Group *group_new(void)
+{
+    Group *group = g_new(Group, 1);
+    *group = (Group){terms_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+                     .memo = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                                   (GDestroyNotify)g_bytes_unref, g_free)};
+    return group;
+}
+
+void group_free(Group *group)
+{
+    solver_free(group->solver);
+    terms_free(group->reduced);
+    terms_free(group->terms);
+    g_ptr_array_unref(group->inputs);
+    g_ptr_array_unref(group->characteristics);
+    g_ptr_array_unref(group->constraints);
+    g_hash_table_unref(group->memo);
+    g_free(group->warm);
+    g_free(group);
+}
+
+typedef struct {
+    Group *group;
+    const Goal *goals;
+    size_t count;
+    uint64_t *cells;
+    /* For each cell: a goal leaves it one value. */
+    bool *is_fixed;
+    Value *values;
+} Attempt;
+
+static const Input *input_at(const Group *group, TermId cell)
+{
+    return group->inputs->pdata[(cell - 1) / CELLS_PER_INPUT];
+}
+
+static bool is_value_cell(TermId cell)
+{
+    return (cell - 1) % CELLS_PER_INPUT == CELL_VALUE;
+}
+
+/* Sets each cell that a goal leaves one value. Returns whether there was a new one. */
+static bool fix_cells(const Attempt *attempt, const Terms *terms, const GArray *goals)
+{
+    bool has_news = false;
+    for (guint i = 0; i < goals->len; i++) {
+        Goal goal = g_array_index(goals, Goal, i);
+        const Term *term = terms_get(terms, goal.term);
+        TermId cell = term->op == TERM_INPUT ? goal.term : 0;
+        uint64_t bits = goal.truth;
+        if (term->op == TERM_EQUAL && terms_get(terms, term->operands[1])->op == TERM_CONSTANT) {
+            Sort sort = terms_get(terms, term->operands[0])->sort;
+            cell = goal.truth || sort.bits == 1 ? term->operands[0] : 0;
+            bits = terms_get(terms, term->operands[1])->value ^ !goal.truth;
+        }
+        if (cell && cell < group_size(attempt->group) && !attempt->is_fixed[cell]) {
+            attempt->cells[cell] = bits;
+            attempt->is_fixed[cell] = has_news = true;
+        }
+    }
+    return has_news;
+}
+
+static void start(const Attempt *attempt, const uint64_t *from)
+{
+    for (TermId cell = 1; cell < group_size(attempt->group); cell++) {
+        const GArray *typical = input_at(attempt->group, cell)->typical;
+        attempt->cells[cell] = from                  ? from[cell]
+                               : is_value_cell(cell) ? g_array_index(typical, uint64_t, 0)
+                                                     : 0;
+    }
+}
+
+/* With `fixed_only`, the other cells are unknown, and so a goal that fails is a proof. */
+static Answer evaluate(const Attempt *attempt, bool fixed_only)
+{
+    const Terms *terms = attempt->group->terms;
+    Value *values = attempt->values;
+    TermId id = 1;
+    for (; id < group_size(attempt->group); id++)
+        values[id] = (Value){attempt->cells[id], !fixed_only || attempt->is_fixed[id], true};
+    Answer answer = ANSWER_POSSIBLE;
+    for (size_t i = 0; i < attempt->count; i++) {
+        for (; id <= attempt->goals[i].term; id++)
+            values[id] = term_apply(terms, terms_get(terms, id), values);
+        Value value = values[attempt->goals[i].term];
+        if (!value.is_defined)
+            answer = ANSWER_UNKNOWN;
+        else if (value.bits != attempt->goals[i].truth)
+            return ANSWER_IMPOSSIBLE;
+    }
+    return answer;
+}
+
+static bool try_cell(const Attempt *attempt, TermId cell, uint64_t bits)
+{
+    uint64_t before = attempt->cells[cell];
+    attempt->cells[cell] = bits;
+    if (bits == before || evaluate(attempt, false) == ANSWER_POSSIBLE)
+        return true;
+    attempt->cells[cell] = before;
+    return false;
+}
+
+/* Tries the best typical values, and then the nearest on each side. */
+static void settle_value(const Attempt *attempt, TermId cell)
+{
+    const GArray *typical = input_at(attempt->group, cell)->typical;
+    Sort sort = terms_get(attempt->group->terms, cell)->sort;
+    long double now = number_from_bits(sort, attempt->cells[cell]);
+    uint64_t nearest[] = {attempt->cells[cell], attempt->cells[cell]};
+    long double distances[] = {-1, -1};
+    for (guint i = 0; i < typical->len; i++) {
+        uint64_t bits = g_array_index(typical, uint64_t, i);
+        if (i < FIRST_TYPICAL && try_cell(attempt, cell, bits))
+            return;
+        long double difference = number_from_bits(sort, bits) - now;
+        bool side = difference < 0;
+        if (i >= FIRST_TYPICAL && (distances[side] < 0 || ABS(difference) < distances[side])) {
+            distances[side] = ABS(difference);
+            nearest[side] = bits;
+        }
+    }
+    if (distances[0] < 0 || !try_cell(attempt, cell, nearest[0]))
+        try_cell(attempt, cell, nearest[1]);
+}
+
+static void settle(const Attempt *attempt)
+{
+    for (TermId cell = (TermId)group_size(attempt->group) - 1; cell > 0; cell--)
+        if (!attempt->is_fixed[cell] && !is_value_cell(cell))
+            try_cell(attempt, cell, 0);
+    for (TermId cell = 1; cell < group_size(attempt->group); cell += CELLS_PER_INPUT)
+        if (!attempt->is_fixed[cell])
+            settle_value(attempt, cell);
+}
+
+static Answer check(Group *group, const GArray *goals, uint64_t *cells)
+{
+    if (!group->solver)
+        group->solver = solver_new(group->reduced, FLOATS_IEEE, SOLVER_BUDGET);
+    solver_push(group->solver);
+    for (guint i = 0; i < goals->len; i++) {
+        Goal goal = g_array_index(goals, Goal, i);
+        solver_assert(group->solver,
+                      goal.truth ? goal.term : terms_unary(group->reduced, TERM_NOT, goal.term),
+                      READING_STRICT);
+    }
+    g_autofree uint64_t *model = cells ? g_new0(uint64_t, terms_count(group->reduced)) : NULL;
+    Answer answer = solver_check(group->solver, model);
+    solver_pop(group->solver);
+    if (cells)
+        memcpy(cells, model, group_size(group) * sizeof *cells);
+    return answer;
+}
+
+static Answer ask_solver(Group *group, const GArray *goals, uint64_t *cells)
+{
+    Reduction freeing = {group->reduced, group->reduced, group_size(group), .frees_floats = true};
+    g_autoptr(GArray) loose = reduce_goals(&freeing, goals);
+    if (loose->len > goals->len && check(group, loose, NULL) == ANSWER_IMPOSSIBLE)
+        return ANSWER_IMPOSSIBLE;
+    return check(group, goals, cells);
+}
+
+/* Solves reduced goals that share no cell with the rest, always from the typical values. */
+static const uint64_t *solve_part(const Attempt *attempt, const GArray *goals, uint64_t *work)
+{
+    Group *group = attempt->group;
+    size_t size = group_size(group);
+    g_autoptr(GBytes) key = g_bytes_new(goals->data, goals->len * sizeof(Goal));
+    uint64_t *cells = g_hash_table_lookup(group->memo, key);
+    if (cells)
+        return cells;
+    cells = g_new0(uint64_t, size);
+    start(&(Attempt){group, .cells = cells}, NULL);
+    Reduction alone = {group->reduced, reduce_start(group->terms, size), .cell_count = size};
+    g_autoptr(GArray) own = reduce_goals(&alone, goals);
+    *work += (uint64_t)terms_count(alone.to) * WORK_PER_TERM * WORK_PER_SEARCH;
+    Answer answer = ANSWER_POSSIBLE;
+    if (!search_inputs(alone.to, (const Goal *)own->data, own->len, cells)) {
+        *work += WORK_PER_SOLVE;
+        answer = ask_solver(group, goals, cells);
+        if (answer == ANSWER_POSSIBLE)
+            search_tidy(alone.to, (const Goal *)own->data, own->len, cells);
+    }
+    terms_free(alone.to);
+    cells[0] = answer;
+    g_hash_table_insert(group->memo, g_steal_pointer(&key), cells);
+    return cells;
+}
+
+/* Fixing some cells may fix more, and may part the rest. */
+static GArray *reduce_fully(const Attempt *attempt, const GArray *goals, uint64_t *work)
+{
+    Group *group = attempt->group;
+    if (!group->reduced)
+        group->reduced = reduce_start(group->terms, group_size(group));
+    Reduction fixing = {group->terms, group->reduced, group_size(group), attempt->is_fixed,
+                        .cells = attempt->cells};
+    for (;;) {
+        GArray *rest = reduce_goals(&fixing, goals);
+        *work += (uint64_t)terms_count(group->terms) * WORK_PER_TERM * WORK_PER_REDUCTION;
+        if (!fix_cells(attempt, group->reduced, rest))
+            return rest;
+        g_array_unref(rest);
+    }
+}
+
+static Answer search(const Attempt *attempt, const GArray *goals, uint64_t *work)
+{
+    Group *group = attempt->group;
+    size_t size = group_size(group);
+    g_autoptr(GArray) rest = reduce_fully(attempt, goals, work);
+    g_autofree uint32_t *parts = g_new(uint32_t, size);
+    g_autoptr(GPtrArray) all = conjuncts_separate(group->reduced, size, rest, parts);
+    /* What reads no cell and is not yet met is false or undefined. */
+    Answer answer = parts[0] ? ANSWER_IMPOSSIBLE : ANSWER_POSSIBLE;
+    for (guint i = 0; i < all->len && answer != ANSWER_IMPOSSIBLE; i++) {
+        const uint64_t *found = solve_part(attempt, all->pdata[i], work);
+        answer = found[0] == ANSWER_POSSIBLE ? answer : (Answer)found[0];
+        for (TermId cell = 1; cell < size; cell++)
+            if (parts[cell] == i + 1)
+                attempt->cells[cell] = found[cell];
+    }
+    bool is_borne_out = answer != ANSWER_POSSIBLE || evaluate(attempt, false) == ANSWER_POSSIBLE;
+    return is_borne_out ? answer : ANSWER_UNKNOWN;
+}
+
+Answer group_solve(Group *group, const GArray *goals, bool wants_typical, uint64_t *cells,
+                   uint64_t *work)
+{
+    g_autofree bool *is_fixed = g_new0(bool, group_size(group));
+    g_autofree Value *values = g_new(Value, terms_count(group->terms));
+    Attempt attempt = {group, (const Goal *)goals->data, goals->len, cells, is_fixed, values};
+    values[0] = (Value){0};
+    *work += (uint64_t)terms_count(group->terms) * WORK_PER_TERM;
+    start(&attempt, wants_typical ? NULL : group->warm);
+    fix_cells(&attempt, group->terms, goals);
+    Answer answer = evaluate(&attempt, false);
+    if (answer != ANSWER_POSSIBLE && evaluate(&attempt, true) == ANSWER_IMPOSSIBLE)
+        return ANSWER_IMPOSSIBLE;
+    if (answer != ANSWER_POSSIBLE) {
+        answer = search(&attempt, goals, work);
+        if (answer == ANSWER_POSSIBLE && wants_typical)
+            settle(&attempt);
+    }
+    if (answer == ANSWER_POSSIBLE) {
+        g_free(group->warm);
+        group->warm = g_memdup2(cells, group_size(group) * sizeof *cells);
+    }
+    return answer;
+}

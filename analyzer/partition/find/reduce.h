@@ -1,0 +1,35 @@
+/* Copies goals from one set of terms to another, simpler. Private to the finder.
+ *
+ * In each set, the terms below `cell_count` are the same cells. */
+#pragma once
+
+#include "solve/search.h"
+
+typedef struct {
+    const Terms *from;
+    Terms *to;
+    size_t cell_count;
+    /* The cells that become constants, and their values. May be NULL. */
+    const bool *is_fixed;
+    const uint64_t *cells;
+    /* Each result of float arithmetic becomes any number at all. What cannot hold even so never
+     * does, and that is far quicker to prove. */
+    bool frees_floats;
+} Reduction;
+
+/* Returns a set with only the cells. */
+Terms *reduce_start(const Terms *from, size_t cell_count);
+
+/* Returns the Goals, with constants folded. The caller frees them. */
+GArray *reduce_goals(const Reduction *reduction, const GArray *goals);
+
+/* Appends a goal, with its conjunctions taken apart. Goals may be compared as bytes. */
+void conjuncts_add(GArray *goals, const Terms *terms, TermId term, bool truth);
+GArray *conjuncts_new(void);
+
+/* Returns arrays of goals that share no cell. Sets each cell's array, from 1, or 0 for none. */
+GPtrArray *conjuncts_separate(const Terms *terms, size_t cell_count, const GArray *goals,
+                              uint32_t *parts);
+
+/* The root of a member in a forest of sets. */
+uint32_t forest_root(uint32_t *parents, uint32_t member);

@@ -1,0 +1,263 @@
+#include "partition/read/formulas.h"
+
+#include "base/text.h"
+#include "partition/alphabet.h"
+#include "solve/parse.h"
+
+#include <string.h>
+
+typedef struct {
+    const FormulaContext *context;
+    Space *space;
+    TermId guard;
+    /* A sure mistake; and one that is so only if the clause cannot be read. */
+    const char *mistake;
+    const char *doubt;
+} Resolver;
+
+const char *model_place(Space *space, const YamlNode *node)
+{
+    return space_print(space, "%s:%u:%u", node->file, node->line, node->column);
+}
+
+const char *model_formula_text(const FormulaContext *context, const char *text)
+{
+    g_autoptr(GString) named = g_string_new(text);
+    if (context->subject)
+        g_string_replace(named, SUBJECT, context->subject->name, 0);
+    return space_keep(context->space, named->str);
+}
+
+static const Input *find_input(const Resolver *resolver, const char *name)
+{
+    return strcmp(name, SUBJECT) == 0 ? resolver->context->subject
+                                      : space_find_input(resolver->space, name);
+}
+
+static void mention(Resolver *resolver, uint32_t index)
+{
+    if (resolver->context->inputs)
+        input_set_add(resolver->context->inputs, index);
+}
+
+static TermId read_cell(Resolver *resolver, const Input *input, CellRole role)
+{
+    Space *space = resolver->space;
+    mention(resolver, input->index);
+    resolver->guard = space_and(space, resolver->guard, space_has_form(space, input, FORM_PLAIN));
+    return input->cells[role];
+}
+
+static const Choice *find_choice(const Input *input, const char *text)
+{
+    for (guint i = 0; i < input->choices->len; i++)
+        if (strcmp(g_array_index(input->choices, Choice, i).text, text) == 0)
+            return &g_array_index(input->choices, Choice, i);
+    return NULL;
+}
+
+static const char *suggest_value(Space *space, const Input *input, const char *text)
+{
+    g_autofree const char **names = g_new0(const char *, input->choices->len + 1);
+    for (guint i = 0; i < input->choices->len; i++)
+        names[i] = g_array_index(input->choices, Choice, i).text;
+    g_autofree char *mend = text_suggest(text, names);
+    return space_print(space, "'%s' is not a value of %s; %s", text, input->name, mend);
+}
+
+static const char *suggest_name(Space *space, const char *name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < space->characteristics->len; i++)
+        if (i < space->inputs->len || space_characteristic(space, i)->proposition)
+            g_ptr_array_add(names, (char *)space_characteristic(space, i)->name);
+    g_ptr_array_add(names, NULL);
+    g_autofree char *mend = text_suggest(name, (const char **)names->pdata);
+    return space_print(space, "'%s' is not an input or an earlier proposition; %s", name, mend);
+}
+
+static TermId name_string(Resolver *resolver, Input *input, const char *text)
+{
+    Space *space = resolver->space;
+    Choice choice = {space_keep(space, text), space_symbol(space, text)};
+    if (alphabet_judge(input, text) != FORM_PLAIN)
+        resolver->mistake = space_print(
+            space, "\"%s\" has a character that the chars of %s lack; list it under 'invalid'",
+            text, input->name);
+    if (!find_choice(input, text))
+        g_array_append_val(input->choices, choice);
+    return terms_constant(space->terms, terms_get(space->terms, input->cells[CELL_DETAIL])->sort,
+                          choice.bits);
+}
+
+/* Reads `name` as a value of the input that it is compared with. */
+static TermId resolve_value(Resolver *resolver, const char *name, TermId peer)
+{
+    Space *space = resolver->space;
+    CellRole role = CELL_VALUE;
+    Input *input = peer ? space_input_of(space, peer, &role) : NULL;
+    if (!input)
+        return 0;
+    bool is_quoted = *name == '"' || *name == '\'';
+    g_autofree char *inner = is_quoted ? g_strndup(name + 1, strlen(name) - 2) : NULL;
+    g_autofree char *text = is_quoted ? g_strcompress(inner) : g_strdup(name);
+    if (input->kind == KIND_STRING && role == CELL_DETAIL)
+        return is_quoted && g_utf8_validate(text, -1, NULL) ? name_string(resolver, input, text)
+                                                            : 0;
+    const Choice *choice = input->kind == KIND_CHOICE ? find_choice(input, text) : NULL;
+    if (choice)
+        return terms_constant(space->terms, input_sort(space, input), choice->bits);
+    if (input->kind == KIND_CHOICE && !find_input(resolver, name))
+        *(input->is_symbolic ? &resolver->mistake : &resolver->doubt) =
+            suggest_value(space, input, text);
+    return 0;
+}
+
+/* len(x) and absent(x). */
+static TermId resolve_call(Resolver *resolver, const char *name)
+{
+    const char *open = strchr(name, '(');
+    if (!open || !g_str_has_suffix(name, ")"))
+        return 0;
+    g_autofree char *argument = g_strndup(open + 1, strlen(open) - 2);
+    const Input *input = find_input(resolver, argument);
+    if (input && g_str_has_prefix(name, "absent(")) {
+        mention(resolver, input->index);
+        return space_has_form(resolver->space, input, FORM_ABSENT);
+    }
+    if (input && input_has_length(input) && g_str_has_prefix(name, "len("))
+        return read_cell(resolver, input, CELL_VALUE);
+    resolver->doubt = input ? space_print(resolver->space,
+                                          "'%s' is not known; use absent(x), or len(x) of a "
+                                          "string or an array",
+                                          name)
+                            : suggest_name(resolver->space, argument);
+    return 0;
+}
+
+static TermId resolve(const char *name, NameUse use, TermId peer, void *data)
+{
+    (void)use;
+    Resolver *resolver = data;
+    Space *space = resolver->space;
+    TermId id = resolve_value(resolver, name, peer);
+    if (id)
+        return id;
+    const Input *input = find_input(resolver, name);
+    if (input && input->kind == KIND_ARRAY)
+        resolver->mistake = space_print(space, "%s is an array; use len(%s)", name, name);
+    if (input)
+        return read_cell(resolver, input, input->kind == KIND_STRING ? CELL_DETAIL : CELL_VALUE);
+    const Characteristic *named = space_find(space, name);
+    for (guint i = 0; named && named->proposition && i < named->inputs->len; i++)
+        mention(resolver, g_array_index(named->inputs, uint32_t, i));
+    if (named && named->proposition)
+        return named->proposition;
+    if (strcmp(name, "NULL") == 0)
+        return terms_constant(space->terms, (Sort){SORT_SIGNED, 64}, 0);
+    id = resolve_call(resolver, name);
+    bool is_word = g_unichar_isalpha(g_utf8_get_char(name)) || *name == '_';
+    if (!id && !resolver->doubt && is_word)
+        resolver->doubt = suggest_name(space, name);
+    return id;
+}
+
+/* Returns the input if the term is a cell that holds a symbol. */
+static const Input *symbolic_input(const Space *space, TermId id)
+{
+    CellRole role = CELL_VALUE;
+    const Input *input = space_input_of(space, id, &role);
+    return input && (role == CELL_DETAIL || (role == CELL_VALUE && input->is_symbolic)) ? input
+                                                                                        : NULL;
+}
+
+/* Finds a symbol that is used as a number. Terms below `first` have been through this. */
+static const Input *misused_symbol(const Space *space, TermId first)
+{
+    for (TermId id = first; id < terms_count(space->terms); id++) {
+        const Term *term = terms_get(space->terms, id);
+        for (size_t side = 0; side < 2 && term->operands[side]; side++) {
+            const Input *input = symbolic_input(space, term->operands[side]);
+            if (!input || (term->op == TERM_CONVERT && term->sort.kind == SORT_SIGNED))
+                continue;
+            if (term->op != TERM_EQUAL)
+                return input;
+            TermId other = term->operands[1 - side];
+            const Input *peer = symbolic_input(space, other);
+            if (terms_get(space->terms, other)->op != TERM_CONSTANT &&
+                !(peer && peer->kind == KIND_CHOICE && input->kind == KIND_CHOICE))
+                return input;
+        }
+    }
+    return NULL;
+}
+
+static bool fail(const FormulaContext *context, GError **error, const char *message)
+{
+    return yaml_tree_fail(context->node, error, "%s", model_formula_text(context, message));
+}
+
+static bool read_clause(const FormulaContext *context, const char *text, Clause *clause,
+                        GError **error)
+{
+    Space *space = context->space;
+    Resolver resolver = {context, space, terms_truth(space->terms, true), NULL, NULL};
+    TermId first = terms_count(space->terms);
+    g_autoptr(GError) cause = NULL;
+    TermId term = parse_clause_term(space->terms, text, &(Names){resolve, &resolver}, &cause);
+    if (resolver.mistake)
+        return fail(context, error, resolver.mistake);
+    if (!term)
+        return fail(context, error, resolver.doubt ? resolver.doubt : cause->message);
+    const Input *input = misused_symbol(space, first);
+    if (input)
+        return fail(context, error,
+                    space_print(space,
+                                "%s holds text, so '%s' means nothing; compare it with a value by "
+                                "==, != or in (...)%s",
+                                input->name, text,
+                                input->kind == KIND_STRING ? ", or use len(...)" : ""));
+    *clause = (Clause){model_formula_text(context, text), term, resolver.guard, 0, context->owner};
+    return true;
+}
+
+static TermId determines(Space *space, const Formula *formula, TermId *terms, size_t index)
+{
+    enum { MAX_CLAUSES = 32 };
+    if (formula->clause_count == 1 || formula->clause_count > MAX_CLAUSES)
+        return terms_truth(space->terms, true);
+    TermId own = terms[index];
+    terms[index] = terms_truth(space->terms, true);
+    TermId if_true = formula_term(space->terms, formula, terms);
+    terms[index] = terms_truth(space->terms, false);
+    TermId if_false = formula_term(space->terms, formula, terms);
+    terms[index] = own;
+    return space_not(space, terms_binary(space->terms, TERM_EQUAL, if_true, if_false));
+}
+
+TermId model_formula(const FormulaContext *context, const char *text, GError **error)
+{
+    Space *space = context->space;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(ParsedFormula) parsed = formula_parse(text, false, &cause);
+    if (!parsed) {
+        /* The caret belongs under the text as the user would write it. */
+        g_autoptr(GError) named = NULL;
+        parsed = formula_parse(model_formula_text(context, text), false, &named);
+        return fail(context, error,
+                    space_print(space, "in this formula, %s", (named ? named : cause)->message));
+    }
+    size_t count = parsed->clauses->len;
+    g_autofree Clause *clauses = g_new0(Clause, count + 1);
+    g_autofree TermId *terms = g_new0(TermId, count + 1);
+    for (size_t i = 0; i < count; i++) {
+        if (!read_clause(context, g_array_index(parsed->clauses, ParsedLeaf, i).text, &clauses[i],
+                         error))
+            return 0;
+        terms[i] = space_and(space, clauses[i].guard, clauses[i].term);
+    }
+    for (size_t i = 0; context->owner && i < count; i++)
+        clauses[i].matters = determines(space, parsed->formula, terms, i);
+    g_array_append_vals(space->clauses, clauses, (guint)count);
+    return formula_term(space->terms, parsed->formula, terms);
+}

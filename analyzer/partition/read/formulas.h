@@ -1,0 +1,29 @@
+/* A model's formulas as terms over its inputs' cells. */
+#pragma once
+
+#include "base/yaml_tree.h"
+#include "partition/space.h"
+
+/* In a formula that the reader writes itself, this stands for the input, whatever its name. */
+#define SUBJECT "subject__"
+
+typedef struct {
+    Space *space;
+    /* Where the formula stands. */
+    const YamlNode *node;
+    /* What SUBJECT stands for, or NULL. */
+    const Input *subject;
+    /* Whose edges its comparisons are, or NULL. */
+    const Characteristic *owner;
+    /* Gains the index of each input that it reads. May be NULL. */
+    GArray *inputs;
+} FormulaContext;
+
+/* Returns a Boolean term, or 0. A clause on a value that is not there is false. */
+TermId model_formula(const FormulaContext *context, const char *text, GError **error);
+
+/* Returns the text with the subject's own name in it. It lives as long as the space. */
+const char *model_formula_text(const FormulaContext *context, const char *text);
+
+/* "FILE:LINE:COLUMN". */
+const char *model_place(Space *space, const YamlNode *node);

@@ -1,0 +1,95 @@
+#include "partition/typical.h"
+
+#include "partition/number.h"
+
+#include <math.h>
+
+typedef struct {
+    long double low;
+    long double high;
+} Interval;
+
+static int by_size(const void *one, const void *other)
+{
+    long double a = *(const long double *)one;
+    long double b = *(const long double *)other;
+    return (a > b) - (a < b);
+}
+
+static int widest_first(const void *one, const void *other)
+{
+    const Interval *a = one;
+    const Interval *b = other;
+    return by_size(&(long double){b->high - b->low}, &(long double){a->high - a->low});
+}
+
+/* The number with the fewest digits that is no further than `slack` from `number`. */
+static long double rounded(long double number, long double slack)
+{
+    static const char *const formats[] = {"%.1g", "%.2g", "%.3g", "%.4g", "%.6g", "%.9g", "%.12g"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        char text[G_ASCII_DTOSTR_BUF_SIZE];
+        double near =
+            g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[i], (double)number), NULL);
+        if (fabsl(near - number) <= slack)
+            return near;
+    }
+    return number;
+}
+
+static long double usual_value(const Input *input)
+{
+    if (input_has_length(input))
+        return input->kind == KIND_STRING ? 8 : 4;
+    return input->is_character ? 'm' : 10;
+}
+
+static void add(const Space *space, Input *input, long double number)
+{
+    uint64_t bits = number_bits(input_sort(space, input), number);
+    g_array_append_val(input->typical, bits);
+}
+
+static void add_between(const Space *space, Input *input, const long double *sorted, size_t count)
+{
+    enum { WIDE = 1000 };
+    g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
+    for (size_t i = 1; i < count; i++)
+        if (sorted[i] - sorted[i - 1] > (input->kind == KIND_FLOAT ? 0 : 1))
+            g_array_append_vals(intervals, &(Interval){sorted[i - 1], sorted[i]}, 1);
+    g_array_sort(intervals, widest_first);
+    long double usual = usual_value(input);
+    for (guint i = 0; i < intervals->len; i++) {
+        Interval interval = g_array_index(intervals, Interval, i);
+        long double width = interval.high - interval.low;
+        bool holds_usual = interval.low + 1 < usual && usual < interval.high - 1;
+        add(space, input,
+            holds_usual && (width > WIDE || input_has_length(input))
+                ? usual
+                : rounded(interval.low + width / 2, width / 8));
+    }
+}
+
+static void add_beyond(const Space *space, Input *input, long double last, int direction)
+{
+    long double step = MAX(input->is_character ? 10 : usual_value(input), fabsl(last) / 2);
+    add(space, input, rounded(last + direction * step, step / 4));
+}
+
+void typical_choose(const Space *space, Input *input, GArray *thresholds)
+{
+    if (input->kind == KIND_CHOICE) {
+        for (guint i = 0; i < input->choices->len; i++)
+            g_array_append_val(input->typical, g_array_index(input->choices, Choice, i).bits);
+    } else if (input->kind == KIND_BOOL || input->kind == KIND_POINTER) {
+        g_array_append_vals(input->typical, (uint64_t[]){1, 0}, 2);
+    } else if (thresholds->len == 0) {
+        add(space, input, usual_value(input));
+    } else {
+        g_array_sort(thresholds, by_size);
+        const long double *sorted = (const long double *)thresholds->data;
+        add_between(space, input, sorted, thresholds->len);
+        add_beyond(space, input, sorted[thresholds->len - 1], 1);
+        add_beyond(space, input, sorted[0], -1);
+    }
+}
