@@ -183,27 +183,40 @@ Value term_apply(const Terms *terms, const Term *term, const Value *values)
     return after(first, after(second, compute(terms, term, first.bits, second.bits)));
 }
 
-static Value read_input(const Terms *terms, TermId id, const uint64_t *inputs, const Value *values)
+/* Returns where `reads`, an open-addressed table, has or would have the first read of the place. */
+static TermId *find_read(const Terms *terms, const Term *input, const Value *values, TermId *reads,
+                         size_t mask)
 {
-    const Term *input = terms_get(terms, id);
-    Value address = values[input->operands[0]];
-    for (TermId other = 1; address.is_defined && address.is_sure && other < id; other++) {
-        const Term *earlier = terms_get(terms, other);
-        Value place = values[earlier->operands[0]];
-        if (inputs_may_alias(input, earlier) && place.is_defined && place.is_sure &&
-            place.bits == address.bits)
-            return values[other];
+    uint64_t address = values[input->operands[0]].bits;
+    for (size_t at = (address * 31 + input->value) * UINT64_C(0x9E3779B97F4A7C15) >> 32;; at++) {
+        TermId *read = &reads[at & mask];
+        const Term *earlier = terms_get(terms, *read);
+        if (!*read ||
+            (inputs_may_alias(input, earlier) && values[earlier->operands[0]].bits == address))
+            return read;
     }
-    return defined_if(true, input->sort, inputs[id]);
 }
 
 void terms_evaluate(const Terms *terms, const uint64_t *inputs, Value *values)
 {
+    enum { FEW = 64 };
+    TermId count = terms_count(terms);
+    size_t size = count <= FEW ? FEW : (size_t)1 << g_bit_storage(count);
+    TermId few[FEW] = {0};
+    g_autofree TermId *many = size > FEW ? g_new0(TermId, size) : NULL;
     values[0] = (Value){0, false, false};
-    for (TermId id = 1, count = terms_count(terms); id < count; id++) {
+    for (TermId id = 1; id < count; id++) {
         const Term *term = terms_get(terms, id);
-        values[id] = term->op == TERM_INPUT ? read_input(terms, id, inputs, values)
-                                            : term_apply(terms, term, values);
+        if (term->op != TERM_INPUT) {
+            values[id] = term_apply(terms, term, values);
+            continue;
+        }
+        values[id] = defined_if(true, term->sort, inputs[id]);
+        if (values[term->operands[0]].is_defined && values[term->operands[0]].is_sure) {
+            TermId *read = find_read(terms, term, values, many ? many : few, size - 1);
+            *read = *read ? *read : id;
+            values[id] = values[*read];
+        }
     }
 }
 

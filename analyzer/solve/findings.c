@@ -45,7 +45,12 @@ static bool is_by_design(const Review *review, const Impossibility *proof)
     }
     bool has_facts =
         review->has_facts[proof - (const Impossibility *)review->proofs->reasons->data];
-    return review->predicate->macro || (count == 1 && !has_facts && review->predicate->macro_count);
+    if (review->predicate->macro || count != 1 || has_facts)
+        return review->predicate->macro != NULL;
+    /* System macros are not listed: `n > ULONG_MAX` is for other targets. */
+    const char *text = review->predicate->clauses[strspn(proof->pattern, "*")].text;
+    return review->predicate->macro_count ||
+           g_regex_match_simple("\\bsizeof\\b|_(MAX|MIN)\\b", text, 0, 0);
 }
 
 static void note(const Review *review, Fate *fate, const Impossibility *proof)

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* About 150 simple clauses. The cost of a test set grows with the cube of this. */
+enum { MAX_TERMS = 512 };
+
 typedef struct {
     const Predicate *predicate;
     const char *vector;
@@ -193,8 +196,10 @@ GArray *inputs_find(const Predicate *predicate, const char *vector, bool is_real
     Problem *problem = predicate->problem
                            ? problem_decode(predicate->problem, predicate->formula->clause_count)
                            : NULL;
-    if (!problem)
+    if (!problem || terms_count(problem->terms) > MAX_TERMS) {
+        problem_free(problem);
         return NULL;
+    }
     drop_doubts(problem);
     g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(Goal));
     g_autoptr(GArray) values = g_array_new(FALSE, TRUE, sizeof(uint64_t));

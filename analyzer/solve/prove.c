@@ -8,8 +8,9 @@
 
 #include <string.h>
 
-/* For one predicate. Once either runs out, all that is left counts as possible. */
-enum { MAX_CHECKS = 1024, MAX_UNDECIDED = 2 };
+/* For one predicate. Once any runs out, all that is left counts as possible. A search counts as
+ * much work as its goals times the terms. */
+enum { MAX_CHECKS = 1024, MAX_UNDECIDED = 2, MAX_WORK = 1 << 25 };
 
 typedef struct {
     const Predicate *predicate;
@@ -20,6 +21,7 @@ typedef struct {
     GError *failure;
     unsigned checks;
     unsigned undecided;
+    uint64_t work;
     GArray *goals;
     /* Which facts are taken into account. */
     bool *uses_fact;
@@ -47,7 +49,8 @@ static bool solver_rules_out(Prover *prover)
 
 static bool is_spent(const Prover *prover)
 {
-    return prover->checks >= MAX_CHECKS || prover->undecided >= MAX_UNDECIDED;
+    return prover->checks >= MAX_CHECKS || prover->undecided >= MAX_UNDECIDED ||
+           prover->work >= MAX_WORK;
 }
 
 static bool is_impossible(Prover *prover, const char *pattern)
@@ -60,6 +63,7 @@ static bool is_impossible(Prover *prover, const char *pattern)
             goals_add(prover->goals, problem_fact(problem, i)->term, true);
     if (prover->is_real)
         goals_add_real(prover->goals, problem->terms);
+    prover->work += (uint64_t)prover->goals->len * terms_count(problem->terms);
     g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(problem->terms));
     return !is_spent(prover) &&
            !goals_search(problem->terms, prover->goals, inputs, READING_LENIENT) &&
@@ -146,7 +150,8 @@ static void examine_all(Prover *prover)
 {
     const Formula *formula = prover->predicate->formula;
     VectorSet *vectors = formula_vectors(formula, PROVE_MAX_VECTORS);
-    if (vectors) {
+    uint64_t work = (uint64_t)formula->clause_count * terms_count(prover->problem->terms);
+    if (vectors && vectors->count * work <= MAX_WORK / 2) {
         for (uint32_t i = 0; i < vectors->count && !is_spent(prover); i++)
             examine(prover, vector_set_at(vectors, i));
     } else {
