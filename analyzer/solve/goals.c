@@ -65,6 +65,33 @@ bool goals_search(const Terms *terms, const GArray *goals, uint64_t *inputs, Rea
     return false;
 }
 
+Answer goals_exhaust(const Terms *terms, const GArray *goals, uint64_t *inputs, Reading reading,
+                     unsigned most_bits)
+{
+    TermId ids[EXHAUST_LAST_BITS];
+    size_t count = 0;
+    unsigned bits = 0;
+    for (TermId id = 1; id < terms_count(terms); id++) {
+        if (terms_get(terms, id)->op != TERM_INPUT)
+            continue;
+        bits += terms_get(terms, id)->sort.bits;
+        if (bits > MIN(most_bits, EXHAUST_LAST_BITS))
+            return ANSWER_UNKNOWN;
+        ids[count++] = id;
+    }
+    for (uint64_t all = 0; all >> bits == 0; all++) {
+        uint64_t rest = all;
+        for (size_t i = 0; i < count; i++) {
+            Sort sort = terms_get(terms, ids[i])->sort;
+            inputs[ids[i]] = rest & sort_mask(sort);
+            rest >>= sort.bits;
+        }
+        if (goals_hold(terms, goals, inputs, reading))
+            return ANSWER_POSSIBLE;
+    }
+    return ANSWER_IMPOSSIBLE;
+}
+
 void goals_assert(Solver *solver, Terms *terms, const GArray *goals, Reading reading)
 {
     for (guint i = 0; i < goals->len; i++) {

@@ -26,5 +26,12 @@ bool goals_hold(const Terms *terms, const GArray *goals, const uint64_t *inputs,
 /* Searches from a few starting points, and fills `inputs` if the goals can hold. */
 bool goals_search(const Terms *terms, const GArray *goals, uint64_t *inputs, Reading reading);
 
+/* Tries every value of the inputs, if they have at most `most_bits` together, and else gives
+ * ANSWER_UNKNOWN. Fills `inputs` if the goals can hold. */
+Answer goals_exhaust(const Terms *terms, const GArray *goals, uint64_t *inputs, Reading reading,
+                     unsigned most_bits);
+/* The first is quicker than starting Z3. The second is for when Z3 gives up, as on a division. */
+enum { EXHAUST_QUICK_BITS = 8, EXHAUST_LAST_BITS = 16 };
+
 /* Asserts each goal. This may add terms. */
 void goals_assert(Solver *solver, Terms *terms, const GArray *goals, Reading reading);

@@ -65,10 +65,12 @@ static GBytes *ask_solver(Finder *finder)
         solver_new(terms, finder->is_real ? FLOATS_REAL : FLOATS_IEEE, SOLVER_USUAL_BUDGET);
     goals_assert(solver, terms, finder->goals, READING_STRICT);
     g_autofree uint64_t *model = g_new0(uint64_t, terms_count(terms));
-    bool is_found = solver_check(solver, model) == ANSWER_POSSIBLE;
+    Answer answer = solver_check(solver, model);
+    if (answer == ANSWER_UNKNOWN)
+        answer = goals_exhaust(terms, finder->goals, model, READING_STRICT, EXHAUST_LAST_BITS);
     solver_free(solver);
     GByteArray *out = g_byte_array_new();
-    for (TermId id = 1; is_found && id < terms_count(terms); id++)
+    for (TermId id = 1; answer == ANSWER_POSSIBLE && id < terms_count(terms); id++)
         if (terms_get(terms, id)->op == TERM_INPUT)
             write_number(out, model[id]);
     return g_byte_array_free_to_bytes(out);

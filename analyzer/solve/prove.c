@@ -30,10 +30,10 @@ typedef struct {
     GArray *has_facts;
 } Prover;
 
-static bool solver_rules_out(Prover *prover)
+static Answer ask_solver(Prover *prover)
 {
     if (prover->failure || (!prover->solver && !solver_load(&prover->failure)))
-        return false;
+        return ANSWER_UNKNOWN;
     if (!prover->solver)
         prover->solver =
             solver_new(prover->problem->terms, prover->is_real ? FLOATS_REAL : FLOATS_IEEE,
@@ -43,6 +43,29 @@ static bool solver_rules_out(Prover *prover)
     Answer answer = solver_check(prover->solver, NULL);
     solver_pop(prover->solver);
     prover->checks++;
+    return answer;
+}
+
+static Answer exhaust(Prover *prover, unsigned most_bits)
+{
+    const Terms *terms = prover->problem->terms;
+    uint64_t work = (uint64_t)terms_count(terms) << most_bits;
+    /* Arithmetic on real numbers is not that on doubles. */
+    if (prover->is_real || prover->work + work > MAX_WORK)
+        return ANSWER_UNKNOWN;
+    g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(terms));
+    Answer answer = goals_exhaust(terms, prover->goals, inputs, READING_LENIENT, most_bits);
+    prover->work += answer == ANSWER_UNKNOWN ? 0 : work;
+    return answer;
+}
+
+static bool rules_out(Prover *prover)
+{
+    Answer answer = exhaust(prover, EXHAUST_QUICK_BITS);
+    if (answer == ANSWER_UNKNOWN)
+        answer = ask_solver(prover);
+    if (answer == ANSWER_UNKNOWN)
+        answer = exhaust(prover, EXHAUST_LAST_BITS);
     prover->undecided += answer == ANSWER_UNKNOWN;
     return answer == ANSWER_IMPOSSIBLE;
 }
@@ -67,7 +90,7 @@ static bool is_impossible(Prover *prover, const char *pattern)
     g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(problem->terms));
     return !is_spent(prover) &&
            !goals_search(problem->terms, prover->goals, inputs, READING_LENIENT) &&
-           solver_rules_out(prover);
+           rules_out(prover);
 }
 
 /* Leaves in `pattern` and `uses_fact` only what the contradiction needs. The farthest facts are

@@ -24,6 +24,8 @@ static const Example sources[] = {
      "flags & ON cannot be true |  | flags=0"},
     {"#include <limits.h>\nint f(int n) { return n > INT_MAX ? 1 : 2; }",
      "n > INT_MAX cannot be true |  | n=2147483647"},
+    {"int f(signed char c) { return c % 3 < 255 ? 1 : 2; }",
+     "c % 3 < 255 cannot be false | always-true | c=127"},
     {"static const int level = 1;\nint f(void) { return level > 2 ? 1 : 2; }",
      "level > 2 cannot be true |  | "},
     {"int f(int x, int y) { if (x > 5) if (x < 3) if (y) return 1; return 0; }",

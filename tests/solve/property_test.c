@@ -278,7 +278,7 @@ static void assert_inputs_give_vectors(Scratch *scratch, GString *twins)
 
 static guint32 seed(int round)
 {
-    const char *first = g_getenv("PROPERTY_SEED");
+    const char *first = g_getenv("LOGICOV_SEED");
     return (guint32)round + (first ? (guint32)g_ascii_strtoull(first, NULL, 10) : 0);
 }
 
