@@ -67,17 +67,6 @@ static void collect_conditions(GArray *conditions, const ResultPredicate *predic
     }
 }
 
-/* genhtml copies an expression into its pages as it is, so it must hold no markup. */
-static GString *expression_of(const Leaf *clause)
-{
-    GString *text = g_string_new(NULL);
-    text_append_visible(text, clause->text);
-    g_string_replace(text, "<", "\u2039", 0);
-    g_string_replace(text, ">", "\u203a", 0);
-    g_string_replace(text, "\"", "\u201d", 0);
-    return text;
-}
-
 /* A group is known by its line and size alone, so all the clauses of a line are one group. */
 static void put_conditions(GString *text, Count *count, const PredicateLine *line,
                            Criterion criterion)
@@ -87,7 +76,8 @@ static void put_conditions(GString *text, Count *count, const PredicateLine *lin
         collect_conditions(conditions, &line->predicates[i], criterion);
     for (guint i = 0; i < conditions->len; i++) {
         const Condition *condition = &g_array_index(conditions, Condition, i);
-        g_autoptr(GString) expression = expression_of(condition->clause);
+        g_autoptr(GString) expression = g_string_new(NULL);
+        text_append_visible(expression, condition->clause->text);
         for (int value = 1; value >= 0; value--)
             g_string_append_printf(text, "MCDC:%u,%u,%c,%d,%u,%s\n", line->number, conditions->len,
                                    value ? 't' : 'f', count_in(count, condition->met[value]), i,

@@ -177,30 +177,17 @@ static void put_problems(Document *document)
     list_end(document);
 }
 
-static void put_finding(Document *document, const ResultPredicate *predicate, const char *lead,
-                        const char *message)
-{
-    if (!list_takes_row(document))
-        return;
-    g_autofree char *text = g_strconcat(lead, message, NULL);
-    put_place(document, predicate->file->path, predicate->source->span.start.line);
-    put_cell(document, text);
-    PUT(document, "|\n");
-}
-
 static void put_findings(Document *document)
 {
     list_begin(document, "Likely bugs", "| Place | Finding |\n|---|---|", false);
     for (guint i = 0; i < document->result->predicates->len; i++) {
         const ResultPredicate *predicate = result_predicate(document->result, i);
-        const Proofs *proofs = predicate->proofs;
-        for (guint j = 0; proofs && j < proofs->findings->len; j++)
-            put_finding(document, predicate, "",
-                        g_array_index(proofs->findings, Finding, j).message);
-        for (guint j = 0; proofs && j < proofs->reasons->len; j++) {
-            const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, j);
-            if (proof->overruled)
-                put_finding(document, predicate, "seen, though proved impossible: ", proof->reason);
+        for (guint j = 0; predicate->proofs && j < predicate->proofs->findings->len; j++) {
+            if (!list_takes_row(document))
+                continue;
+            put_place(document, predicate->file->path, predicate->source->span.start.line);
+            put_cell(document, g_array_index(predicate->proofs->findings, Finding, j).message);
+            PUT(document, "|\n");
         }
     }
     list_end(document);

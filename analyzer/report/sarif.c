@@ -112,7 +112,7 @@ static void print_gap(Log *log, const Result *result, const ResultPredicate *pre
     print_result(log, &rule, predicate->file->path, predicate->source->span, text->str);
 }
 
-static void print_proofs(Log *log, const ResultPredicate *predicate)
+static void print_findings(Log *log, const ResultPredicate *predicate)
 {
     const Proofs *proofs = predicate->proofs;
     for (guint i = 0; i < proofs->findings->len; i++) {
@@ -121,16 +121,6 @@ static void print_proofs(Log *log, const ResultPredicate *predicate)
         Rule rule = {finding->kind, title, "Check that the predicate says what was meant.",
                      "warning"};
         print_result(log, &rule, predicate->file->path, predicate->source->span, finding->message);
-    }
-    static const Rule overruled = {"overruled-proof",
-                                   "A vector was seen, though proved impossible.",
-                                   "Look for undefined behaviour or a data race.", "warning"};
-    for (guint i = 0; i < proofs->reasons->len; i++) {
-        const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
-        g_autofree char *text =
-            g_strconcat("Seen, though proved impossible: ", proof->reason, NULL);
-        if (proof->overruled)
-            print_result(log, &overruled, predicate->file->path, predicate->source->span, text);
     }
 }
 
@@ -193,7 +183,7 @@ bool sarif_write(const Result *result, const ReportOptions *options, FILE *out,
         if (tally_missing(tally) || (tally->not_measured && !predicate->excuse))
             print_gap(&log, result, predicate);
         if (predicate->proofs)
-            print_proofs(&log, predicate);
+            print_findings(&log, predicate);
     }
     fputs("\n]", out);
     cJSON *run = run_object(result, options, log.rules, invocation);

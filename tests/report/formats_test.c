@@ -45,9 +45,9 @@ START_TEST(lcov_has_branches_and_mcdc)
                      "TN:\nSF:src/door.c\n"
                      "BRDA:3,0,0,1\nBRDA:3,0,1,1\nBRDA:9,0,0,1\nBRDA:9,0,1,1\nBRF:4\nBRH:4\n"
                      "MCDC:3,3,t,1,0,paid\nMCDC:3,3,f,1,0,paid\n"
-                     "MCDC:3,3,t,1,1,age \u2039 12\nMCDC:3,3,f,1,1,age \u2039 12\n"
+                     "MCDC:3,3,t,1,1,age < 12\nMCDC:3,3,f,1,1,age < 12\n"
                      "MCDC:3,3,t,0,2,guest\nMCDC:3,3,f,1,2,guest\n"
-                     "MCDC:9,1,t,1,0,n \u203a 0\nMCDC:9,1,f,1,0,n \u203a 0\nMCF:8\nMCH:7\n"
+                     "MCDC:9,1,t,1,0,n > 0\nMCDC:9,1,f,1,0,n > 0\nMCF:8\nMCH:7\n"
                      "DA:3,1\nDA:9,1\nLF:2\nLH:2\nend_of_record\n");
     scratch_write(scratch, "src/two.c",
                   "int two(int a, int b) { return (a ? 1 : 2) + (b ? 3 : 4); }\n");
@@ -165,8 +165,8 @@ START_TEST(hostile_text_stays_text)
         scratch,
         "jq -r '.runs[0].results[0] | .message.text, .locations[0][].artifactLocation.uri' r.sarif",
         0, "]]>|`{{0}}[a] (b)*\n%3Da%7C%60%3Ci%3E%26%22%231%20%C3%A9.c\n");
-    expect(scratch, "logicov report --format lcov | grep -a ^MCDC", 0, "MCDC:4,1,t,0,0,s == ");
-    expect_absent(scratch, "<");
+    expect(scratch, "logicov report --format lcov | grep -a ^MCDC", 0,
+           "MCDC:4,1,t,0,0," HOSTILE_CLAUSE "\n");
     scratch_free(scratch);
 }
 END_TEST

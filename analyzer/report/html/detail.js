@@ -28,8 +28,12 @@ function lightVectors(row, requirements) {
 
 function requirementsRow(cells, requirements, labels) {
   const light = (event) => lightVectors(event.currentTarget, requirements);
-  return element("tr", { onmouseenter: light, onmouseleave: (event) => lightVectors(event.currentTarget, []) },
-    cells, [...requirements].reverse().map((one) => element("td.narrow", requirementCell(one, labels))));
+  return element(
+    "tr",
+    { onmouseenter: light, onmouseleave: (event) => lightVectors(event.currentTarget, []) },
+    cells,
+    [...requirements].reverse().map((one) => element("td.narrow", requirementCell(one, labels))),
+  );
 }
 
 function leafText(leaf) {
@@ -39,17 +43,48 @@ function leafText(leaf) {
 function clausesTable(predicate, labels) {
   const { name, per_clause: perClause } = criteria[criterion];
   const { requirements } = scored(predicate);
-  const headings = !perClause || !requirements.length ? []
-    : name === "cc" ? ["Is true", "Is false"] : ["Decides as T", "Decides as F"];
-  const rows = predicate.clauses.map((leaf, clause) => requirementsRow(
-    [element("td.narrow.mono", element("b", letterOf(clause))), element("td", leafText(leaf))],
-    requirementsOf(predicate, clause), labels));
-  const constants = (predicate.extra.constants ?? []).map(readLeaf).map((leaf) =>
-    element("tr", element("td"), element("td", { colspan: 3 }, leafText(leaf), element("span.faint", " is constant"))));
+  const headings =
+    !perClause || !requirements.length
+      ? []
+      : name === "cc"
+        ? ["Is true", "Is false"]
+        : ["Decides as T", "Decides as F"];
+  const rows = predicate.clauses.map((leaf, clause) =>
+    requirementsRow(
+      [element("td.narrow.mono", element("b", letterOf(clause))), element("td", leafText(leaf))],
+      requirementsOf(predicate, clause),
+      labels,
+    ),
+  );
+  const constants = (predicate.extra.constants ?? [])
+    .map(readLeaf)
+    .map((leaf) =>
+      element(
+        "tr",
+        element("td"),
+        element("td", { colspan: 3 }, leafText(leaf), element("span.faint", " is constant")),
+      ),
+    );
   return [
-    element("table.clauses", element("tr", element("th", { colspan: 2 }, "Clause"), headings.map((text) => element("th", text))), rows, constants),
-    name === "pc" && element("table", element("tr", ["", "True", "False"].map((text) => element("th", text))),
-      requirementsRow(element("td", "Result"), requirements, labels)),
+    element(
+      "table.clauses",
+      element(
+        "tr",
+        element("th", { colspan: 2 }, "Clause"),
+        headings.map((text) => element("th", text)),
+      ),
+      rows,
+      constants,
+    ),
+    name === "pc" &&
+      element(
+        "table",
+        element(
+          "tr",
+          ["", "True", "False"].map((text) => element("th", text)),
+        ),
+        requirementsRow(element("td", "Result"), requirements, labels),
+      ),
   ];
 }
 
@@ -59,29 +94,63 @@ function valueCells(predicate, vector) {
   return [...vector].map((value, clause) => {
     const [state] = requirementsOf(predicate, clause).find(([, own]) => own === vector) ?? [];
     const box = state ? `.decides.${state === "met" || report.measured ? state : "planned"}` : "";
-    return element("td.value", element(`span${box}${value === "-" ? ".faint" : ""}`, value === "-" ? "–" : value));
+    return element(
+      "td.value",
+      element(`span${box}${value === "-" ? ".faint" : ""}`, value === "-" ? "–" : value),
+    );
   });
 }
 
 function vectorsTable(predicate, vectors, labels, about) {
   const width = predicate.clauses.length;
-  const letters = width > MAX_CLAUSE_COLUMNS ? element("th", `a to ${letterOf(width - 1)}`)
-    : predicate.clauses.map((_, clause) => element("th.value", letterOf(clause)));
+  const letters =
+    width > MAX_CLAUSE_COLUMNS
+      ? element("th", `a to ${letterOf(width - 1)}`)
+      : predicate.clauses.map((_, clause) => element("th.value", letterOf(clause)));
   const rows = ([vector, result]) => {
     const said = about(vector);
     const under = Boolean(said) && width > MAX_COLUMNS_BESIDE_TEXT;
-    return element("tbody", { "data-vector": vector },
-      element(under ? "tr.continued" : "tr", element("td.narrow", element("b", labels.get(vector))),
-        valueCells(predicate, vector), element("td.narrow", String(result)), element("td.about", !under && said)),
-      under && element("tr", element("td"), element("td.about", { colspan: Math.min(width, MAX_CLAUSE_COLUMNS) + 2 }, said)));
+    return element(
+      "tbody",
+      { "data-vector": vector },
+      element(
+        under ? "tr.continued" : "tr",
+        element("td.narrow", element("b", labels.get(vector))),
+        valueCells(predicate, vector),
+        element("td.narrow", String(result)),
+        element("td.about", !under && said),
+      ),
+      under &&
+        element(
+          "tr",
+          element("td"),
+          element("td.about", { colspan: Math.min(width, MAX_CLAUSE_COLUMNS) + 2 }, said),
+        ),
+    );
   };
-  return element("div.wide", element("table",
-    element("tr", element("th"), letters, element("th", "Result"), element("th")), vectors.map(rows)));
+  return element(
+    "div.wide",
+    element(
+      "table",
+      element("tr", element("th"), letters, element("th", "Result"), element("th")),
+      vectors.map(rows),
+    ),
+  );
 }
 
 function vectorInWords(predicate, vector) {
-  return vector.length <= MAX_COLUMNS_BESIDE_TEXT && [...vector].map((value, clause) => value !== "-" &&
-    element("div", element("code", predicate.clauses[clause].text), element("span.faint", value === "T" ? " true" : " false")));
+  return (
+    vector.length <= MAX_COLUMNS_BESIDE_TEXT &&
+    [...vector].map(
+      (value, clause) =>
+        value !== "-" &&
+        element(
+          "div",
+          element("code", predicate.clauses[clause].text),
+          element("span.faint", value === "T" ? " true" : " false"),
+        ),
+    )
+  );
 }
 
 function testNames(predicate, vector) {
@@ -93,11 +162,19 @@ function testNames(predicate, vector) {
 function seenSection(predicate, labels) {
   const { seen } = predicate.state;
   if (!report.measured) return null;
-  return element("section.seen", element("h3", "Seen"),
-    !seen ? element("p.faint", "It has too many paths for its vectors to be recorded.",
-      predicate.extra.ran && ` It was evaluated by ${testNames(predicate, "any")}.`)
-      : !seen.length ? element("p.faint", "It was never evaluated.")
-        : vectorsTable(predicate, seen, labels, (vector) => testNames(predicate, vector)));
+  return element(
+    "section.seen",
+    element("h3", "Seen"),
+    !seen
+      ? element(
+          "p.faint",
+          "It has too many paths for its vectors to be recorded.",
+          predicate.extra.ran && ` It was evaluated by ${testNames(predicate, "any")}.`,
+        )
+      : !seen.length
+        ? element("p.faint", "It was never evaluated.")
+        : vectorsTable(predicate, seen, labels, (vector) => testNames(predicate, vector)),
+  );
 }
 
 function testsSection(predicate, labels) {
@@ -107,50 +184,110 @@ function testsSection(predicate, labels) {
     const inputs = predicate.extra.inputs?.[vector];
     return inputs ? element("code.inputs", inputs) : vectorInWords(predicate, vector);
   };
-  return element("section.tests",
-    element("h3", report.measured ? "Tests to add" : "Tests", minimal && complete && total > 1 && element("span.faint", "  no fewer will do")),
+  return element(
+    "section.tests",
+    element(
+      "h3",
+      report.measured ? "Tests to add" : "Tests",
+      minimal && complete && total > 1 && element("span.faint", "  no fewer will do"),
+    ),
     tests.length > 0 && vectorsTable(predicate, tests, labels, about),
-    total > tests.length && element("p.faint", `And ${count(total - tests.length)} more, which --criterion ${criteria[criterion].name} lists.`),
-    !complete && element("p.faint", "More tests are needed than could be found or listed."));
+    total > tests.length &&
+      element(
+        "p.faint",
+        `And ${count(total - tests.length)} more, which --criterion ${criteria[criterion].name} lists.`,
+      ),
+    !complete && element("p.faint", "More tests are needed than could be found or listed."),
+  );
 }
 
 function findingNotes({ extra }) {
   return [
     (extra.findings ?? []).map((finding) => note("finding", "Likely bug", finding.message)),
-    (extra.impossible ?? []).filter((proof) => proof.overruled).map((proof) =>
-      note("finding", "Seen, though proved impossible", element("code", proof.pattern), " ", proof.reason)),
+    (extra.impossible ?? [])
+      .filter((proof) => proof.overruled)
+      .map((proof) =>
+        note(
+          "finding",
+          "Seen, though proved impossible",
+          element("code", proof.pattern),
+          " ",
+          proof.reason,
+        ),
+      ),
   ];
 }
 
 function reasonsSection({ extra }) {
   const notes = [
-    ...(extra.impossible ?? []).filter((proof) => !proof.overruled).map((proof) =>
-      note("infeasible", "Impossible", element("code", proof.pattern), " ", proof.reason)),
+    ...(extra.impossible ?? [])
+      .filter((proof) => !proof.overruled)
+      .map((proof) =>
+        note("infeasible", "Impossible", element("code", proof.pattern), " ", proof.reason),
+      ),
     ...(extra.excuses ?? []).map(({ clause, reason, file, line }) =>
-      note("excused", clause === undefined ? "Excused" : `${letterOf(clause)} is excused`, reason, " ", element("span.faint", placeLink(file, line)))),
+      note(
+        "excused",
+        clause === undefined ? "Excused" : `${letterOf(clause)} is excused`,
+        reason,
+        " ",
+        element("span.faint", placeLink(file, line)),
+      ),
+    ),
   ];
   return notes.length > 0 && element("section.reasons", element("h3", "Not required"), notes);
 }
 
 function neighbours(predicate) {
   const onLine = predicate.file.predicates.filter((other) => other.line === predicate.line);
-  return onLine.length > 1 && element("div.tools", element("span.faint", "On this line"), onLine.map((other, index) =>
-    link(placeOf(other), signed(stateOfTally(scored(other).tally), element(other === predicate ? "span.chosen" : "span", index + 1)))));
+  return (
+    onLine.length > 1 &&
+    element(
+      "div.tools",
+      element("span.faint", "On this line"),
+      onLine.map((other, index) =>
+        link(
+          placeOf(other),
+          signed(
+            stateOfTally(scored(other).tally),
+            element(other === predicate ? "span.chosen" : "span", index + 1),
+          ),
+        ),
+      ),
+    )
+  );
 }
 
 function predicateDetail(predicate) {
   const { tally } = scored(predicate);
   const labels = vectorLabels(predicate);
-  return element("div.detail",
+  return element(
+    "div.detail",
     neighbours(predicate),
-    element("h2", signed(stateOfTally(tally), criteria[criterion].label), `  ${tallyInWords(tally)}`),
-    predicate.file.path !== "" && element("p.faint", `Line ${predicate.line}, column ${predicate.column}: `, element("code", predicate.kind),
-      predicate.function && [" in ", element("code", predicate.function)], predicate.macro && [", through ", element("code", predicate.macro)]),
-    element("pre.written", predicate.text, predicate.clauses.length > 1 && predicate.text !== predicate.state.formula &&
-      element("div.faint", predicate.state.formula)),
+    element(
+      "h2",
+      signed(stateOfTally(tally), criteria[criterion].label),
+      `  ${tallyInWords(tally)}`,
+    ),
+    predicate.file.path !== "" &&
+      element(
+        "p.faint",
+        `Line ${predicate.line}, column ${predicate.column}: `,
+        element("code", predicate.kind),
+        predicate.function && [" in ", element("code", predicate.function)],
+        predicate.macro && [", through ", element("code", predicate.macro)],
+      ),
+    element(
+      "pre.written",
+      predicate.text,
+      predicate.clauses.length > 1 &&
+        predicate.text !== predicate.state.formula &&
+        element("div.faint", predicate.state.formula),
+    ),
     findingNotes(predicate),
     clausesTable(predicate, labels),
     testsSection(predicate, labels),
     seenSection(predicate, labels),
-    reasonsSection(predicate));
+    reasonsSection(predicate),
+  );
 }

@@ -1,12 +1,15 @@
 // C source as lines of highlighted text. Only comments and strings are found for the whole file,
 // since they may span lines; the rest is done for a line when it is shown.
 
-const KEYWORDS = new Set(`alignas alignof asm auto bool break case char const constexpr continue
+const KEYWORDS = new Set(
+  `alignas alignof asm auto bool break case char const constexpr continue
   default do double else enum extern false float for goto if inline int long nullptr register
   restrict return short signed sizeof static static_assert struct switch thread_local true typedef
   typeof union unsigned void volatile while _Alignas _Alignof _Atomic _Bool _Complex _Generic
-  _Noreturn _Static_assert _Thread_local`.split(/\s+/));
-const COMMENT_OR_STRING = /\/\*[^]*?(?:\*\/|$)|\/\/(?:[^\\\n]+|\\[^]?)*|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]|\\.){1,10}'/g;
+  _Noreturn _Static_assert _Thread_local`.split(/\s+/),
+);
+const COMMENT_OR_STRING =
+  /\/\*[^]*?(?:\*\/|$)|\/\/(?:[^\\\n]+|\\[^]?)*|"(?:[^"\\\n]+|\\[^])*"?|'(?:[^'\\\n]|\\.){1,10}'/g;
 const WORD = /^\s*#\s*\w+|\.?\d[\w.]*|[A-Za-z_$][\w$]*/g;
 
 // The index of the first item for which `isPast` holds, which it then does for all the rest.
@@ -47,13 +50,18 @@ class SourceText {
     const start = this.starts[number - 1];
     const classes = new Array(text.length).fill("");
     for (const { 0: word, index } of text.matchAll(WORD)) {
-      const kind = KEYWORDS.has(word) || word.includes("#") ? "keyword" : /^[.\d]/.test(word) ? "literal" : "";
+      const kind =
+        KEYWORDS.has(word) || word.includes("#") ? "keyword" : /^[.\d]/.test(word) ? "literal" : "";
       classes.fill(kind, index, index + word.length);
     }
     let next = firstWhere(this.stretches, ([, end]) => end > start);
     for (; this.stretches[next]?.[0] < start + text.length; next++) {
       const [from, to] = this.stretches[next];
-      classes.fill(this.text[from] === "/" ? "comment" : "literal", Math.max(from - start, 0), to - start);
+      classes.fill(
+        this.text[from] === "/" ? "comment" : "literal",
+        Math.max(from - start, 0),
+        to - start,
+      );
     }
     for (const { index } of text.matchAll(CONTROLS)) classes[index] = "control";
     return classes;

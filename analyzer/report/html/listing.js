@@ -8,11 +8,18 @@ const WHOLE_FILE_LINES = 600;
 // For each line, the stretches that clauses cover. Clauses from one macro use share a stretch.
 function marksByLine(file) {
   const members = file.predicates.flatMap((predicate) =>
-    predicate.clauses.map((span, clause) => ({ predicate, clause, span })));
-  const marks = [...groupBy(members, ({ span }) => [span.line, span.column, span.endLine, span.endColumn].join()).values()]
-    .map((sharers) => ({ ...sharers[0].span, members: sharers }));
+    predicate.clauses.map((span, clause) => ({ predicate, clause, span })),
+  );
+  const marks = [
+    ...groupBy(members, ({ span }) =>
+      [span.line, span.column, span.endLine, span.endColumn].join(),
+    ).values(),
+  ].map((sharers) => ({ ...sharers[0].span, members: sharers }));
   // Outer ones first, so that inner ones are drawn over them.
-  marks.sort((a, b) => a.line - b.line || a.column - b.column || b.endLine - a.endLine || b.endColumn - a.endColumn);
+  marks.sort(
+    (a, b) =>
+      a.line - b.line || a.column - b.column || b.endLine - a.endLine || b.endColumn - a.endColumn,
+  );
   const byLine = new Map();
   for (const mark of marks) {
     for (let line = mark.line; line <= mark.endLine; line++) {
@@ -24,8 +31,14 @@ function marksByLine(file) {
 }
 
 function lettersOf(mark, chosen) {
-  const own = mark.members.filter(({ predicate }) => predicate === chosen).map(({ clause }) => letterOf(clause));
-  return chosen?.clauses.length > 1 ? (own.length > 3 ? `${own[0]}…${own.at(-1)}` : own.join(",")) : "";
+  const own = mark.members
+    .filter(({ predicate }) => predicate === chosen)
+    .map(({ clause }) => letterOf(clause));
+  return chosen?.clauses.length > 1
+    ? own.length > 3
+      ? `${own[0]}…${own.at(-1)}`
+      : own.join(",")
+    : "";
 }
 
 class Listing {
@@ -39,7 +52,10 @@ class Listing {
     this.lines.style.height = `${this.source.lineCount * LINE_HEIGHT}px`;
     this.lines.style.setProperty("--digits", String(this.source.lineCount).length);
     this.scroller = element("div.code", { tabindex: 0, onscroll: () => this.draw() }, this.lines);
-    this.map = element("canvas.map", { title: "The gaps in this file", onclick: (event) => this.jump(event) });
+    this.map = element("canvas.map", {
+      title: "The gaps in this file",
+      onclick: (event) => this.jump(event),
+    });
     this.node = element("div.listing", this.scroller, this.map);
   }
 
@@ -49,7 +65,9 @@ class Listing {
     const top = (line - 1) * LINE_HEIGHT - this.scroller.scrollTop;
     if (top < 0 || top > this.scroller.clientHeight - 3 * LINE_HEIGHT) this.centre(line);
     this.redraw();
-    this.lines.querySelector(".chosen, .found")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    this.lines
+      .querySelector(".chosen, .found")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   centre(line) {
@@ -83,11 +101,13 @@ class Listing {
     const [first, last] = [Math.max(top - spare, 1), Math.min(bottom + spare, total)];
     this.drawn = { first, last };
     this.lines.style.paddingTop = `${(first - 1) * LINE_HEIGHT}px`;
-    this.lines.replaceChildren(...Array.from({ length: last - first + 1 }, (_, index) => this.row(first + index)));
+    this.lines.replaceChildren(
+      ...Array.from({ length: last - first + 1 }, (_, index) => this.row(first + index)),
+    );
   }
 
   drawMap() {
-    const height = this.map.height = this.map.clientHeight;
+    const height = (this.map.height = this.map.clientHeight);
     const pen = this.map.getContext("2d");
     this.map.width = 1;
     this.map.className = `map ${report.measured ? "unmet" : "planned"}`;
@@ -102,40 +122,63 @@ class Listing {
     const here = this.starting.get(number);
     const blind = this.unmeasured.find((code) => code.line === number);
     const tally = here && coverageOf(here)[criterion];
-    const state = blind ? "unknown" : here?.some(hasFindings) ? "finding" : tally && stateOfTally(tally);
-    return element(`a.gutter${state ? `.${state}` : ""}`,
-      { href: address({ file: this.file.path, line: number }), tabindex: -1, title: blind ? `Unmeasured: ${blind.reason}` : tally && tallyInWords(tally) },
-      element("span", number), state ? signed(state, tally && shortTally(tally)) : element("span"));
+    const state = blind
+      ? "unknown"
+      : here?.some(hasFindings)
+        ? "finding"
+        : tally && stateOfTally(tally);
+    return element(
+      `a.gutter${state ? `.${state}` : ""}`,
+      {
+        href: address({ file: this.file.path, line: number }),
+        tabindex: -1,
+        title: blind ? `Unmeasured: ${blind.reason}` : tally && tallyInWords(tally),
+      },
+      element("span", number),
+      state ? signed(state, tally && shortTally(tally)) : element("span"),
+    );
   }
 
   row(number) {
     const text = this.source.line(number);
     const classes = this.source.classes(number);
     for (let at = 0; this.sought && (at = text.indexOf(this.sought, at)) >= 0;) {
-      classes.fill("found", at, at += this.sought.length);
+      classes.fill("found", at, (at += this.sought.length));
     }
     const owners = new Array(text.length).fill(null);
     const ends = new Map();
     for (const mark of this.marks.get(number) ?? []) {
-      const from = mark.line === number ? offsetOfColumn(text, mark.column) : Math.max(text.search(/\S/), 0);
+      const from =
+        mark.line === number ? offsetOfColumn(text, mark.column) : Math.max(text.search(/\S/), 0);
       const to = mark.endLine === number ? offsetOfColumn(text, mark.endColumn) : text.length;
       owners.fill(mark, from, to);
     }
     owners.forEach((mark, at) => mark?.endLine === number && ends.set(mark, at + 1));
-    const tokens = (from, to) => mapRuns(classes, from, to, (kind, start, end) =>
-      (kind ? element(`span.${kind}`, text.slice(start, end)) : text.slice(start, end)));
+    const tokens = (from, to) =>
+      mapRuns(classes, from, to, (kind, start, end) =>
+        kind ? element(`span.${kind}`, text.slice(start, end)) : text.slice(start, end),
+      );
     const pieces = mapRuns(owners, 0, text.length, (mark, from, to) =>
-      (mark ? this.clause(mark, ends.get(mark) === to, tokens(from, to)) : tokens(from, to)));
-    return element(`div.line${number === this.line ? ".current" : ""}`, { "data-line": number },
-      this.gutter(number), element("span.text", pieces));
+      mark ? this.clause(mark, ends.get(mark) === to, tokens(from, to)) : tokens(from, to),
+    );
+    return element(
+      `div.line${number === this.line ? ".current" : ""}`,
+      { "data-line": number },
+      this.gutter(number),
+      element("span.text", pieces),
+    );
   }
 
   clause(mark, isLastPiece, children) {
     const owners = mark.members.map(({ predicate }) => predicate);
     const chosen = owners.includes(this.chosen);
     // A click that ends a selection of text is not a choice.
-    const choose = () => getSelection().isCollapsed && go(placeOf(owners.find(isGap) ?? owners[0]), true);
-    return element(`span.clause.${stateOfClauses(mark.members)}${chosen ? ".chosen" : ""}`,
-      { "data-letters": isLastPiece ? lettersOf(mark, this.chosen) : null, onclick: choose }, children);
+    const choose = () =>
+      getSelection().isCollapsed && go(placeOf(owners.find(isGap) ?? owners[0]), true);
+    return element(
+      `span.clause.${stateOfClauses(mark.members)}${chosen ? ".chosen" : ""}`,
+      { "data-letters": isLastPiece ? lettersOf(mark, this.chosen) : null, onclick: choose },
+      children,
+    );
   }
 }

@@ -16,7 +16,12 @@ function readLeaf([span, text, macro]) {
 
 function readPredicate([state, kind, span, name, text, macro, clauses, extra], index) {
   return {
-    index, kind, text, macro, extra, ...readSpan(span),
+    index,
+    kind,
+    text,
+    macro,
+    extra,
+    ...readSpan(span),
     state: states[state],
     function: name,
     clauses: clauses.map(readLeaf),
@@ -25,7 +30,9 @@ function readPredicate([state, kind, span, name, text, macro, clauses, extra], i
 
 const predicates = records.map(readPredicate);
 const files = report.files.map((file, index) => ({
-  ...file, index, predicates: predicates.slice(file.first, file.first + file.count),
+  ...file,
+  index,
+  predicates: predicates.slice(file.first, file.first + file.count),
 }));
 const fileByPath = new Map(files.map((file) => [file.path, file]));
 for (const file of files) {
@@ -65,7 +72,10 @@ function missing(tally) {
 // Rounded down, so that 100% means all.
 function percent(tally) {
   if (!tally.total) return tally.not_measured ? "n/a" : "–";
-  const permille = Math.min(Math.floor((tally.met * 1000) / tally.total), missing(tally) ? 999 : 1000);
+  const permille = Math.min(
+    Math.floor((tally.met * 1000) / tally.total),
+    missing(tally) ? 999 : 1000,
+  );
   return `${(permille / 10).toFixed(1)}%`;
 }
 
@@ -87,7 +97,8 @@ function stateOfClauses(members) {
   const tally = { met: 0, total: 0, infeasible: 0, excused: 0 };
   for (const { predicate, clause } of members) {
     const requirements = requirementsOf(predicate, clause);
-    if (!requirements.length) return stateOfTally(coverageOf(members.map((m) => m.predicate))[criterion]);
+    if (!requirements.length)
+      return stateOfTally(coverageOf(members.map((m) => m.predicate))[criterion]);
     for (const [state] of requirements) {
       if (state !== "unmet") tally[state]++;
       if (state === "met" || state === "unmet") tally.total++;
@@ -104,8 +115,10 @@ function isGap(predicate) {
 }
 
 function hasFindings(predicate) {
-  return predicate.extra.findings?.length > 0 ||
-    (predicate.extra.impossible ?? []).some((proof) => proof.overruled);
+  return (
+    predicate.extra.findings?.length > 0 ||
+    (predicate.extra.impossible ?? []).some((proof) => proof.overruled)
+  );
 }
 
 function folderOf(path) {

@@ -4,27 +4,50 @@
 function grouping(title, keyOf, describe) {
   const groups = [...groupBy(predicates, keyOf).values()];
   let rows;
-  const rowOf = (members) => ({ members, coverage: coverageOf(members), ...describe(members[0], members) });
-  return { title, size: groups.length, rows: () => rows ??= groups.map(rowOf) };
+  const rowOf = (members) => ({
+    members,
+    coverage: coverageOf(members),
+    ...describe(members[0], members),
+  });
+  return { title, size: groups.length, rows: () => (rows ??= groups.map(rowOf)) };
 }
 
 const GROUPINGS = {
-  files: grouping("File", (p) => p.file, ({ file }) => ({ name: file.path, target: () => ({ file: file.path }) })),
-  folders: grouping("Folder", (p) => folderOf(p.file.path), ({ file }) => {
-    const folder = folderOf(file.path);
-    return { name: folder, target: () => ({ view: "files", folder }) };
-  }),
-  functions: grouping("Function", (p) => `${p.file.index} ${p.function}`, (first, members) => ({
-    name: first.function ?? "(no function)",
-    where: first.file.path,
-    target: () => placeOf(members.find(isGap) ?? first),
-  })),
-  macros: grouping("Macro", (p) => p.macro, ({ macro }) => ({ name: macro, target: () => ({ view: "predicates", macro }) })),
+  files: grouping(
+    "File",
+    (p) => p.file,
+    ({ file }) => ({ name: file.path, target: () => ({ file: file.path }) }),
+  ),
+  folders: grouping(
+    "Folder",
+    (p) => folderOf(p.file.path),
+    ({ file }) => {
+      const folder = folderOf(file.path);
+      return { name: folder, target: () => ({ view: "files", folder }) };
+    },
+  ),
+  functions: grouping(
+    "Function",
+    (p) => `${p.file.index} ${p.function}`,
+    (first, members) => ({
+      name: first.function ?? "(no function)",
+      where: first.file.path,
+      target: () => placeOf(members.find(isGap) ?? first),
+    }),
+  ),
+  macros: grouping(
+    "Macro",
+    (p) => p.macro,
+    ({ macro }) => ({ name: macro, target: () => ({ view: "predicates", macro }) }),
+  ),
 };
 
 function amountColumn(title, amount, classes = "") {
   return {
-    title, classes: `.number${classes}`, descending: true, key: amount,
+    title,
+    classes: `.number${classes}`,
+    descending: true,
+    key: amount,
     cell: (row) => (amount(row) ? count(amount(row)) : element("span.faint", "–")),
   };
 }
@@ -32,13 +55,25 @@ function amountColumn(title, amount, classes = "") {
 function criterionColumn(index) {
   const chosen = index === criterion;
   const tally = (row) => row.coverage[index];
-  if (!report.measured) return amountColumn(criteria[index].label, (row) => tally(row).total, chosen ? "" : ".minor.faint");
+  if (!report.measured)
+    return amountColumn(
+      criteria[index].label,
+      (row) => tally(row).total,
+      chosen ? "" : ".minor.faint",
+    );
   return {
     title: criteria[index].label,
     classes: chosen ? ".number" : ".number.minor.faint",
     key: (row) => (tally(row).total ? tally(row).met / tally(row).total : 2),
-    cell: (row) => (!chosen ? percent(tally(row))
-      : element("span.score", { title: tallyInWords(tally(row)) }, bar(tally(row)), element("b", percent(tally(row))))),
+    cell: (row) =>
+      !chosen
+        ? percent(tally(row))
+        : element(
+            "span.score",
+            { title: tallyInWords(tally(row)) },
+            bar(tally(row)),
+            element("b", percent(tally(row))),
+          ),
   };
 }
 
@@ -49,11 +84,19 @@ function testsToAdd(row) {
 function groupColumns(title) {
   const tally = (row) => row.coverage[criterion];
   return [
-    { title, key: (row) => row.name, cell: (row) => [link(row.target(), row.name), row.where && element("span.faint", `  ${row.where}`)] },
+    {
+      title,
+      key: (row) => row.name,
+      cell: (row) => [
+        link(row.target(), row.name),
+        row.where && element("span.faint", `  ${row.where}`),
+      ],
+    },
     criterionColumn(criterion),
     report.measured && amountColumn("Unmet", (row) => missing(tally(row))),
     amountColumn(report.measured ? "Tests to add" : "Tests", testsToAdd),
-    summary[criterion].infeasible && amountColumn("Infeasible", (row) => tally(row).infeasible, ".minor"),
+    summary[criterion].infeasible &&
+      amountColumn("Infeasible", (row) => tally(row).infeasible, ".minor"),
     summary[criterion].excused && amountColumn("Excused", (row) => tally(row).excused, ".minor"),
     amountColumn("Predicates", (row) => row.members.length, ".minor"),
     ...criteria.map((_, index) => index !== criterion && criterionColumn(index)),
@@ -68,12 +111,22 @@ function shortTally(tally) {
 function predicateColumns() {
   const tally = (predicate) => scored(predicate).tally;
   return [
-    { title: "Place", key: (p) => p.index, cell: (p) => link(placeOf(p), `${p.file.path}:${p.line}`) },
+    {
+      title: "Place",
+      key: (p) => p.index,
+      cell: (p) => link(placeOf(p), `${p.file.path}:${p.line}`),
+    },
     { title: "Function", classes: ".minor", key: (p) => p.function ?? "", cell: (p) => p.function },
-    { title: "Predicate", key: (p) => p.text, cell: (p) => element("code", p.text.length > 160 ? `${p.text.slice(0, 160)}…` : p.text) },
+    {
+      title: "Predicate",
+      key: (p) => p.text,
+      cell: (p) => element("code", p.text.length > 160 ? `${p.text.slice(0, 160)}…` : p.text),
+    },
     amountColumn("Clauses", (p) => p.clauses.length, ".minor"),
     {
-      title: criteria[criterion].label, classes: ".number", key: (p) => (tally(p).total ? tally(p).met / tally(p).total : 2),
+      title: criteria[criterion].label,
+      classes: ".number",
+      key: (p) => (tally(p).total ? tally(p).met / tally(p).total : 2),
       cell: (p) => signed(stateOfTally(tally(p)), shortTally(tally(p))),
     },
     report.measured && amountColumn("Unmet", (p) => missing(tally(p))),
@@ -91,10 +144,16 @@ function filteredTable(view, { columns, rows, textOf, hasGaps, scope, sort }) {
   const status = element("span.faint", { role: "status" });
   function draw() {
     const words = settings.filter.toLowerCase().split(/\s+/).filter(Boolean);
-    const kept = rows.filter((row) => (!settings.gapsOnly || hasGaps(row)) &&
-      words.every((word) => textOf(row).toLowerCase().includes(word)));
-    status.textContent = kept.length < rows.length ? `${count(kept.length)} of ${count(rows.length)}` : "";
-    holder.replaceChildren(kept.length ? table(columns, kept, settings.sort) : element("p.faint", `No ${view} to show.`));
+    const kept = rows.filter(
+      (row) =>
+        (!settings.gapsOnly || hasGaps(row)) &&
+        words.every((word) => textOf(row).toLowerCase().includes(word)),
+    );
+    status.textContent =
+      kept.length < rows.length ? `${count(kept.length)} of ${count(rows.length)}` : "";
+    holder.replaceChildren(
+      kept.length ? table(columns, kept, settings.sort) : element("p.faint", `No ${view} to show.`),
+    );
   }
   const change = (name, property) => (event) => {
     settings[name] = event.target[property];
@@ -102,11 +161,29 @@ function filteredTable(view, { columns, rows, textOf, hasGaps, scope, sort }) {
   };
   draw();
   return [
-    element("div.tools",
-      element("input", { type: "search", placeholder: `Filter ${view}  /`, "aria-label": "Filter", value: settings.filter, oninput: change("filter", "value") }),
-      element("label", element("input", { type: "checkbox", checked: settings.gapsOnly ? "" : null, onchange: change("gapsOnly", "checked") }), " Only with gaps"),
+    element(
+      "div.tools",
+      element("input", {
+        type: "search",
+        placeholder: `Filter ${view}  /`,
+        "aria-label": "Filter",
+        value: settings.filter,
+        oninput: change("filter", "value"),
+      }),
+      element(
+        "label",
+        element("input", {
+          type: "checkbox",
+          checked: settings.gapsOnly ? "" : null,
+          onchange: change("gapsOnly", "checked"),
+        }),
+        " Only with gaps",
+      ),
       scope && element("span", "In ", element("code", scope), " ", link({ view }, "Show all")),
-      status, element("span.spacer"), gapButton(1, "First gap", "n")),
+      status,
+      element("span.spacer"),
+      gapButton(1, "First gap", "n"),
+    ),
     holder,
   ];
 }
@@ -116,34 +193,56 @@ function headline() {
   const tally = summary[criterion];
   const tests = testsToAdd({ members: predicates });
   return [
-    element("div",
-      element("h2", report.measured ? `${label} ${percent(tally)}` : `Test plan for ${label}`, element("span.faint", `  ${title}`)),
-      element("p", `${tallyInWords(tally)}.`, tests > 0 &&
-        ` ${counted(tests, "test")} ${report.measured ? "to add" : "listed"}, for ${counted(predicates.filter(isGap).length, "predicate")}.`)),
+    element(
+      "div",
+      element(
+        "h2",
+        report.measured ? `${label} ${percent(tally)}` : `Test plan for ${label}`,
+        element("span.faint", `  ${title}`),
+      ),
+      element(
+        "p",
+        `${tallyInWords(tally)}.`,
+        tests > 0 &&
+          ` ${counted(tests, "test")} ${report.measured ? "to add" : "listed"}, for ${counted(predicates.filter(isGap).length, "predicate")}.`,
+      ),
+    ),
     alerts(),
   ];
 }
 
 function groupView(view, { folder }) {
   const rows = GROUPINGS[view].rows();
-  return element("div.sheet", headline(), filteredTable(view, {
-    columns: groupColumns(GROUPINGS[view].title),
-    rows: folder ? rows.filter((row) => folderOf(row.name) === folder) : rows,
-    textOf: (row) => `${row.name} ${row.where ?? ""}`,
-    hasGaps: (row) => row.members.some(isGap),
-    scope: folder,
-    sort: { title: report.measured ? "Unmet" : "Tests", descending: true },
-  }), element("p.faint", report.switches > 0 && `Not measured: ${counted(report.switches, "switch statement")}. `,
-    "Logic coverage does not replace statement coverage."));
+  return element(
+    "div.sheet",
+    headline(),
+    filteredTable(view, {
+      columns: groupColumns(GROUPINGS[view].title),
+      rows: folder ? rows.filter((row) => folderOf(row.name) === folder) : rows,
+      textOf: (row) => `${row.name} ${row.where ?? ""}`,
+      hasGaps: (row) => row.members.some(isGap),
+      scope: folder,
+      sort: { title: report.measured ? "Unmet" : "Tests", descending: true },
+    }),
+    element(
+      "p.faint",
+      report.switches > 0 && `Not measured: ${counted(report.switches, "switch statement")}. `,
+      "Logic coverage does not replace statement coverage.",
+    ),
+  );
 }
 
 function predicatesView(view, { macro }) {
-  return element("div.sheet", headline(), filteredTable(view, {
-    columns: predicateColumns(),
-    rows: macro ? predicates.filter((predicate) => predicate.macro === macro) : predicates,
-    textOf: (p) => `${p.file.path}:${p.line} ${p.function ?? ""} ${p.text}`,
-    hasGaps: isGap,
-    scope: macro,
-    sort: { title: "Place" },
-  }));
+  return element(
+    "div.sheet",
+    headline(),
+    filteredTable(view, {
+      columns: predicateColumns(),
+      rows: macro ? predicates.filter((predicate) => predicate.macro === macro) : predicates,
+      textOf: (p) => `${p.file.path}:${p.line} ${p.function ?? ""} ${p.text}`,
+      hasGaps: isGap,
+      scope: macro,
+      sort: { title: "Place" },
+    }),
+  );
 }

@@ -26,8 +26,16 @@ const frame = {
   criteria: element("div", { id: "criteria", role: "group", "aria-label": "Criterion" }),
   tabs: element("nav"),
   main: element("main", { tabindex: -1 }),
-  help: element("dialog", { onclick: () => frame.help.close() },
-    element("table", KEYS.map(([keys, what]) => element("tr", element("td", element("kbd", keys)), element("td", what))))),
+  help: element(
+    "dialog",
+    { onclick: () => frame.help.close() },
+    element(
+      "table",
+      KEYS.map(([keys, what]) =>
+        element("tr", element("td", element("kbd", keys)), element("td", what)),
+      ),
+    ),
+  ),
 };
 // The file on show, or null.
 let fileView = null;
@@ -50,7 +58,10 @@ function step(direction, wanted) {
     from = fileView.chosen.index;
   } else if (fileView) {
     const { file, line } = fileView;
-    from = file.first + firstWhere(file.predicates, (predicate) => predicate.line > line) - (direction > 0 ? 1 : 0);
+    from =
+      file.first +
+      firstWhere(file.predicates, (predicate) => predicate.line > line) -
+      (direction > 0 ? 1 : 0);
   }
   for (let distance = 1; distance <= predicates.length && !isFormula; distance++) {
     const predicate = predicates.at((from + direction * distance) % predicates.length);
@@ -59,31 +70,63 @@ function step(direction, wanted) {
 }
 
 function gapButton(direction, text, key) {
-  return element("button", { onclick: () => step(direction, isGap) }, text, " ", element("kbd", key));
+  return element(
+    "button",
+    { onclick: () => step(direction, isGap) },
+    text,
+    " ",
+    element("kbd", key),
+  );
 }
 
 function chooseCriterion(index) {
-  go({ ...currentParameters(), ...(fileView?.chosen && placeOf(fileView.chosen)), criterion: criteria[index].name }, true);
+  go(
+    {
+      ...currentParameters(),
+      ...(fileView?.chosen && placeOf(fileView.chosen)),
+      criterion: criteria[index].name,
+    },
+    true,
+  );
 }
 
 function toggleTheme() {
   const root = document.documentElement;
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
   fileView?.listing?.drawMap();
 }
 
 function criterionButton({ label, title }, index) {
   const tally = summary[index];
-  return element("button", { title: `${title}: ${tallyInWords(tally)} (key ${index + 1})`, onclick: () => chooseCriterion(index) },
-    element("span", element("span", label), element("span", report.measured ? percent(tally) : count(tally.total))),
-    report.measured && bar(tally));
+  return element(
+    "button",
+    {
+      title: `${title}: ${tallyInWords(tally)} (key ${index + 1})`,
+      onclick: () => chooseCriterion(index),
+    },
+    element(
+      "span",
+      element("span", label),
+      element("span", report.measured ? percent(tally) : count(tally.total)),
+    ),
+    report.measured && bar(tally),
+  );
 }
 
 function drawTabs(current) {
-  frame.tabs.replaceChildren(...VIEWS.map(({ name, size }) =>
-    element("a", { href: address({ view: name }), "aria-current": name === current ? "page" : null },
-      titleOf(name.replace("-", " ")), size !== undefined && element("span.faint", count(size)))));
+  frame.tabs.replaceChildren(
+    ...VIEWS.map(({ name, size }) =>
+      element(
+        "a",
+        { href: address({ view: name }), "aria-current": name === current ? "page" : null },
+        titleOf(name.replace("-", " ")),
+        size !== undefined && element("span.faint", count(size)),
+      ),
+    ),
+  );
 }
 
 function drawFile(file, parameters) {
@@ -100,7 +143,8 @@ function drawView(view, parameters) {
   const { criterion: _, file, ...place } = parameters;
   lastTable = file === undefined ? place : {};
   frame.main.replaceChildren(view.draw(view.name, parameters));
-  if (file !== undefined) frame.main.firstChild.prepend(note("unknown", "Not in this report", file));
+  if (file !== undefined)
+    frame.main.firstChild.prepend(note("unknown", "Not in this report", file));
   frame.main.scrollTop = 0;
   frame.main.focus();
 }
@@ -109,9 +153,13 @@ function draw() {
   const parameters = currentParameters();
   const indexOf = (wanted) => criteria.findIndex(({ name }) => name === wanted);
   criterion = indexOf(indexOf(parameters.criterion) < 0 ? report.criterion : parameters.criterion);
-  [...frame.criteria.children].forEach((button, index) => button.setAttribute("aria-pressed", index === criterion));
+  [...frame.criteria.children].forEach((button, index) =>
+    button.setAttribute("aria-pressed", index === criterion),
+  );
   if (isFormula) {
-    frame.main.replaceChildren(element("div.sheet", predicateDetail(predicates[0]), element("pre", report.extra_text)));
+    frame.main.replaceChildren(
+      element("div.sheet", predicateDetail(predicates[0]), element("pre", report.extra_text)),
+    );
     return;
   }
   const file = fileByPath.get(parameters.file);
@@ -145,11 +193,18 @@ function onKey(event) {
 frame.criteria.append(...criteria.map(criterionButton));
 frame.tabs.hidden = isFormula;
 document.body.append(
-  element("header", element("h1", report.name, element("span.faint", ` ${report.subject}`)),
-    element("span.spacer"), frame.criteria,
+  element(
+    "header",
+    element("h1", report.name, element("span.faint", ` ${report.subject}`)),
+    element("span.spacer"),
+    frame.criteria,
     element("button", { onclick: toggleTheme, title: "Light or dark (key t)" }, "Theme"),
-    element("button", { onclick: ACTIONS.get("?") }, "Keys")),
-  frame.tabs, frame.main, frame.help);
+    element("button", { onclick: ACTIONS.get("?") }, "Keys"),
+  ),
+  frame.tabs,
+  frame.main,
+  frame.help,
+);
 addEventListener("hashchange", draw);
 addEventListener("keydown", onKey);
 addEventListener("resize", () => fileView?.listing?.redraw());

@@ -1,76 +1,182 @@
 // The views beside the figures: findings, excuses, what was left out, named tests and evidence.
 
 const withFindings = predicates.filter(hasFindings);
-const leftOutCount = report.problems.length + report.not_built.length + report.set_aside.length +
-  report.unmeasured.filter((code) => code.excuse).length + (report.excluded ? 1 : 0);
+const leftOutCount =
+  report.problems.length +
+  report.not_built.length +
+  report.set_aside.length +
+  report.unmeasured.filter((code) => code.excuse).length +
+  (report.excluded ? 1 : 0);
 
 function column(title, cell, classes) {
   return { title, cell, classes };
 }
 
 function section(title, explanation, columns, rows) {
-  return rows.length > 0 && element("section", element("h3", title, explanation && element("span.faint", `  ${explanation}`)), table(columns, rows));
+  return (
+    rows.length > 0 &&
+    element(
+      "section",
+      element("h3", title, explanation && element("span.faint", `  ${explanation}`)),
+      table(columns, rows),
+    )
+  );
 }
 
 // What a reader must know before trusting the figures.
 function alerts() {
   const { gate } = report;
-  return element("div",
-    gate && note(gate.passed ? "met" : "unmet", `The gate ${gate.passed ? "passes" : "fails"}`,
-      gate.checks.map((check) => element("div", signed(check.passed ? "met" : "unmet"), check.path && `${check.path}: `, check.text))),
+  return element(
+    "div",
+    gate &&
+      note(
+        gate.passed ? "met" : "unmet",
+        `The gate ${gate.passed ? "passes" : "fails"}`,
+        gate.checks.map((check) =>
+          element(
+            "div",
+            signed(check.passed ? "met" : "unmet"),
+            check.path && `${check.path}: `,
+            check.text,
+          ),
+        ),
+      ),
     [...groupBy(report.problems, (problem) => problem.title)].map(([title, problems]) =>
-      note("partial", title, problems[0].file && `${problems[0].file}: `, problems[0].message, " ",
-        link({ view: "left-out" }, problems.length > 1 ? `and ${count(problems.length - 1)} more` : "More"))),
-    withFindings.length > 0 && note("finding", "Likely bugs", link({ view: "findings" }, `in ${counted(withFindings.length, "predicate")}`)),
-    report.partial && note("unknown", "Part of the code",
-      report.changed_since ? `Only predicates that changed since ${report.changed_since} are here.` : "Only the lines or functions that were asked for are here."));
+      note(
+        "partial",
+        title,
+        problems[0].file && `${problems[0].file}: `,
+        problems[0].message,
+        " ",
+        link(
+          { view: "left-out" },
+          problems.length > 1 ? `and ${count(problems.length - 1)} more` : "More",
+        ),
+      ),
+    ),
+    withFindings.length > 0 &&
+      note(
+        "finding",
+        "Likely bugs",
+        link({ view: "findings" }, `in ${counted(withFindings.length, "predicate")}`),
+      ),
+    report.partial &&
+      note(
+        "unknown",
+        "Part of the code",
+        report.changed_since
+          ? `Only predicates that changed since ${report.changed_since} are here.`
+          : "Only the lines or functions that were asked for are here.",
+      ),
+  );
 }
 
 function findingsView() {
-  return element("div.sheet", table([
-    column("Place", (predicate) => link(placeOf(predicate), `${predicate.file.path}:${predicate.line}`)),
-    column("Predicate", (predicate) => element("code", predicate.text)),
-    column("Finding", findingNotes),
-  ], withFindings));
+  return element(
+    "div.sheet",
+    table(
+      [
+        column("Place", (predicate) =>
+          link(placeOf(predicate), `${predicate.file.path}:${predicate.line}`),
+        ),
+        column("Predicate", (predicate) => element("code", predicate.text)),
+        column("Finding", findingNotes),
+      ],
+      withFindings,
+    ),
+  );
 }
 
 function excusesView() {
-  return element("div.sheet", table([
-    column("Written at", (excuse) => placeLink(excuse.file, excuse.line)),
-    column("As", (excuse) => excuse.origin),
-    column("Reason", (excuse) => excuse.reason),
-    column("State", (excuse) => signed(excuse.states[criterion] === "in use" ? "excused" : "partial", excuse.states[criterion])),
-    amountColumn(`${criteria[criterion].label} requirements`, (excuse) => excuse.requirements[criterion]),
-  ], report.excuses));
+  return element(
+    "div.sheet",
+    table(
+      [
+        column("Written at", (excuse) => placeLink(excuse.file, excuse.line)),
+        column("As", (excuse) => excuse.origin),
+        column("Reason", (excuse) => excuse.reason),
+        column("State", (excuse) =>
+          signed(
+            excuse.states[criterion] === "in use" ? "excused" : "partial",
+            excuse.states[criterion],
+          ),
+        ),
+        amountColumn(
+          `${criteria[criterion].label} requirements`,
+          (excuse) => excuse.requirements[criterion],
+        ),
+      ],
+      report.excuses,
+    ),
+  );
 }
 
 function leftOutView() {
   const place = column("Place", (row) => placeLink(row.file, row.line));
   const { name, label } = criteria[criterion];
-  return element("div.sheet",
+  return element(
+    "div.sheet",
     [...groupBy(report.problems, (problem) => problem.title)].map(([title, problems]) =>
-      section(title, problems[0].mend, [place, column("Cause", (problem) => problem.message)], problems)),
-    section("Unmeasured, and excused", null,
+      section(
+        title,
+        problems[0].mend,
+        [place, column("Cause", (problem) => problem.message)],
+        problems,
+      ),
+    ),
+    section(
+      "Unmeasured, and excused",
+      null,
       [place, column("Cause", (code) => code.reason), column("Excuse", (code) => code.excuse)],
-      report.unmeasured.filter((code) => code.excuse)),
-    section("Not judged", "outside the total and the gate", [
-      column("Folder", (row) => (row.folder === "/" ? "Outside the project" : row.folder)),
-      column("Predicates", (row) => count(row.predicates), ".number"),
-      column(label, (row) => tallyInWords(row.coverage[name]), ".number"),
-    ], report.set_aside),
-    section("Not built", "no measured build compiled these", [column("File", (path) => path)], report.not_built),
-    report.excluded > 0 && element("p", `Excluded by option or configuration: ${counted(report.excluded, "predicate")}.`));
+      report.unmeasured.filter((code) => code.excuse),
+    ),
+    section(
+      "Not judged",
+      "outside the total and the gate",
+      [
+        column("Folder", (row) => (row.folder === "/" ? "Outside the project" : row.folder)),
+        column("Predicates", (row) => count(row.predicates), ".number"),
+        column(label, (row) => tallyInWords(row.coverage[name]), ".number"),
+      ],
+      report.set_aside,
+    ),
+    section(
+      "Not built",
+      "no measured build compiled these",
+      [column("File", (path) => path)],
+      report.not_built,
+    ),
+    report.excluded > 0 &&
+      element(
+        "p",
+        `Excluded by option or configuration: ${counted(report.excluded, "predicate")}.`,
+      ),
+  );
 }
 
 function testsView() {
   const kept = report.tests.filter((test) => test.kept).length;
   const { label } = criteria.find(({ name }) => name === report.criterion);
-  return element("div.sheet",
-    element("p", `${count(kept)} of ${counted(report.tests.length, "named test")} keep the ${label} coverage of them all.`),
-    table([
-      { title: "Test", key: (test) => test.name, cell: (test) => test.name },
-      { title: "In that subset", descending: true, key: (test) => test.kept, cell: (test) => test.kept && signed("met", "yes") },
-    ], report.tests, { title: "In that subset", descending: true }));
+  return element(
+    "div.sheet",
+    element(
+      "p",
+      `${count(kept)} of ${counted(report.tests.length, "named test")} keep the ${label} coverage of them all.`,
+    ),
+    table(
+      [
+        { title: "Test", key: (test) => test.name, cell: (test) => test.name },
+        {
+          title: "In that subset",
+          descending: true,
+          key: (test) => test.kept,
+          cell: (test) => test.kept && signed("met", "yes"),
+        },
+      ],
+      report.tests,
+      { title: "In that subset", descending: true },
+    ),
+  );
 }
 
 function titleOf(name) {
@@ -82,17 +188,35 @@ function plainValue(value) {
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (Array.isArray(value)) return value.map(plainValue).join(", ");
   if (typeof value !== "object") return String(value);
-  return Object.entries(value).map(([name, member]) => `${name}: ${plainValue(member)}`).join(", ");
+  return Object.entries(value)
+    .map(([name, member]) => `${name}: ${plainValue(member)}`)
+    .join(", ");
 }
 
 // The evidence is that of the JSON format, member for member.
 function evidenceView() {
   const members = Object.entries({ root: report.root, ...report.evidence });
   const isTable = ([, value]) => Array.isArray(value) && typeof value[0] === "object";
-  const columnsOf = (rows) => [...new Set(rows.flatMap(Object.keys))].map((name) =>
-    column(titleOf(name), (row) => element("code", plainValue(row[name]))));
-  return element("div.sheet",
-    element("table.facts", members.filter((member) => !isTable(member)).map(([name, value]) =>
-      element("tr", element("th", titleOf(name)), element("td", element("code", plainValue(value) || "none"))))),
-    members.filter(isTable).map(([name, rows]) => section(titleOf(name), null, columnsOf(rows), rows)));
+  const columnsOf = (rows) =>
+    [...new Set(rows.flatMap(Object.keys))].map((name) =>
+      column(titleOf(name), (row) => element("code", plainValue(row[name]))),
+    );
+  return element(
+    "div.sheet",
+    element(
+      "table.facts",
+      members
+        .filter((member) => !isTable(member))
+        .map(([name, value]) =>
+          element(
+            "tr",
+            element("th", titleOf(name)),
+            element("td", element("code", plainValue(value) || "none")),
+          ),
+        ),
+    ),
+    members
+      .filter(isTable)
+      .map(([name, rows]) => section(titleOf(name), null, columnsOf(rows), rows)),
+  );
 }

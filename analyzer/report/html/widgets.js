@@ -1,12 +1,15 @@
 // Small pieces of page. All text goes in as text nodes, and never as markup.
 
 // Characters that would hide or reorder the text around them.
-const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
+const CONTROLS =
+  /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
 
 function visible(text) {
   return text.replace(CONTROLS, (character) => {
     const code = character.charCodeAt(0);
-    return code < 256 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u${code.toString(16).padStart(4, "0")}`;
+    return code < 256
+      ? `\\x${code.toString(16).padStart(2, "0")}`
+      : `\\u${code.toString(16).padStart(4, "0")}`;
   });
 }
 
@@ -59,12 +62,16 @@ function bar(tally) {
 function tallyInWords(tally) {
   if (tally.not_measured && !tally.total) return "not measured: too many paths";
   return [
-    report.measured ? `${count(tally.met)} of ${counted(tally.total, "requirement")} met`
+    report.measured
+      ? `${count(tally.met)} of ${counted(tally.total, "requirement")} met`
       : counted(tally.total, "requirement"),
     tally.infeasible && `${count(tally.infeasible)} infeasible`,
     tally.excused && `${count(tally.excused)} excused`,
-    tally.not_measured && `${counted(tally.not_measured, "predicate")} with too many paths to measure`,
-  ].filter(Boolean).join(", ");
+    tally.not_measured &&
+      `${counted(tally.not_measured, "predicate")} with too many paths to measure`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 // The address of a view, which keeps the criterion.
@@ -82,13 +89,17 @@ function link(parameters, ...children) {
 // `nth` tells apart the predicates that start on one line.
 function placeOf(predicate) {
   let first = predicate.index;
-  while (predicates[first - 1]?.file === predicate.file && predicates[first - 1].line === predicate.line) first--;
+  while (
+    predicates[first - 1]?.file === predicate.file &&
+    predicates[first - 1].line === predicate.line
+  )
+    first--;
   const nth = predicate.index - first + 1;
   return { file: predicate.file.path, line: predicate.line, nth: nth > 1 ? nth : undefined };
 }
 
 function placeLink(path, line) {
-  const text = line ? `${path}:${line}` : path ?? "";
+  const text = line ? `${path}:${line}` : (path ?? "");
   return fileByPath.has(path) ? link({ file: path, line: line || undefined }, text) : text;
 }
 
@@ -98,10 +109,22 @@ const ROWS_AT_A_TIME = 200;
 // `classes`, and `key(row)` to sort by. `sort` is { title, descending } and is changed in place.
 function table(columns, rows, sort = {}) {
   const holder = element("div");
-  const heading = (column) => element(`th${column.classes ?? ""}`,
-    { "aria-sort": sort.title === column.title ? (sort.descending ? "descending" : "ascending") : null },
-    column.key ? element("button", { onclick: () => sortBy(column) }, column.title) : column.title);
-  const rowOf = (row) => element("tr", columns.map((column) => element(`td${column.classes ?? ""}`, column.cell(row))));
+  const heading = (column) =>
+    element(
+      `th${column.classes ?? ""}`,
+      {
+        "aria-sort":
+          sort.title === column.title ? (sort.descending ? "descending" : "ascending") : null,
+      },
+      column.key
+        ? element("button", { onclick: () => sortBy(column) }, column.title)
+        : column.title,
+    );
+  const rowOf = (row) =>
+    element(
+      "tr",
+      columns.map((column) => element(`td${column.classes ?? ""}`, column.cell(row))),
+    );
 
   function sortBy(column) {
     sort.descending = sort.title === column.title ? !sort.descending : Boolean(column.descending);
@@ -111,17 +134,26 @@ function table(columns, rows, sort = {}) {
   }
 
   function draw() {
-    const ordered = sorted(rows, columns.find((column) => column.title === sort.title)?.key, sort.descending);
+    const ordered = sorted(
+      rows,
+      columns.find((column) => column.title === sort.title)?.key,
+      sort.descending,
+    );
     const body = element("tbody");
     const more = element("button", { onclick: extend });
     function extend() {
       const shown = body.rows.length;
-      body.append(...ordered.slice(shown, shown + Math.max(ROWS_AT_A_TIME, Math.min(shown, 5000))).map(rowOf));
+      body.append(
+        ...ordered.slice(shown, shown + Math.max(ROWS_AT_A_TIME, Math.min(shown, 5000))).map(rowOf),
+      );
       more.textContent = `Show more of the other ${count(ordered.length - body.rows.length)}`;
       more.hidden = body.rows.length === ordered.length;
     }
     extend();
-    holder.replaceChildren(element("table", element("thead", element("tr", columns.map(heading))), body), more);
+    holder.replaceChildren(
+      element("table", element("thead", element("tr", columns.map(heading))), body),
+      more,
+    );
   }
 
   draw();
@@ -131,7 +163,8 @@ function table(columns, rows, sort = {}) {
 function sorted(rows, key, descending) {
   if (!key) return rows;
   const sign = descending ? -1 : 1;
-  return rows.map((row) => [key(row), row])
+  return rows
+    .map((row) => [key(row), row])
     .sort(([a], [b]) => (a < b ? -sign : a > b ? sign : 0))
     .map(([, row]) => row);
 }
