@@ -70,11 +70,17 @@ static bool divides_integers(const Terms *terms, TermId id)
                   divides_integers(terms, term->operands[1]));
 }
 
+/* 2024-11-10 is hardly meant as 2003. */
+static bool has_date(const char *text)
+{
+    return strchr(text, '-') && g_regex_match_simple("\\d-\\d+-\\d", text, 0, 0);
+}
+
 static TermId read_clause(Reading *reading, const char *text)
 {
     reading->is_equation = strchr(text, '=') && !strpbrk(text, "<>+*/%&|^");
     TermId id = parse_clause_term(reading->terms, text, &(Names){resolve, reading}, NULL);
-    if (id && !divides_integers(reading->terms, id)) {
+    if (id && !divides_integers(reading->terms, id) && !has_date(text)) {
         return id;
     }
     g_auto(GStrv) words = g_strsplit_set(text, strpbrk(text, "'\"") ? "" : " \t\r\n", -1);

@@ -64,6 +64,7 @@ static const Example formulas[] = {
      "x > 0.1 cannot be false once x > 0.25 is true | always-true | x=0.1; x=0.26"},
     {"'x > 1 / 2 && x < 1'",
      " |  | x > 1 / 2=is false,x=0; x > 1 / 2=is true,x=1; x > 1 / 2=is true,x=0"},
+    {"'d > 2024-10-10 and d < 2024-11-10'", " |  | ; ; "},
     {"'p || q' --assume 'p -> q'",
      "q cannot be false once (p -> q) is true and p is true | redundant-clause | p=0,q=0; p=0,q=1"},
     {"'x > 10 && x > 5' --no-infeasible", " |  | ; ; "},
