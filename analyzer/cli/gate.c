@@ -98,6 +98,18 @@ static int judge(Gate *gate, const Subject *subject, const Arguments *arguments)
     return status;
 }
 
+static Baseline *load_comparable(const char *path, const Subject *subject, GError **error)
+{
+    Baseline *baseline = baseline_load(path, subject->selection, error);
+    if (baseline && baseline->used_solver != subject->uses_solver) {
+        error_set(error,
+                  "%s was made %s --no-infeasible, so its totals differ; gate in the same way",
+                  path, baseline->used_solver ? "without" : "with");
+        g_clear_pointer(&baseline, baseline_free);
+    }
+    return baseline;
+}
+
 static int gate_subject(Subject *subject, const Arguments *arguments)
 {
     g_autoptr(GArray) thresholds = g_array_new(FALSE, FALSE, sizeof(Threshold));
@@ -109,7 +121,7 @@ static int gate_subject(Subject *subject, const Arguments *arguments)
     Baseline *baseline = NULL;
     GError *error = NULL;
     bool ready = read_thresholds(&gate, arguments, &error) &&
-                 (!path || (baseline = baseline_load(path, subject->selection, &error))) &&
+                 (!path || (baseline = load_comparable(path, subject, &error))) &&
                  subject_load_store(subject, arguments, detail, &error);
     gate.baseline = baseline;
     gate.compared = compared_criteria(&gate, arguments);

@@ -148,6 +148,7 @@ static bool read_report(Reader *reader, const char *path, GError **error)
             line += *c == '\n';
         return error_set(error, "%s:%u: not a whole JSON report in UTF-8; " MEND, path, line);
     }
+    reader->baseline->used_solver = !cJSON_IsFalse(member(reader->head, "solver"));
     const char *fault = find_fault(reader);
     return !fault || error_set(error, "%s cannot be a baseline: %s; " MEND, path, fault);
 }

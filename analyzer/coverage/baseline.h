@@ -9,6 +9,8 @@ typedef struct {
     Coverage summary;
     /* From each path, made valid UTF-8, to its Coverage. */
     GHashTable *files;
+    /* Whether infeasible requirements had left its totals. */
+    bool used_solver;
 } Baseline;
 
 /* The caller frees the result. */

@@ -60,10 +60,36 @@ static char *words(const Construct *construct, void *data)
     return g_utf8_make_valid(text->str, -1);
 }
 
+static bool may_write(const Compiled *compiled, uint32_t index)
+{
+    static const char *const harmless[] = {"==", "!=", "<=", ">=", "sizeof", NULL};
+    const Token *token = &compiled_code(compiled, index)->token;
+    bool calls =
+        token_is_name(token) && token->text[0] != '_' && compiled_is(compiled, index + 1, "(");
+    return !token_is_among(token, harmless) &&
+           (calls || token_is(token, "++") || token_is(token, "--") ||
+            token->text[token->length - 1] == '=');
+}
+
+/* An array's variable size is evaluated even in typeof or a static declaration. */
+static bool has_hidden_write(const Compiled *compiled, Extent extent)
+{
+    uint32_t size_end = 0;
+    for (uint32_t i = extent.first; i <= extent.last; i++) {
+        const Code *code = compiled_code(compiled, i);
+        if (i < size_end && may_write(compiled, i))
+            return true;
+        if ((code->flags & CODE_UNEVALUATED) && token_is(&code->token, "["))
+            size_end = MAX(size_end, code->partner);
+    }
+    return false;
+}
+
 static bool has_hidden_flow(const Syntax *syntax)
 {
     Extent extent = syntax_extent(syntax, syntax->root);
-    return compiled_has_flag(syntax->compiled, extent.first, extent.last,
+    return has_hidden_write(syntax->compiled, extent) ||
+           compiled_has_flag(syntax->compiled, extent.first, extent.last,
                              CODE_PARALLEL | CODE_RESUMES | CODE_CLEANS_UP | CODE_FAULTED);
 }
 

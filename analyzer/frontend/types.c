@@ -65,6 +65,20 @@ static void set_enum(Types *types, Type *type, CXCursor declaration)
     libclang.visitChildren(declaration, add_enumerator, &(TypeReader){types, type});
 }
 
+/* A canonical type has the qualifiers of its elements on the array. */
+static const Type *element_type(Types *types, const Type *array, CXType source)
+{
+    const Type *element = types_get(types, libclang.getArrayElementType(source));
+    if (!array->is_volatile && !array->is_const)
+        return element;
+    Type *qualified = new_type(types, *element);
+    qualified->is_volatile |= array->is_volatile;
+    qualified->is_const |= array->is_const;
+    if (qualified->kind == TYPE_ARRAY)
+        qualified->target = element_type(types, qualified, libclang.getArrayElementType(source));
+    return qualified;
+}
+
 static void describe_type(Types *types, Type *type, CXType source)
 {
     switch (source.kind) {
@@ -89,7 +103,7 @@ static void describe_type(Types *types, Type *type, CXType source)
     case CXType_IncompleteArray:
     case CXType_VariableArray:
         type->kind = TYPE_ARRAY;
-        type->target = types_get(types, libclang.getArrayElementType(source));
+        type->target = element_type(types, type, source);
         break;
     case CXType_Record:
         type->kind = TYPE_RECORD;

@@ -90,6 +90,23 @@ static uint32_t kind_number(const Construct *object)
                                             : UINT32_MAX - ((uint32_t)sort.kind << 8 | sort.bits);
 }
 
+/* No test can set an element of a constant table. */
+static bool is_in_constant(const Construct *object)
+{
+    while (object->kind == CONSTRUCT_MEMBER || object->kind == CONSTRUCT_DEREFERENCE) {
+        const Construct *base = object->child;
+        while (object->kind == CONSTRUCT_DEREFERENCE &&
+               (base->kind == CONSTRUCT_BINARY || base->kind == CONSTRUCT_CONVERT))
+            base = base->child;
+        if (object->kind == CONSTRUCT_DEREFERENCE && base->kind != CONSTRUCT_ADDRESS)
+            return false;
+        object = object->kind == CONSTRUCT_DEREFERENCE ? base->child : base;
+    }
+    return object->kind == CONSTRUCT_STRING ||
+           (object->kind == CONSTRUCT_VARIABLE && !object->variable->is_automatic &&
+            object->type->is_const && !object->type->is_volatile);
+}
+
 static TermId read_object(Flow *flow, const Construct *object, TermId address)
 {
     if (object->type->is_volatile)
@@ -105,7 +122,7 @@ static TermId read_object(Flow *flow, const Construct *object, TermId address)
     if (binding.term)
         return binding.term;
     Term input = {.sort = arithmetic_stored_sort(object),
-                  .input = INPUT_VARIABLE,
+                  .input = is_in_constant(object) ? INPUT_OPAQUE : INPUT_VARIABLE,
                   .operands = {address},
                   .value = symbol(kind_number(object), binding.version)};
     return terms_convert(flow->terms, add_input(flow, object, input), object->type->sort);

@@ -38,6 +38,8 @@ static const Example sources[] = {
      " |  | p=NULL; p->e=OFF; p->e=ON,g()=returns 0; p->e=ON,g()=returns non-zero"},
     {"int f(int *a, int i) { return a[i] > a[0] ? 1 : 2; }",
      " |  | i=0,a[i]=0,a[0]=0; i=1,a[i]=1,a[0]=0"},
+    {"static const int limits[] = {1, 2};\nint f(int i) { return limits[i] == 2 ? 1 : 2; }",
+     " |  | i=0,limits[i]=is 3; i=0,limits[i]=is 2"},
     {"volatile int v;\nint f(void) { return v > 0 && v < 0; }",
      " |  | v=0; v=1,v (2)=0; v=1,v (2)=-1"},
     {"int f(char *p, char *end) { return p < end ? 1 : 2; }",
@@ -53,6 +55,19 @@ START_TEST(c_gets_its_proofs_and_inputs)
     Scratch *scratch = scratch_new();
     scratch_write(scratch, "f.c", sources[_i].given);
     ck_assert_str_eq(scratch_ok(scratch, "logicov analyze f.c" DIGEST), sources[_i].digest);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_baseline_must_count_in_the_same_way)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c", "int main(int n, char **v) { return n > 10 && n > 5; }");
+    scratch_ok(scratch,
+               "logicov cc gcc f.c && ./a.out && logicov report --no-infeasible -o b.json");
+    ck_assert_int_eq(scratch_run(scratch, "logicov gate --baseline b.json"), 2);
+    ck_assert_ptr_nonnull(strstr(scratch->err, "b.json was made with --no-infeasible"));
+    scratch_ok(scratch, "logicov gate --baseline b.json --no-infeasible");
     scratch_free(scratch);
 }
 END_TEST
@@ -171,5 +186,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_vector_is_impossible_only_if_it_is_so_in_every_copy);
     tcase_add_test(tests, a_repeated_report_does_not_load_the_solver);
     tcase_add_test(tests, an_observed_vector_overrules_a_proof_and_fails_the_gate);
+    tcase_add_test(tests, a_baseline_must_count_in_the_same_way);
     return suite;
 }
