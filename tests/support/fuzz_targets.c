@@ -11,11 +11,14 @@
 #include "driver/compile_database.h"
 #include "driver/preprocess.h"
 #include "driver/process.h"
+#include "generate/contract.h"
 #include "instrument/probes.h"
 #include "logic/parser.h"
 #include "logic/test_set.h"
 #include "model/hits_layout.h"
 #include "model/slots.h"
+#include "partition/read/existing.h"
+#include "partition/read/read.h"
 #include "solve/parse.h"
 #include "store/codec.h"
 #include "store/console.h"
@@ -213,6 +216,43 @@ static bool parse_glob(const uint8_t *bytes, size_t size)
            (glob_matches(lines[0], lines[1]) || glob_names(lines[0], lines[1]));
 }
 
+static bool parse_contract(const uint8_t *bytes, size_t size)
+{
+    g_autofree char *text = text_of(bytes, size);
+    g_autoptr(Contract) contract = contract_parse(text, "result");
+    return !contract_is_empty(contract) && !contract->skipped->len;
+}
+
+static Space *read_space(const char *text, size_t length, GError **error)
+{
+    YamlNode *root = yaml_tree_parse(text, length, "input", error);
+    Space *space = root ? space_read(root, error) : NULL;
+    g_clear_pointer(&root, yaml_tree_free);
+    return space;
+}
+
+static bool parse_model(const uint8_t *bytes, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Space) space = read_space(size ? (const char *)bytes : "", size, &error);
+    return verdict(space, error);
+}
+
+static bool parse_test_table(const uint8_t *bytes, size_t size)
+{
+    static const char model[] = "inputs:\n"
+                                "  os: {values: [linux, mac]}\n"
+                                "  age: {type: int, valid: 13..120}\n"
+                                "  name: {type: string, length: 1..8}\n";
+    static Space *space;
+    if (!space)
+        space = read_space(model, strlen(model), NULL);
+    write_file("input", bytes, size);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) tests = existing_read(space, "input", &error);
+    return verdict(tests, error);
+}
+
 /* Mends the size and the hash, or no mutation would get past them. */
 static GByteArray *resealed(const uint8_t *bytes, size_t size)
 {
@@ -306,15 +346,18 @@ static const FuzzTarget targets[] = {
     {"c", parse_c},
     {"config", parse_config},
     {"console", parse_console},
+    {"contract", parse_contract},
     {"database", parse_database},
     {"excuses", parse_excuses},
     {"formula", parse_formula},
     {"glob", parse_glob},
     {"hits", parse_hits},
+    {"model", parse_model},
     {"notes", parse_notes},
     {"patch", parse_patch},
     {"response_file", parse_response_file},
     {"run", parse_run},
+    {"test_table", parse_test_table},
 };
 
 const FuzzTarget *fuzz_target_find(const char *name)
