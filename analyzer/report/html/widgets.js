@@ -22,9 +22,17 @@ function element(selector, ...children) {
     if (child === null || child === undefined || child === false) continue;
     if (child instanceof Node) node.append(child);
     else if (typeof child === "object") setAttributes(node, child);
+    else if (tag === "code" || tag === "pre") node.append(...unbrokenArrows(String(child)));
     else node.append(visible(String(child)));
   }
   return node;
+}
+
+// Browsers would break a line inside "->".
+function unbrokenArrows(text) {
+  return text
+    .split(/(->)/)
+    .map((piece) => (piece === "->" ? element("span.arrow", piece) : visible(piece)));
 }
 
 function setAttributes(node, attributes) {
