@@ -168,3 +168,24 @@ bool dialect_keeps_to_ieee(const Sites *sites)
     return !uses_x87 && value_of(sites, "__FLT_EVAL_METHOD__") == 0 &&
            value_of(sites, "__FINITE_MATH_ONLY__") == 0 && !defines(sites, "__FAST_MATH__");
 }
+
+void dialect_append_size_check(const Sites *sites, GString *text)
+{
+    static const char *const sizes[][2] = {
+        {"short", "__SIZEOF_SHORT__"},
+        {"int", "__SIZEOF_INT__"},
+        {"long", "__SIZEOF_LONG__"},
+        {"long long", "__SIZEOF_LONG_LONG__"},
+        {"void *", "__SIZEOF_POINTER__"},
+        {"sizeof 0", "__SIZEOF_SIZE_T__"},
+        {"float", "__SIZEOF_FLOAT__"},
+        {"double", "__SIZEOF_DOUBLE__"},
+        {"long double", "__SIZEOF_LONG_DOUBLE__"},
+    };
+    g_string_append(text, "\n_Static_assert(1");
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
+        if (defines(sites, sizes[i][1]))
+            g_string_append_printf(text, " && sizeof(%s) == %ld", sizes[i][0],
+                                   value_of(sites, sizes[i][1]));
+    g_string_append(text, ", \"" DIALECT_OTHER_SIZES "\");\n");
+}

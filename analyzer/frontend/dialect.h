@@ -17,3 +17,7 @@ uint8_t dialect_bits(const Sites *sites, const char *size_macro);
 
 /* Whether floats have just their own precision, and NaN and infinity. */
 bool dialect_keeps_to_ieee(const Sites *sites);
+
+/* Appends a declaration that gives this error unless libclang has the compiler's type sizes. */
+#define DIALECT_OTHER_SIZES "logicov: other type sizes"
+void dialect_append_size_check(const Sites *sites, GString *text);

@@ -2,6 +2,7 @@
 
 #include <xxhash.h>
 
+#include "frontend/dialect.h"
 #include "frontend/find.h"
 #include "frontend/interpret.h"
 #include "frontend/site.h"
@@ -21,7 +22,7 @@ typedef struct {
     GHashTable *count_by_place;
     GHashTable *order_by_identity;
     Interpreter interpreter;
-    /* After an error outside any function, libclang may have guessed at types. */
+    /* After an error outside any function, libclang's types may not be the compiler's. */
     bool has_faulty_declaration;
 } Extractor;
 
@@ -43,22 +44,37 @@ static bool blames_user(const Parse *parse, unsigned offset, uint32_t *index)
 {
     const Compiled *compiled = parse->compiled;
     *index = parse_code_at(parse, offset);
+    /* An error at the very end is about what the user left open. */
+    if (offset >= parse->code_end && compiled->code->len > 0)
+        offset = compiled_code(compiled, --*index)->parsed_at;
     for (uint32_t i = *index - (*index > 0); i <= *index && i < compiled->code->len; i++) {
         const Code *code = compiled_code(compiled, i);
         if (offset >= code->parsed_at && offset <= code->parsed_at + code->token.length) {
             *index = i;
             compiled_flag(parse->compiled, i, i, CODE_FAULTED);
+            compiled->unit->error_count++;
             return !written_by_system(compiled, i, (Extent){i, i});
         }
     }
     return false;
 }
 
+static bool has_other_sizes(const Parse *parse)
+{
+    unsigned count = libclang.getNumDiagnostics(parse->translation_unit);
+    if (count == 0)
+        return false;
+    CXDiagnostic last = libclang.getDiagnostic(parse->translation_unit, count - 1);
+    g_autofree char *message = libclang_take(libclang.getDiagnosticSpelling(last));
+    libclang.disposeDiagnostic(last);
+    return strstr(message, DIALECT_OTHER_SIZES) != NULL;
+}
+
 static GArray *collect_complaints(const Parse *parse)
 {
     GArray *complaints = g_array_new(FALSE, FALSE, sizeof(Complaint));
     g_array_set_clear_func(complaints, clear_complaint);
-    unsigned count = libclang.getNumDiagnostics(parse->translation_unit);
+    unsigned count = libclang.getNumDiagnostics(parse->translation_unit) - has_other_sizes(parse);
     for (unsigned i = 0; i < count; i++) {
         CXDiagnostic diagnostic = libclang.getDiagnostic(parse->translation_unit, i);
         Complaint complaint;
@@ -215,12 +231,6 @@ static const char *add_function(Compiled *compiled, CXCursor cursor, Extent exte
     return function.name;
 }
 
-static bool is_definition(const Compiled *compiled, CXCursor cursor, Extent extent)
-{
-    return cursor.kind == CXCursor_FunctionDecl &&
-           (compiled_is(compiled, extent.last, "}") || compiled_is(compiled, extent.last, "%>"));
-}
-
 static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
@@ -229,7 +239,8 @@ static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent
     Extent extent = parse_extent(extractor->parse, cursor);
     if (extent.first <= extent.last && compiled->options->program)
         symbols_add_declaration(&extractor->interpreter, extractor->parse, cursor);
-    if (extent.first <= extent.last && is_definition(compiled, cursor, extent)) {
+    if (extent.first <= extent.last && cursor.kind == CXCursor_FunctionDecl &&
+        libclang.isCursorDefinition(cursor)) {
         const char *name = add_function(compiled, cursor, extent);
         const Complaint *complaint = complaint_in(extractor, extent);
         bool may_decide = find_unexplained(compiled, extent) <= extent.last;
@@ -261,12 +272,12 @@ void extract_unit(const Parse *parse)
     g_autoptr(GArray) complaints = collect_complaints(parse);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) orders = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
-    Extractor extractor = {parse,  parse->compiled, complaints,
-                           counts, orders,          .has_faulty_declaration = false};
+    Extractor extractor = {parse,      parse->compiled,
+                           complaints, counts,
+                           orders,     .has_faulty_declaration = has_other_sizes(parse)};
     interpreter_init(&extractor.interpreter, parse->compiled);
     libclang.visitChildren(libclang.getTranslationUnitCursor(parse->translation_unit),
                            read_declaration, &extractor);
     interpreter_clear(&extractor.interpreter);
     audit_rest(parse->compiled);
-    parse->compiled->unit->error_count = complaints->len;
 }

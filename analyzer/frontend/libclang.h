@@ -62,6 +62,7 @@
     F(getTypeSpelling)                                                                             \
     F(isConstQualifiedType)                                                                        \
     F(isFunctionTypeVariadic)                                                                      \
+    F(isCursorDefinition)                                                                          \
     F(isVolatileQualifiedType)                                                                     \
     F(parseTranslationUnit2)                                                                       \
     F(visitChildren)

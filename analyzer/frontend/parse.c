@@ -156,8 +156,10 @@ static uint32_t *index_blocks(const Compiled *compiled, size_t length)
 
 bool parse_init(Parse *parse, Compiled *compiled, GError **error)
 {
-    *parse = (Parse){compiled, text_for_libclang(compiled), NULL, NULL, NULL};
+    *parse = (Parse){compiled, .text = text_for_libclang(compiled)};
     prune_system_functions(compiled, parse->text);
+    parse->code_end = parse->text->len;
+    dialect_append_size_check(compiled->sites, parse->text);
     parse->code_by_block = index_blocks(compiled, parse->text->len);
     if (!libclang_load(error))
         return false;

@@ -8,6 +8,8 @@ typedef struct {
     Compiled *compiled;
     /* What libclang was given. */
     GString *text;
+    /* Where the compiled code ends in it. */
+    size_t code_end;
     /* For every 64 bytes of it, the first code that ends after their start. */
     uint32_t *code_by_block;
     CXIndex index;

@@ -98,6 +98,7 @@ static const Example examples[] = {
     {"f(a, b) int a, b; { return undeclared(a) && b; }", "1:28 a && b {undeclared(a)} {b}\n"},
 
     /* What cannot be read is listed. */
+    {"int f(int a) {\nif (a) return 1;\n", "unmeasured 2 f\n"},
     {"int f(int a) { int in(void) { return a > 1; } return a && in(); }\n"
      "int h(int a) { return a ? 1 : 2; }",
      "2:23 a {a}\nunmeasured 1 f\n"},
@@ -184,6 +185,15 @@ START_TEST(gccs_intrinsic_macros_hide_nothing)
 END_TEST
 #endif
 
+START_TEST(a_target_that_libclang_cannot_mimic_gets_no_terms)
+{
+    static const char *const compilers[] = {"gcc", "gcc -U__SIZEOF_LONG__ -D__SIZEOF_LONG__=3"};
+    Unit *unit = read_unit(compilers[_i], BODY("if (a) a++;"), NULL);
+    ck_assert_int_eq(g_array_index(unit->predicates, Predicate, 0).problem != NULL, _i == 0);
+    unit_free(unit);
+}
+END_TEST
+
 static char *repeated(const char *before, const char *part, int count, const char *after)
 {
     GString *text = g_string_new(before);
@@ -253,6 +263,7 @@ Suite *test_suite(void)
 #ifdef __x86_64__
     tcase_add_test(tests, gccs_intrinsic_macros_hide_nothing);
 #endif
+    tcase_add_loop_test(tests, a_target_that_libclang_cannot_mimic_gets_no_terms, 0, 2);
     tcase_add_test(tests, constants_follow_the_target);
     tcase_add_loop_test(tests, too_many_clauses_are_listed_as_unmeasured, 0, 2);
     tcase_add_loop_test(tests, deep_code_below_the_limit_is_read, 0, 4);
