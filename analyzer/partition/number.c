@@ -67,3 +67,16 @@ uint64_t number_step(Sort sort, uint64_t bits, int direction)
     return number_bits(sort, sort.bits == 32 ? nextafterf((float)number, towards)
                                              : nextafter((double)number, towards));
 }
+
+long double number_rounded(long double number, long double slack)
+{
+    static const char *const formats[] = {"%.1g", "%.2g", "%.3g", "%.4g", "%.6g", "%.9g", "%.12g"};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        char text[G_ASCII_DTOSTR_BUF_SIZE];
+        double near =
+            g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[i], (double)number), NULL);
+        if (fabsl(near - number) <= slack)
+            return near;
+    }
+    return number;
+}

@@ -18,3 +18,6 @@ uint64_t number_bits(Sort sort, long double number);
 
 /* Returns the next number up or down in the sort, or the same one at the sort's end. */
 uint64_t number_step(Sort sort, uint64_t bits, int direction);
+
+/* The number with the fewest digits that is no further than `slack` from `number`. */
+long double number_rounded(long double number, long double slack);

@@ -23,20 +23,6 @@ static int widest_first(const void *one, const void *other)
     return by_size(&(long double){b->high - b->low}, &(long double){a->high - a->low});
 }
 
-/* The number with the fewest digits that is no further than `slack` from `number`. */
-static long double rounded(long double number, long double slack)
-{
-    static const char *const formats[] = {"%.1g", "%.2g", "%.3g", "%.4g", "%.6g", "%.9g", "%.12g"};
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
-        char text[G_ASCII_DTOSTR_BUF_SIZE];
-        double near =
-            g_ascii_strtod(g_ascii_formatd(text, sizeof text, formats[i], (double)number), NULL);
-        if (fabsl(near - number) <= slack)
-            return near;
-    }
-    return number;
-}
-
 static long double usual_value(const Input *input)
 {
     if (input_has_length(input))
@@ -66,14 +52,17 @@ static void add_between(const Space *space, Input *input, const long double *sor
         add(space, input,
             holds_usual && (width > WIDE || input_has_length(input))
                 ? usual
-                : rounded(interval.low + width / 2, width / 8));
+                : number_rounded(interval.low + width / 2, width / 8));
     }
 }
 
-static void add_beyond(const Space *space, Input *input, long double last, int direction)
+static void add_beyond(const Space *space, Input *input, long double last, long double span,
+                       int direction)
 {
-    long double step = MAX(input->is_character ? 10 : usual_value(input), fabsl(last) / 2);
-    add(space, input, rounded(last + direction * step, step / 4));
+    long double usual = input->is_character ? 10 : usual_value(input);
+    long double step =
+        MAX(input->kind == KIND_FLOAT && span > 0 ? MIN(span / 2, usual) : usual, fabsl(last) / 2);
+    add(space, input, number_rounded(last + direction * step, step / 4));
 }
 
 void typical_choose(const Space *space, Input *input, GArray *thresholds)
@@ -89,7 +78,8 @@ void typical_choose(const Space *space, Input *input, GArray *thresholds)
         g_array_sort(thresholds, by_size);
         const long double *sorted = (const long double *)thresholds->data;
         add_between(space, input, sorted, thresholds->len);
-        add_beyond(space, input, sorted[thresholds->len - 1], 1);
-        add_beyond(space, input, sorted[0], -1);
+        long double last = sorted[thresholds->len - 1];
+        add_beyond(space, input, last, last - sorted[0], 1);
+        add_beyond(space, input, sorted[0], last - sorted[0], -1);
     }
 }

@@ -23,30 +23,6 @@ static uint32_t forbidding_link(const Shape *shape, const uint32_t *columns, con
     return 0;
 }
 
-Covering covering_new(const Shape *shape, Refusal *refused)
-{
-    Covering covering = {.tuples = tuples_new(shape)};
-    covering.allowed = covering.tuples.count;
-    covering.settled = g_new0(uint8_t, covering.tuples.count);
-    g_autofree Level *row = g_new(Level, shape->columns);
-    free_levels(shape, row);
-    bool has_links = false;
-    for (uint32_t column = 0; column < shape->columns; column++)
-        has_links = has_links || shape->links[column];
-    for (uint32_t tuple = 0; has_links && tuple < covering.tuples.count; tuple++) {
-        const uint32_t *columns = tuples_decode(&covering.tuples, tuple, row);
-        uint32_t link = forbidding_link(shape, columns, row);
-        if (link) {
-            covering.settled[tuple] = true;
-            covering.allowed--;
-            refused(row, link, shape->data);
-        }
-        for (uint32_t i = 0; i < shape->strength; i++)
-            row[columns[i]] = LEVEL_FREE;
-    }
-    return covering;
-}
-
 void covering_clear(Covering *covering)
 {
     tuples_clear(&covering->tuples);
@@ -145,6 +121,44 @@ static void finish_row(Greedy *greedy, Level *row, GArray *rows)
     }
     if (settle(greedy->tuples, greedy->settled, row) > 0)
         g_array_append_vals(rows, row, shape->columns);
+}
+
+/* One whole row that is allowed answers for all of its tuples, so few need asking about. */
+static void find_refused(Covering *covering, Refusal *refused)
+{
+    const Tuples *tuples = &covering->tuples;
+    const Shape *shape = &tuples->shape;
+    g_autofree uint8_t *known = g_new0(uint8_t, tuples->count);
+    g_autofree uint32_t *gains = g_new(uint32_t, LEVEL_FREE);
+    g_autofree Level *row = g_new(Level, shape->columns);
+    g_autoptr(GArray) rows = rows_new();
+    Greedy greedy = {tuples, known, 1, gains};
+    for (uint32_t tuple = 0; tuple < tuples->count; tuple++) {
+        if (known[tuple])
+            continue;
+        free_levels(shape, row);
+        uint32_t link = forbidding_link(shape, tuples_decode(tuples, tuple, row), row);
+        if (!link) {
+            finish_row(&greedy, row, g_array_set_size(rows, 0));
+            continue;
+        }
+        covering->settled[tuple] = known[tuple] = true;
+        covering->allowed--;
+        refused(row, link, shape->data);
+    }
+}
+
+Covering covering_new(const Shape *shape, Refusal *refused)
+{
+    Covering covering = {.tuples = tuples_new(shape)};
+    covering.allowed = covering.tuples.count;
+    covering.settled = g_new0(uint8_t, covering.tuples.count);
+    bool has_links = false;
+    for (uint32_t column = 0; column < shape->columns; column++)
+        has_links = has_links || shape->links[column];
+    if (has_links)
+        find_refused(&covering, refused);
+    return covering;
 }
 
 /* Keeps those levels of a constructed row that the shape allows. */

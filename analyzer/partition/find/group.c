@@ -1,17 +1,22 @@
 #include "partition/find/group.h"
 
 #include "partition/find/reduce.h"
+#include "partition/find/sweep.h"
 #include "partition/number.h"
 
-#include <string.h>
+#include <math.h>
 
-enum { SOLVER_BUDGET = 10 * SOLVER_USUAL_BUDGET, FIRST_TYPICAL = 8 };
+enum { FIRST_TYPICAL = 8 };
 enum { WORK_PER_TERM = 8, WORK_PER_REDUCTION = 8, WORK_PER_SEARCH = 20, WORK_PER_SOLVE = 200000 };
 
-Group *group_new(void)
+Group *group_new(Prover *prover)
 {
     Group *group = g_new(Group, 1);
-    *group = (Group){terms_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(),
+    *group = (Group){terms_new(),
+                     g_ptr_array_new(),
+                     g_ptr_array_new(),
+                     g_ptr_array_new(),
+                     .prover = prover,
                      .memo = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
                                                    (GDestroyNotify)g_bytes_unref, g_free)};
     return group;
@@ -19,7 +24,6 @@ Group *group_new(void)
 
 void group_free(Group *group)
 {
-    solver_free(group->solver);
     terms_free(group->reduced);
     terms_free(group->terms);
     g_ptr_array_unref(group->inputs);
@@ -113,6 +117,29 @@ static bool try_cell(const Attempt *attempt, TermId cell, uint64_t bits)
     return false;
 }
 
+/* About how far the cell can go one way before a goal fails. */
+static long double reach(const Attempt *attempt, TermId cell, Sort sort, int direction)
+{
+    uint64_t start = attempt->cells[cell];
+    long double now = number_from_bits(sort, start);
+    long double scale = MAX(fabsl(now), 16);
+    long double step = sort.kind == SORT_FLOAT ? scale / 0x1p16L : 1;
+    while (step <= scale && try_cell(attempt, cell, number_bits(sort, now + direction * step)))
+        step *= 2;
+    long double end = number_from_bits(sort, attempt->cells[cell]);
+    attempt->cells[cell] = start;
+    return end;
+}
+
+/* A search stops at an edge, and a typical test lies away from it. */
+static void move_inside(const Attempt *attempt, TermId cell, Sort sort)
+{
+    long double low = reach(attempt, cell, sort, -1);
+    long double width = reach(attempt, cell, sort, 1) - low;
+    if (width > 0)
+        try_cell(attempt, cell, number_bits(sort, number_rounded(low + width / 2, width / 4)));
+}
+
 /* Tries the best typical values, and then the nearest on each side. */
 static void settle_value(const Attempt *attempt, TermId cell)
 {
@@ -132,8 +159,11 @@ static void settle_value(const Attempt *attempt, TermId cell)
             nearest[side] = bits;
         }
     }
-    if (distances[0] < 0 || !try_cell(attempt, cell, nearest[0]))
-        try_cell(attempt, cell, nearest[1]);
+    for (size_t side = 0; side < 2; side++)
+        if (distances[side] > 0 && try_cell(attempt, cell, nearest[side]))
+            return;
+    if (input_at(attempt->group, cell)->kind != KIND_CHOICE)
+        move_inside(attempt, cell, sort);
 }
 
 static void settle(const Attempt *attempt)
@@ -144,34 +174,6 @@ static void settle(const Attempt *attempt)
     for (TermId cell = 1; cell < group_size(attempt->group); cell += CELLS_PER_INPUT)
         if (!attempt->is_fixed[cell])
             settle_value(attempt, cell);
-}
-
-static Answer check(Group *group, const GArray *goals, uint64_t *cells)
-{
-    if (!group->solver)
-        group->solver = solver_new(group->reduced, FLOATS_IEEE, SOLVER_BUDGET);
-    solver_push(group->solver);
-    for (guint i = 0; i < goals->len; i++) {
-        Goal goal = g_array_index(goals, Goal, i);
-        solver_assert(group->solver,
-                      goal.truth ? goal.term : terms_unary(group->reduced, TERM_NOT, goal.term),
-                      READING_STRICT);
-    }
-    g_autofree uint64_t *model = cells ? g_new0(uint64_t, terms_count(group->reduced)) : NULL;
-    Answer answer = solver_check(group->solver, model);
-    solver_pop(group->solver);
-    if (cells)
-        memcpy(cells, model, group_size(group) * sizeof *cells);
-    return answer;
-}
-
-static Answer ask_solver(Group *group, const GArray *goals, uint64_t *cells)
-{
-    Reduction freeing = {group->reduced, group->reduced, group_size(group), .frees_floats = true};
-    g_autoptr(GArray) loose = reduce_goals(&freeing, goals);
-    if (loose->len > goals->len && check(group, loose, NULL) == ANSWER_IMPOSSIBLE)
-        return ANSWER_IMPOSSIBLE;
-    return check(group, goals, cells);
 }
 
 /* Solves reduced goals that share no cell with the rest, always from the typical values. */
@@ -188,10 +190,13 @@ static const uint64_t *solve_part(const Attempt *attempt, const GArray *goals, u
     Reduction alone = {group->reduced, reduce_start(group->terms, size), .cell_count = size};
     g_autoptr(GArray) own = reduce_goals(&alone, goals);
     *work += (uint64_t)terms_count(alone.to) * WORK_PER_TERM * WORK_PER_SEARCH;
-    Answer answer = ANSWER_POSSIBLE;
-    if (!search_inputs(alone.to, (const Goal *)own->data, own->len, cells)) {
+    Answer answer = sweep_cell(alone.to, size, own, cells);
+    if (answer == ANSWER_UNKNOWN &&
+        search_inputs(alone.to, (const Goal *)own->data, own->len, cells))
+        answer = ANSWER_POSSIBLE;
+    if (answer == ANSWER_UNKNOWN) {
         *work += WORK_PER_SOLVE;
-        answer = ask_solver(group, goals, cells);
+        answer = prover_check(group->prover, alone.to, size, own, cells);
         if (answer == ANSWER_POSSIBLE)
             search_tidy(alone.to, (const Goal *)own->data, own->len, cells);
     }

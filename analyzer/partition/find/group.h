@@ -1,9 +1,8 @@
 /* One group of inputs with its own copy of their terms. Private to the finder. */
 #pragma once
 
+#include "partition/find/prover.h"
 #include "partition/space.h"
-#include "solve/search.h"
-#include "solve/solver.h"
 
 typedef struct {
     /* Its first terms are its inputs' cells, in order. */
@@ -13,14 +12,14 @@ typedef struct {
     GPtrArray *constraints;     /* Constraint */
     /* Cells are indexed by TermId. These are the last that met some goals, or NULL. */
     uint64_t *warm;
-    /* What is left of goals once fixed cells are constants, and the solver for that; or NULL. */
+    /* What is left of goals once fixed cells are constants, or NULL. */
     Terms *reduced;
-    Solver *solver;
+    Prover *prover;
     /* From reduced goals to their Answer, in the place of cell 0, and their cells. */
     GHashTable *memo;
 } Group;
 
-Group *group_new(void);
+Group *group_new(Prover *prover);
 void group_free(Group *group);
 
 /* One more than the last cell's id. */

@@ -85,11 +85,9 @@ static TermId copy(Copying *copying, TermId id)
 {
     const Reduction *reduction = copying->reduction;
     Term original = *terms_get(reduction->from, id);
-    if (id < reduction->cell_count)
-        return id && reduction->is_fixed && reduction->is_fixed[id]
-                   ? terms_constant(reduction->to, original.sort, reduction->cells[id])
-                   : id;
-    if (original.op == TERM_CONSTANT)
+    if (id < reduction->cell_count && reduction->is_fixed && reduction->is_fixed[id])
+        return terms_constant(reduction->to, original.sort, reduction->cells[id]);
+    if (original.op == TERM_CONSTANT || original.op == TERM_INPUT)
         return terms_add(reduction->to, original);
     TermId made = GPOINTER_TO_UINT(g_hash_table_lookup(copying->copies, GUINT_TO_POINTER(id)));
     if (made)

@@ -1,6 +1,6 @@
 /* Copies goals from one set of terms to another, simpler. Private to the finder.
  *
- * In each set, the terms below `cell_count` are the same cells. */
+ * The terms that are copied from begin with the cells, below `cell_count`. */
 #pragma once
 
 #include "solve/search.h"

@@ -1,6 +1,7 @@
 /* Every feasible combination. Each group of linked columns is walked on its own, and a walk turns
  * back at the first level that cannot be, so the work follows the answer's size. */
 #include "partition/columns.h"
+#include "partition/number.h"
 #include "partition/rows.h"
 #include "partition/strategy/strategies.h"
 
@@ -47,6 +48,48 @@ static void walk_from(Walk *walk, Factor *factor, size_t depth)
             columns_omit(walk->levels, link, walk->columns);
     }
     walk->levels[column] = LEVEL_FREE;
+}
+
+/* Knuth's estimate: the product of the choices met on one random way down. */
+static double sample_count(Walk *walk, const Factor *factor, uint64_t *dice)
+{
+    const Shape *shape = &walk->columns->shape;
+    double count = 1;
+    for (size_t depth = 0; depth < factor->members->len; depth++) {
+        uint32_t column = member(factor, depth);
+        uint32_t choices = 0;
+        Level chosen = LEVEL_FREE;
+        for (Level level = 0; level < shape->sizes[column]; level++) {
+            walk->levels[column] = level;
+            if (columns_check(walk->columns, walk->levels, shape->links[column]) ==
+                    ANSWER_POSSIBLE &&
+                dice_roll(dice, ++choices) == 0)
+                chosen = level;
+        }
+        walk->levels[column] = chosen;
+        count *= choices;
+    }
+    memset(walk->levels, 0xff, shape->columns * sizeof *walk->levels);
+    return count;
+}
+
+/* Returns about how many combinations there are if that is far past the limit, and else 0. The
+ * chance that most samples are twenty times too high is below one in a million. */
+static double estimate_excess(Walk *walk, const Factor *factor)
+{
+    enum { SAMPLES = 15, MARGIN = 20 };
+    double most = 1;
+    for (size_t i = 0; i < factor->members->len; i++)
+        most *= walk->columns->shape.sizes[member(factor, i)];
+    uint64_t dice = 1;
+    double sum = 0;
+    size_t low = most > MARGIN * DESIGN_MAX_ROWS ? 0 : SAMPLES;
+    for (size_t i = 0; i < SAMPLES && low <= SAMPLES / 2; i++) {
+        double count = sample_count(walk, factor, &dice);
+        sum += count;
+        low += count <= MARGIN * DESIGN_MAX_ROWS;
+    }
+    return low <= SAMPLES / 2 ? (double)number_rounded(sum / SAMPLES, sum / SAMPLES / 4) : 0;
 }
 
 static void factor_clear(Factor *factor)
@@ -101,21 +144,22 @@ static bool combine_all(Design *design, bool propositions_only, GError **error)
                  !propositions_only};
     g_autoptr(GArray) factors = find_factors(shape);
     double count = 1;
-    bool is_cut_short = false;
+    const char *bound = "";
     for (guint i = 0; i < factors->len; i++) {
         Factor *factor = &g_array_index(factors, Factor, i);
         /* Past the limit, only what costs nothing is still counted. */
-        if (count > DESIGN_MAX_ROWS && factor->members->len > 1) {
-            is_cut_short = true;
-            continue;
-        }
-        walk_from(&walk, factor, 0);
-        is_cut_short = is_cut_short || factor->count > DESIGN_MAX_ROWS;
-        count *= (double)factor->count;
+        bool is_skipped = count > DESIGN_MAX_ROWS && factor->members->len > 1;
+        double excess = is_skipped ? 1 : estimate_excess(&walk, factor);
+        if (excess == 0)
+            walk_from(&walk, factor, 0);
+        if (is_skipped || factor->count > DESIGN_MAX_ROWS)
+            bound = "at least ";
+        else if (excess > 0)
+            bound = "about ";
+        count *= excess > 0 ? excess : (double)factor->count;
     }
     if (count > DESIGN_MAX_ROWS)
-        return columns_refuse(columns, is_cut_short ? "at least " : "", count, "rows",
-                              DESIGN_MAX_ROWS, error);
+        return columns_refuse(columns, bound, count, "rows", DESIGN_MAX_ROWS, error);
     Share *share = &design->shares[MEASURE_COMBINATIONS];
     *share = (Share){true, .before = g_hash_table_size(columns->taken), .total = (uint64_t)count};
     add_rows(&walk, factors, (size_t)count);

@@ -1,0 +1,35 @@
+/* A model for a C function, from its parameters' types, its clauses and its contract. */
+#pragma once
+
+#include "generate/specimen.h"
+#include "partition/derive/operands.h"
+
+/* A clause of the function, or a `requires` of its contract. */
+typedef struct {
+    /* As it was written. */
+    char *source;
+    /* NULL if it is not over the inputs alone, or a model cannot say it. */
+    char *formula;
+    /* Where it applies, or NULL for everywhere. */
+    char *when;
+    /* 0 for a `requires`. */
+    uint32_t line;
+} Finding;
+
+typedef struct {
+    const Specimen *specimen;
+    const Symbol *function;
+    Operands operands;
+    GArray *findings; /* Finding */
+    /* The contract as C, which owns some operands' types; or NULL. */
+    Specimen *probe;
+} Derivation;
+
+/* The specimen, read with these `flags`, must outlive the result. */
+Derivation *derivation_new(const Specimen *specimen, const char *function, const char *const *flags,
+                           GError **error);
+void derivation_free(Derivation *derivation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Derivation, derivation_free)
+
+/* Returns the model as YAML. A finding whose formula would not read back loses it. */
+GString *derivation_yaml(Derivation *derivation);

@@ -1,0 +1,152 @@
+#include "partition/derive/operands.h"
+
+#include <string.h>
+
+static void operand_free(Operand *operand)
+{
+    g_free(operand->name);
+    g_free(operand);
+}
+
+static Operand *add(Operands *operands, const char *name, const Type *type)
+{
+    Operand *operand = g_new(Operand, 1);
+    *operand = (Operand){g_strdup(name), type,
+                         .holds = type_is_pointer(type) ? HOLDS_POINTER : HOLDS_VALUE};
+    g_ptr_array_add(operands->all, operand);
+    return operand;
+}
+
+static bool is_count(const Variable *parameter)
+{
+    const Type *type = parameter->type;
+    bool is_integer = type->kind == TYPE_SCALAR && !type->enumerators &&
+                      (type->sort.kind == SORT_SIGNED || type->sort.kind == SORT_UNSIGNED);
+    return is_integer &&
+           g_regex_match_simple("^n(_|$|bytes|memb|elem|items)|_n$|len|size|count|cnt|^num.|sz$",
+                                parameter->name, G_REGEX_CASELESS, 0);
+}
+
+/* The count follows a run of pointers, as in memcpy; or else it comes just before. */
+static const char *find_count(const Symbol *function, guint index)
+{
+    guint next = index + 1;
+    while (next < function->parameters->len && type_is_pointer(symbol_parameter(function, next)->type) &&
+           symbol_parameter(function, next)->type->target->size ==
+               symbol_parameter(function, index)->type->target->size)
+        next++;
+    if (next < function->parameters->len && is_count(symbol_parameter(function, next)))
+        return symbol_parameter(function, next)->name;
+    bool is_taken = index > 1 && type_is_pointer(symbol_parameter(function, index - 2)->type);
+    return index > 0 && !is_taken && is_count(symbol_parameter(function, index - 1))
+               ? symbol_parameter(function, index - 1)->name
+               : NULL;
+}
+
+static void add_parameter(Operands *operands, guint index)
+{
+    const Variable *parameter = symbol_parameter(operands->function, index);
+    if (parameter->type->kind != TYPE_SCALAR || !*parameter->name)
+        return;
+    Operand *operand = add(operands, parameter->name, parameter->type);
+    operand->is_parameter = true;
+    if (operand->holds != HOLDS_POINTER)
+        return;
+    const Type *target = parameter->type->target;
+    /* A pointer to a record that may change is some object's handle far more often than not. */
+    bool has_elements = target->kind == TYPE_VOID || (target->kind == TYPE_RECORD && target->is_const) ||
+                        (target->kind == TYPE_SCALAR && !type_is_pointer(target));
+    operand->count = has_elements ? find_count(operands->function, index) : NULL;
+    if (operand->count)
+        operand->holds = HOLDS_ARRAY;
+    else if (target->is_character && target->is_const)
+        operand->holds = HOLDS_STRING;
+}
+
+Operands operands_new(const Program *program, const Symbol *function)
+{
+    Operands operands = {g_ptr_array_new_with_free_func((GDestroyNotify)operand_free), function,
+                         program};
+    for (guint i = 0; i < function->parameters->len; i++)
+        add_parameter(&operands, i);
+    return operands;
+}
+
+void operands_clear(Operands *operands)
+{
+    g_ptr_array_unref(operands->all);
+}
+
+Operand *operands_find(const Operands *operands, const char *name)
+{
+    for (guint i = 0; i < operands->all->len; i++)
+        if (strcmp(((Operand *)operands->all->pdata[i])->name, name) == 0)
+            return operands->all->pdata[i];
+    return NULL;
+}
+
+const Construct *construct_bare_pointer(const Construct *construct)
+{
+    while (construct->kind == CONSTRUCT_CONVERT && type_is_pointer(construct->type) &&
+           type_is_pointer(construct->child->type))
+        construct = construct->child;
+    return construct;
+}
+
+static bool is_settable(const Operands *operands, const Variable *variable)
+{
+    for (guint i = 0; i < operands->function->parameters->len; i++)
+        if (symbol_parameter(operands->function, i) == variable)
+            return true;
+    const Symbol *symbol =
+        variable->is_automatic ? NULL : program_symbol(operands->program, variable);
+    return symbol && !symbol->is_system && !symbol->is_local && !variable->type->is_const;
+}
+
+/* Returns p for `*p` and for `p[0]`, and else NULL. */
+static const Construct *pointer_of(const Construct *object)
+{
+    if (object->kind != CONSTRUCT_DEREFERENCE)
+        return NULL;
+    const Construct *pointer = object->child;
+    if (pointer->kind == CONSTRUCT_BINARY && pointer->op == TERM_ADD &&
+        pointer->child->next->kind == CONSTRUCT_CONSTANT && pointer->child->next->bits == 0)
+        return pointer->child;
+    return pointer;
+}
+
+char *operands_name(const Operands *operands, const Construct *object)
+{
+    if (object->kind == CONSTRUCT_VARIABLE)
+        return is_settable(operands, object->variable) ? g_strdup(object->variable->name) : NULL;
+    if (pointer_of(object)) {
+        g_autofree char *pointer = operands_name(operands, pointer_of(object));
+        return pointer ? g_strconcat(pointer, "[0]", NULL) : NULL;
+    }
+    if (object->kind != CONSTRUCT_MEMBER || object->child->type->is_union || !*object->field->name)
+        return NULL;
+    const Construct *pointer = pointer_of(object->child);
+    g_autofree char *whole = operands_name(operands, pointer ? pointer : object->child);
+    return whole ? g_strconcat(whole, pointer ? "->" : ".", object->field->name, NULL) : NULL;
+}
+
+Operand *operands_reach(Operands *operands, const Construct *object)
+{
+    g_autofree char *name = object->type->kind == TYPE_SCALAR ? operands_name(operands, object) : NULL;
+    Operand *operand = name ? operands_find(operands, name) : NULL;
+    if (!name || operand)
+        return operand;
+    const Construct *holder = object;
+    for (; holder->kind == CONSTRUCT_MEMBER; holder = holder->child)
+        if (holder->field->type && holder->field->type->is_const)
+            return NULL;
+    const Operand *parent = pointer_of(holder) ? operands_reach(operands, pointer_of(holder)) : NULL;
+    /* A test makes what a parameter points to without const, and can write to no other such. */
+    if (pointer_of(holder) && (!parent || parent->holds != HOLDS_POINTER ||
+                               (parent->type->target->is_const && !parent->is_parameter)))
+        return NULL;
+    operand = add(operands, name, object->type);
+    operand->parent = parent;
+    operand->width = object->kind == CONSTRUCT_MEMBER ? object->field->width : 0;
+    return operand;
+}

@@ -1,0 +1,181 @@
+#include "base/text.h"
+#include "partition/derive/derive.h"
+#include "partition/number.h"
+#include "partition/read/formulas.h"
+#include "partition/read/read.h"
+
+#include <string.h>
+
+static void put_quoted(GString *out, const char *before, const char *text, const char *after)
+{
+    g_autoptr(GString) inner = g_string_new(NULL);
+    text_append_visible(inner, text);
+    g_string_replace(inner, "\\", "\\\\", 0);
+    g_string_replace(inner, "\"", "\\\"", 0);
+    g_string_append_printf(out, "%s\"%s\"%s", before, inner->str, after);
+}
+
+static void put_enumerators(GString *out, const Type *type)
+{
+    const Enumerator *all = (const Enumerator *)type->enumerators->data;
+    g_string_append(out, "values: {");
+    for (guint i = 0; i < type->enumerators->len; i++) {
+        guint first = 0;
+        while (all[first].bits != all[i].bits)
+            first++;
+        if (first == i)
+            g_string_append_printf(out, "%s%s: %.0Lf", i ? ", " : "", all[i].name,
+                                   number_from_bits(type->sort, all[i].bits & sort_mask(type->sort)));
+    }
+    g_string_append_c(out, '}');
+}
+
+static void put_value(GString *out, const Type *type)
+{
+    Sort sort = type->sort;
+    if (type->enumerators && type->enumerators->len > 0) {
+        put_enumerators(out, type);
+    } else if (sort.kind == SORT_BOOL) {
+        g_string_append(out, "type: bool");
+    } else if (type->is_character && sort.kind == SORT_SIGNED) {
+        g_string_append(out, "type: char");
+    } else {
+        if (sort.kind == SORT_FLOAT)
+            g_string_append(out, sort.bits == 32 ? "type: float32" : "type: float");
+        else
+            g_string_append_printf(out, "type: %sint%u", sort.kind == SORT_SIGNED ? "" : "u", sort.bits);
+        g_string_append_printf(out, ", blocks: {positive: \"> 0\", zero: 0%s}",
+                               sort.kind == SORT_UNSIGNED ? "" : ", negative: \"< 0\"");
+    }
+}
+
+/* Null is a valid value only where the code or its contract allows for it. */
+static void put_pointer(GString *out, const Operand *operand)
+{
+    static const char unchecked[] = "\"never checked for null\"";
+    if (operand->holds == HOLDS_POINTER) {
+        g_string_append(out, "type: pointer");
+        if (!operand->is_checked)
+            g_string_append_printf(
+                out, ", blocks: {not null: \"!= NULL\", \"null\": {is: \"== NULL\", error: %s}}",
+                unchecked);
+        return;
+    }
+    g_string_append(out, operand->holds == HOLDS_ARRAY
+                             ? "type: array"
+                             : "type: string, blocks: {many: \"> 1\", one: 1, empty: 0}");
+    g_string_append_printf(out, operand->is_checked ? ", optional: true%.0s" : ", optional: false, error: %s",
+                           unchecked);
+}
+
+static void put_inputs(GString *out, const Derivation *derivation)
+{
+    g_string_append(out, "version: 1\ntyped: true\ninputs:\n");
+    for (guint i = 0; i < derivation->operands.all->len; i++) {
+        const Operand *operand = derivation->operands.all->pdata[i];
+        put_quoted(out, "  ", operand->name, ": {");
+        if (operand->holds == HOLDS_VALUE)
+            put_value(out, operand->type);
+        else
+            put_pointer(out, operand);
+        if (operand->parent)
+            g_string_append_printf(out, ", when: \"%s != NULL\"", operand->parent->name);
+        g_string_append(out, "}\n");
+    }
+}
+
+static bool reads_back(Space *space, const YamlNode *node, const char *formula)
+{
+    return !formula || model_formula(&(FormulaContext){space, node, .owner = NULL}, formula, NULL);
+}
+
+static void drop_unreadable(Derivation *derivation, const GString *inputs)
+{
+    YamlNode *root = yaml_tree_parse(inputs->str, inputs->len, "", NULL);
+    g_autoptr(Space) space = root ? space_read(root, NULL) : NULL;
+    for (guint i = 0; space && i < derivation->findings->len; i++) {
+        Finding *finding = &g_array_index(derivation->findings, Finding, i);
+        if (!reads_back(space, root, finding->formula) || !reads_back(space, root, finding->when))
+            g_clear_pointer(&finding->formula, g_free);
+    }
+    yaml_tree_free(root);
+}
+
+static void put_requirement(GString *out, const Finding *finding, guint number)
+{
+    g_autofree char *broken = g_strdup_printf("!(%s)", finding->formula);
+    g_autofree char *error = g_strdup_printf("breaks requires %s", finding->source);
+    g_string_append_printf(out, "  requires %u:\n", number);
+    if (finding->when)
+        put_quoted(out, "    when: ", finding->when, "\n");
+    put_quoted(out, "    blocks:\n      met: ", finding->formula, "\n");
+    put_quoted(out, "      broken: {is: ", broken, ", ");
+    put_quoted(out, "error: ", error, "}\n");
+}
+
+static void put_proposition(GString *out, const Finding *finding)
+{
+    put_quoted(out, "  - {is: ", finding->formula, ", ");
+    if (finding->when)
+        put_quoted(out, "when: ", finding->when, ", ");
+    g_string_append_printf(out, "reason: line %u}\n", finding->line);
+}
+
+static void put_findings(GString *out, const Derivation *derivation, bool wants_requirements)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < derivation->findings->len; i++) {
+        const Finding *finding = &g_array_index(derivation->findings, Finding, i);
+        if (!finding->formula || (finding->line == 0) != wants_requirements ||
+            !g_hash_table_add(seen, finding->formula))
+            continue;
+        if (g_hash_table_size(seen) == 1)
+            g_string_append(out, wants_requirements ? "characteristics:\n" : "propositions:\n");
+        if (wants_requirements)
+            put_requirement(out, finding, g_hash_table_size(seen));
+        else
+            put_proposition(out, finding);
+    }
+}
+
+static void put_constraint(GString *out, const Operand *operand)
+{
+    const char *name = operand->name;
+    if (operand->count)
+        g_string_append_printf(
+            out, "  - \"absent(%1$s) || len(%1$s) == %2$s || len(%1$s) == 0 && %2$s < 0\"\n", name,
+            operand->count);
+    if (!operand->width || operand->width >= operand->type->sort.bits)
+        return;
+    Sort sort = {operand->type->sort.kind, (uint8_t)operand->width};
+    g_string_append_printf(out, "  - \"absent(%1$s) || %1$s >= %2$.0Lf && %1$s <= %3$.0Lf\"\n", name,
+                           number_from_bits(sort, number_bits(sort, -0x1p64L)),
+                           number_from_bits(sort, number_bits(sort, 0x1p64L)));
+}
+
+GString *derivation_yaml(Derivation *derivation)
+{
+    GString *out = g_string_new("# The inputs of ");
+    g_string_append_printf(out, "%s in ", derivation->function->variable->name);
+    text_append_visible(out, derivation->specimen->name);
+    g_string_append(out, ". Edit this, and give it back with --model.\n");
+    put_inputs(out, derivation);
+    drop_unreadable(derivation, out);
+    put_findings(out, derivation, false);
+    put_findings(out, derivation, true);
+    g_autoptr(GString) constraints = g_string_new(NULL);
+    for (guint i = 0; i < derivation->operands.all->len; i++)
+        put_constraint(constraints, derivation->operands.all->pdata[i]);
+    if (constraints->len)
+        g_string_append_printf(out, "constraints:\n%s", constraints->str);
+    for (guint i = 0; i < derivation->findings->len; i++) {
+        const Finding *finding = &g_array_index(derivation->findings, Finding, i);
+        if (finding->formula)
+            continue;
+        g_string_append_printf(out, finding->line ? "# Left out, line %u: " : "# Left out, requires: %.0u",
+                               finding->line);
+        text_append_visible(out, finding->source);
+        g_string_append_c(out, '\n');
+    }
+    return out;
+}

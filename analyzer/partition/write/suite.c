@@ -1,0 +1,171 @@
+#include "partition/write/suite.h"
+
+#include "base/error.h"
+#include "generate/spelling.h"
+#include "partition/rows.h"
+#include "partition/values.h"
+#include "solve/literal.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    const Space *space;
+    const Derivation *derivation;
+    Stubs *stubs;
+    TestFile *suite;
+} Writer;
+
+static const Operand *operand_of(const Writer *writer, const Input *input)
+{
+    return operands_find(&writer->derivation->operands, input->name);
+}
+
+static char *element_spelling(const Type *target)
+{
+    char *spelling = target->size > 0 && target->kind != TYPE_VOID ? spelling_unqualified(target) : NULL;
+    return spelling ? spelling : g_strdup("unsigned char");
+}
+
+/* NULL leaves a parameter to the suite's writer, which points it at zeros. */
+static char *pointer_code(const Writer *writer, const Operand *operand)
+{
+    const Type *target = operand->type->target;
+    if (target->kind == TYPE_FUNCTION) {
+        const Stub *stub = stubs_callback(writer->stubs, target);
+        return g_strdup(stub ? stub->name : "0");
+    }
+    if (operand->is_parameter && target->size > 0 && target->kind != TYPE_VOID && target->spelling)
+        return NULL;
+    return g_strdup_printf("(void *)(long long[%" PRIu64 "]){0}", MAX(2 * target->size, 64));
+}
+
+static char *array_code(const Writer *writer, const Input *input, const Row *row)
+{
+    const Type *target = operand_of(writer, input)->type->target;
+    g_autoptr(GArray) elements = value_elements(writer->space, input, row->cells);
+    g_autofree char *spelling = element_spelling(target);
+    GString *code = g_string_new(NULL);
+    g_string_printf(code, "(%s[%u]){", spelling, MAX(elements->len, 1));
+    bool has_numbers = elements->len > 0 && target->kind != TYPE_RECORD;
+    for (guint i = 0; has_numbers && i < elements->len; i++)
+        g_string_append_printf(code, "%s%" PRId64, i == 0 ? "" : i % 16 ? ", " : ",\n    ",
+                               g_array_index(elements, int64_t, i));
+    return g_string_free(g_string_append(code, has_numbers ? "}" : "0}"), FALSE);
+}
+
+/* Returns NULL for an input that needs no statement. */
+static char *value_code(const Writer *writer, const Input *input, const Row *row)
+{
+    uint64_t bits = row->cells[input_cell(input, CELL_VALUE)];
+    g_autofree char *text = value_text(writer->space, input, row->cells);
+    const Operand *operand = operand_of(writer, input);
+    if (!text)
+        return input_has_length(input) && operand && !operand->parent ? g_strdup("NULL") : NULL;
+    if (input->kind == KIND_POINTER)
+        return bits ? pointer_code(writer, operand) : g_strdup("NULL");
+    if (input->kind == KIND_STRING) {
+        GString *code = g_string_new(NULL);
+        spelling_string(code, (const uint8_t *)text, strlen(text));
+        return g_string_free(code, FALSE);
+    }
+    if (row->cells[input_cell(input, CELL_FORM)] != FORM_PLAIN || input->kind == KIND_CHOICE)
+        return g_strdup(strcmp(text, "NaN") == 0 ? "__builtin_nan(\"\")" : text);
+    return input->kind == KIND_ARRAY
+               ? array_code(writer, input, row)
+               : literal_text(input_sort(writer->space, input), bits, input->is_character);
+}
+
+static bool is_assertion(const char *text)
+{
+    return text && g_regex_match_simple("^result\\s*(==|!=|<|>)", text, 0, 0);
+}
+
+static void add_assertions(const Writer *writer, const Row *row, SuiteTest *test)
+{
+    for (guint i = 0; i < writer->space->characteristics->len; i++) {
+        if (row->blocks[i] == LEVEL_FREE)
+            continue;
+        const Block *block = block_at(space_characteristic(writer->space, i), row->blocks[i]);
+        if (!is_assertion(block->expect) || block->is_valid != row_is_valid(row))
+            continue;
+        g_autofree char *code =
+            g_strconcat(suite_result(test->function), block->expect + strlen("result"), NULL);
+        suite_expect(test, EXPECT_TRUE, code, NULL);
+    }
+}
+
+static bool fits_types(const Writer *writer, const Row *row)
+{
+    for (guint i = 0; i < writer->space->inputs->len; i++) {
+        const Input *input = space_input(writer->space, i);
+        uint64_t form = row->cells[input_cell(input, CELL_FORM)];
+        if (form == FORM_WRONG_TYPE || (form >= FORM_LISTED && input->kind == KIND_ARRAY) ||
+            (form == FORM_ABSENT && row->fault == input->own && !input_has_length(input)))
+            return false;
+    }
+    return true;
+}
+
+static void add_test(const Writer *writer, const Row *row)
+{
+    const Space *space = writer->space;
+    g_autofree char *expectation = row_expectation(space, row);
+    g_autofree char *comment =
+        g_strdup_printf("Test %u, %s%s%s. Expect: %s%s%s.", row->number, row_set_name(row->set),
+                        row->why ? ", " : "", row->why ? row->why : "", row_verdict(row),
+                        expectation ? ", " : "", expectation ? expectation : "");
+    if (!row_is_valid(row) && !(is_assertion(expectation) && fits_types(writer, row))) {
+        GString *preface = writer->suite->preface;
+        if (preface->len == 0)
+            g_string_append(preface, "These are not run, since nothing says what the function does "
+                                     "with them.\nTo run one, give its block an error such as "
+                                     "\"result == -1\" in the model.\n");
+        g_string_append_printf(preface, "  %s\n", comment);
+        return;
+    }
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < space->inputs->len; i++) {
+        char *code = value_code(writer, space_input(space, i), row);
+        if (code) {
+            g_ptr_array_add(names, (char *)space_input(space, i)->name);
+            g_ptr_array_add(values, code);
+        }
+    }
+    SuiteTest *test = suite_add_row(writer->suite, writer->derivation->function, comment,
+                                    (const char *const *)names->pdata,
+                                    (const char *const *)values->pdata, names->len);
+    test->checks_contract = row_is_valid(row);
+    add_assertions(writer, row, test);
+}
+
+static bool check_input(const Writer *writer, const Input *input, GError **error)
+{
+    const Operand *operand = operand_of(writer, input);
+    const char *function = writer->derivation->function->variable->name;
+    bool points = input->kind == KIND_POINTER || input->kind == KIND_ARRAY;
+    if (points && !(operand && type_is_pointer(operand->type)))
+        return error_set(error, "%s: %s is no pointer that %s takes or tests; rename or remove it",
+                         input->own->place, input->name, function);
+    g_autofree char *root = g_strndup(input->name, strcspn(input->name, ".-["));
+    bool is_known = program_find(writer->derivation->specimen->program, root) != NULL;
+    for (guint i = 0; i < writer->derivation->function->parameters->len; i++)
+        is_known |= strcmp(symbol_parameter(writer->derivation->function, i)->name, root) == 0;
+    return is_known || error_set(error, "%s: %s is neither a parameter of %s nor a global; rename or "
+                                        "remove it", input->own->place, root, function);
+}
+
+GString *design_suite(const Design *design, const Derivation *derivation, Framework framework,
+                      const char *path, GError **error)
+{
+    g_autoptr(Stubs) stubs = stubs_new(derivation->specimen, NULL);
+    g_autoptr(TestFile) suite = suite_new(stubs);
+    Writer writer = {design->space, derivation, stubs, suite};
+    for (guint i = 0; i < design->space->inputs->len; i++)
+        if (!check_input(&writer, space_input(design->space, i), error))
+            return NULL;
+    for (guint i = design->set_sizes[SET_EXISTING]; i < design->rows->len; i++)
+        add_test(&writer, design->rows->pdata[i]);
+    return suite_write(suite, framework, path);
+}
