@@ -1,9 +1,11 @@
 #include "base/error.h"
 #include "cli/destination.h"
 #include "cli/output.h"
+#include "config/config.h"
 #include "coverage/selection.h"
 #include "partition/read/existing.h"
 #include "partition/read/read.h"
+#include "partition/write/suite.h"
 #include "partition/write/write.h"
 
 #include <glib/gstdio.h>
@@ -14,6 +16,7 @@ enum { USUAL_STRENGTH = 3 };
 typedef struct {
     const char *name;
     const char *ending;
+    /* NULL for the two that only a C function has. */
     void (*write)(const Design *design, const DesignOptions *options, FILE *out);
 } DesignFormat;
 
@@ -22,6 +25,8 @@ static const DesignFormat formats[] = {
     {"markdown", ".md", design_write_markdown},
     {"csv", ".csv", design_write_csv},
     {"json", ".json", design_write_json},
+    {"check", ".c", NULL},
+    {"yaml", ".yaml", NULL},
 };
 
 static const char *design_format_name_at(size_t index)
@@ -35,6 +40,8 @@ static const char *strategy_name_at(size_t index)
 }
 
 static const Option options[] = {
+    {.name = "function", .value = "NAME", .help = "derive the model from this function of FILE.c"},
+    {.name = "model", .value = "FILE.yaml", .help = "with --function: use this edited model"},
     {.name = "strategy",
      .value = "NAME",
      .choices = strategy_name_at,
@@ -48,6 +55,10 @@ static const Option options[] = {
      .value = "NAME",
      .choices = design_format_name_at,
      .help = "how to write it (default: by the ending of --output, else text)"},
+    {.name = "framework",
+     .value = "NAME",
+     .choices = framework_name_at,
+     .help = "for --format check: 'none' writes plain C (default check)"},
     OPTION_OUTPUT,
     {0},
 };
@@ -58,12 +69,15 @@ typedef struct {
     const DesignFormat *format;
     const Strategy *strategy;
     uint32_t strength;
+    /* NULL for a black-box model. */
+    Derivation *derivation;
     const Design *design;
 } Request;
 
 static const DesignFormat *choose_format(const Arguments *arguments, const char *output)
 {
-    const char *name = arguments_value(arguments, "format", NULL);
+    const char *name =
+        arguments_value(arguments, "format", g_str_has_suffix(output, ".yml") ? "yaml" : NULL);
     for (const DesignFormat *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
         if (name ? strcmp(name, format->name) == 0 : g_str_has_suffix(output, format->ending))
             return format;
@@ -97,16 +111,69 @@ static bool is_same_file(const char *one, const char *other)
            S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
+static bool is_format(const Request *request, const char *name)
+{
+    return strcmp(request->format->name, name) == 0;
+}
+
+static bool is_written_suite(const char *path)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) &&
+           g_regex_match_simple("\\A/\\* Tests for .*, written by logicov", text, G_REGEX_RAW, 0);
+}
+
 static bool check_output(const Request *request, GError **error)
 {
     const Arguments *arguments = request->arguments;
-    if (is_same_file(arguments->operands[0], request->output) ||
-        is_same_file(arguments_value(arguments, "tests", NULL), request->output))
+    const char *output = request->output;
+    if (is_same_file(arguments->operands[0], output) ||
+        is_same_file(arguments_value(arguments, "tests", NULL), output) ||
+        is_same_file(arguments_value(arguments, "model", NULL), output))
         return error_set(error, "--output would replace %s, which is read; name another file",
-                         request->output);
-    return !path_is_c(request->output) ||
-           error_set(error, "--output names where the tests go, and %s is a source",
-                     request->output);
+                         output);
+    bool is_users = is_format(request, "yaml") || g_str_has_suffix(output, ".yaml") ||
+                    (path_is_c(output) && !is_written_suite(output));
+    return !is_users || !g_file_test(output, G_FILE_TEST_IS_REGULAR) ||
+           error_set(error, "%s may hold your own work; remove it, or name another file", output);
+}
+
+static bool check_usage(const Request *request, GError **error)
+{
+    const Arguments *arguments = request->arguments;
+    const char *path = arguments->operands[0];
+    if (arguments_has(arguments, "function")) {
+        if (g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml"))
+            return error_set(error,
+                             "--function needs the C file, as in: logicov partition FILE.c "
+                             "--function NAME --model %s",
+                             path);
+        return !is_format(request, "yaml") || !arguments_has(arguments, "model") ||
+               error_set(error, "--format yaml writes the derived model; leave --model out");
+    }
+    if (path_is_c(path))
+        return error_set(error, "name a function of %s with --function", path);
+    if (!request->format->write)
+        return error_set(error, "the %s format needs a C file and --function",
+                         request->format->name);
+    return !(arguments_has(arguments, "model") || arguments->rest[0]) ||
+           error_set(error, "--model and compiler flags go with a C file and --function");
+}
+
+static bool emit_text(const void *text, FILE *out, GError **error)
+{
+    (void)error;
+    fputs(text, out);
+    return true;
+}
+
+static bool write_suite(const Request *request, GError **error)
+{
+    bool is_plain = strcmp(arguments_value(request->arguments, "framework", ""), "none") == 0;
+    g_autoptr(GString) text = design_suite(
+        request->design, request->derivation, is_plain ? FRAMEWORK_NONE : FRAMEWORK_CHECK,
+        strcmp(request->output, "-") == 0 ? NULL : request->output, error);
+    return text && destination_write(request->output, emit_text, text->str, error);
 }
 
 static bool emit(const void *data, FILE *out, GError **error)
@@ -119,7 +186,7 @@ static bool emit(const void *data, FILE *out, GError **error)
     return true;
 }
 
-/* CSV has no place for these. */
+/* CSV and C have no place for these. */
 static void note_omissions(const Design *design)
 {
     for (guint i = 0; i < design->unknown.texts->len; i++)
@@ -139,33 +206,84 @@ static bool design_and_write(Request *request, const YamlNode *root, GError **er
     g_autoptr(Design) design =
         design_new(space, request->strategy, request->strength, existing, error);
     request->design = design;
-    if (design && design->unknown.count > 0 && !solver_load(error))
+    if (!design || (design->unknown.count > 0 && !solver_load(error)))
         return false;
-    if (design && request->format->write == design_write_csv)
+    if (is_format(request, "csv") || is_format(request, "check"))
         note_omissions(design);
-    return design && destination_write(request->output, emit, request, error);
+    return is_format(request, "check") ? write_suite(request, error)
+                                       : destination_write(request->output, emit, request, error);
+}
+
+/* Frees the tree, which may be NULL after an error. */
+static bool use_model(Request *request, YamlNode *root, GError **error)
+{
+    bool is_done = root && design_and_write(request, root, error);
+    yaml_tree_free(root);
+    return is_done;
+}
+
+static void note_left_out(const Derivation *derivation)
+{
+    for (guint i = 0; i < derivation->questions->len; i++) {
+        const Question *question = &g_array_index(derivation->questions, Question, i);
+        if (!question->formula && question->line)
+            cli_note("%s:%u: left out, since it is no plain formula over the inputs: %s",
+                     derivation->specimen->name, question->line, question->source);
+        else if (!question->formula && question->is_requirement)
+            cli_note("%s: tests may break a requirement that a model cannot say: %s",
+                     derivation->specimen->name, question->source);
+    }
+}
+
+static bool use_function(Request *request, const Project *project, GError **error)
+{
+    const Arguments *arguments = request->arguments;
+    const char *const *flags = (const char *const *)arguments->rest;
+    const char *function = arguments_value(arguments, "function", NULL);
+    const char *model = arguments_value(arguments, "model", NULL);
+    g_autoptr(Specimen) specimen = specimen_read(project, arguments->operands[0], flags, error);
+    g_autoptr(Derivation) derivation =
+        specimen ? derivation_new(specimen, function, flags, error) : NULL;
+    if (!derivation)
+        return false;
+    request->derivation = derivation;
+    if (model)
+        return use_model(request, yaml_tree_load(model, model, error), error);
+    g_autoptr(GString) text = derivation_yaml(derivation);
+    note_left_out(derivation);
+    if (is_format(request, "yaml"))
+        return destination_write(request->output, emit_text, text->str, error);
+    g_autofree char *name = g_strdup_printf("the model of %s (see --format yaml)", function);
+    return use_model(request, yaml_tree_parse(text->str, text->len, name, error), error);
+}
+
+static bool serve(Request *request, GError **error)
+{
+    const char *path = request->arguments->operands[0];
+    if (!arguments_has(request->arguments, "function"))
+        return use_model(request, yaml_tree_load(path, path, error), error);
+    Project *project = config_load_project(NULL, error);
+    bool is_done = project && use_function(request, project, error);
+    g_clear_pointer(&project, project_free);
+    return is_done;
 }
 
 static int run(const Arguments *arguments)
 {
-    const char *path = arguments->operands[0];
-    if (!path || arguments->operands[1])
-        return cli_fail("partition takes one model, as in: logicov partition model.yaml");
+    if (!arguments->operands[0] || arguments->operands[1])
+        return cli_fail("partition takes one model or C file, as in: logicov partition model.yaml");
     Request request = {arguments, .output = arguments_value(arguments, "output", "-")};
     request.format = choose_format(arguments, request.output);
     GError *error = NULL;
-    if (!choose_strategy(&request, &error) || !check_output(&request, &error))
-        return cli_fail_with(error);
-    YamlNode *root = yaml_tree_load(path, path, &error);
-    bool is_done = root && design_and_write(&request, root, &error);
-    yaml_tree_free(root);
+    bool is_done = choose_strategy(&request, &error) && check_usage(&request, &error) &&
+                   check_output(&request, &error) && serve(&request, &error);
     return is_done ? STATUS_OK : cli_fail_with(error);
 }
 
 const Command partition_command = {
     .name = "partition",
     .summary = "design tests from classes, boundaries and combinations of inputs",
-    .usage = "MODEL.yaml [OPTIONS]",
+    .usage = "MODEL.yaml | FILE.c --function NAME [OPTIONS] [-- COMPILER_FLAGS]",
     .description = "Splits each input's values into blocks, checks that those neither overlap nor\n"
                    "leave gaps, and lists tests. The plan has positive tests that cover each pair\n"
                    "of blocks, boundary tests, and negative tests with one invalid value each.\n"
@@ -178,7 +296,8 @@ const Command partition_command = {
                    "    - \"os == rtos -> age >= 18\"",
     .example = "logicov partition model.yaml\n"
                "logicov partition model.yaml --strategy pairwise -o tests.csv\n"
-               "logicov partition model.yaml --tests ours.csv",
+               "logicov partition model.yaml --tests ours.csv\n"
+               "logicov partition dose.c --function dose -o dose_test.c",
     .options = options,
     .syntax = SYNTAX_OPERANDS_AND_REST,
     .run = run,

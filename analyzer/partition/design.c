@@ -58,9 +58,10 @@ static void judge_blocks(Design *design, const Characteristic *characteristic)
                        .relaxes = !block->is_valid};
         answers[i] = finder_find(design->finder, &query, NULL);
         if (answers[i] != ANSWER_POSSIBLE && design_shows_block(design, characteristic, i))
-            design_omit(design, answers[i],
-                        g_strdup_printf("%s: %s%s", characteristic->name, block->name,
-                                        block->is_valid ? "" : ", with all else valid"));
+            design_omit(
+                design, answers[i],
+                g_strdup_printf("%s: %s%s", characteristic->name, block->name,
+                                block->is_valid ? ", in a valid test" : ", with all else valid"));
     }
 }
 

@@ -18,10 +18,20 @@ const char *role_name(Role role)
     return names[role];
 }
 
+/* `x & 0xffffffff` is how a formula says that C's unsigned arithmetic wraps. */
+static bool is_wrapping(const Space *space, const Term *term)
+{
+    const Term *mask = terms_get(space->terms, term->operands[1]);
+    return term->op == TERM_BIT_AND && mask->op == TERM_CONSTANT && mask->value >= UINT8_MAX &&
+           (mask->value & (mask->value + 1)) == 0;
+}
+
 /* Fails unless the term is plain arithmetic on numbers and lengths: bits have no neighbours. */
 static bool gather_inputs(const Space *space, TermId id, GArray *inputs)
 {
     const Term *term = terms_get(space->terms, id);
+    if (is_wrapping(space, term))
+        return gather_inputs(space, term->operands[0], inputs);
     if (term->sort.kind == SORT_BOOL || (term->op >= TERM_REMAINDER && term->op <= TERM_BIT_XOR) ||
         term->op == TERM_COMPLEMENT)
         return false;

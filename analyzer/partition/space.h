@@ -111,7 +111,7 @@ typedef struct {
 typedef struct {
     const char *text;
     TermId term;
-    /* The values that it reads are there. */
+    /* The values that it reads are there, and it divides by no 0. */
     TermId guard;
     /* It determines its formula. */
     TermId matters;

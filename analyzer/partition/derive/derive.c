@@ -14,6 +14,7 @@ typedef struct {
     Phrasing phrasing;
     /* The local Variables that are written to anywhere. */
     GHashTable *written;
+    bool reads_contract;
 } Walk;
 
 static char *condition_of(const GPtrArray *reads, const char *formula)
@@ -30,18 +31,22 @@ static char *condition_of(const GPtrArray *reads, const char *formula)
     return when->len ? g_strdup(when->str) : NULL;
 }
 
-static void add_finding(Walk *walk, const Construct *expression, const char *source, uint32_t line)
+static void add_question(Walk *walk, const Construct *expression, const char *source, uint32_t line)
 {
     GPtrArray *operands = walk->derivation->operands.all;
     guint known = operands->len;
     g_ptr_array_set_size(walk->phrasing.reads, 0);
-    Finding finding = {g_strdup(source), expression ? phrase_truth(&walk->phrasing, expression) : NULL,
-                       NULL, line};
-    if (finding.formula)
-        finding.when = condition_of(walk->phrasing.reads, finding.formula);
+    Question question = {.formula = expression ? phrase_truth(&walk->phrasing, expression) : NULL,
+                         .is_requirement = walk->reads_contract,
+                         .line = line};
+    if (question.formula)
+        question.when = condition_of(walk->phrasing.reads, question.formula);
     else
         g_ptr_array_set_size(operands, (gint)known);
-    g_array_append_val(walk->derivation->findings, finding);
+    if (!question.formula && !line && !walk->reads_contract)
+        return;
+    question.source = g_strdup(source);
+    g_array_append_val(walk->derivation->questions, question);
 }
 
 static const Construct *written_object(const Construct *construct)
@@ -69,10 +74,10 @@ static void note_change(const Construct *construct, void *data)
 
 static void add_clause(Walk *walk, const Construct *clause)
 {
-    const Predicate *predicate =
-        &g_array_index(walk->derivation->specimen->unit->predicates, Predicate, clause->clause_of - 1);
+    const Predicate *predicate = &g_array_index(walk->derivation->specimen->unit->predicates,
+                                                Predicate, clause->clause_of - 1);
     const Leaf *leaf = &predicate->clauses[clause->clause];
-    add_finding(walk, clause, leaf->text, leaf->span.start.line);
+    add_question(walk, clause, leaf->text, leaf->span.start.line);
 }
 
 /* A label of a switch on an input is a clause in all but name. */
@@ -82,7 +87,7 @@ static void add_case(Walk *walk, const Construct *value, const Construct *label)
     Construct right = *label;
     left.next = &right;
     Construct test = {CONSTRUCT_BINARY, value->type, &left, .op = TERM_EQUAL};
-    add_finding(walk, &test, "a case of a switch", walk->derivation->function->line);
+    add_question(walk, &test, "a case of a switch", 0);
 }
 
 static void visit(Walk *walk, const Construct *construct, const Construct *switched)
@@ -91,12 +96,17 @@ static void visit(Walk *walk, const Construct *construct, const Construct *switc
         construct_walk(construct, note_change, walk);
     if (construct->clause_of)
         add_clause(walk, construct);
-    if (construct->kind == CONSTRUCT_CASE && switched && construct->child->kind != CONSTRUCT_NOTHING)
+    else if (construct->kind == CONSTRUCT_BINARY && construct->op >= TERM_EQUAL &&
+             !construct->predicate)
+        add_question(walk, construct, "a comparison", 0);
+    if (construct->kind == CONSTRUCT_CASE && switched &&
+        construct->child->kind != CONSTRUCT_NOTHING)
         add_case(walk, switched, construct->child);
     if (construct->kind == CONSTRUCT_DECLARE && construct->variable->is_automatic &&
         construct->child->kind != CONSTRUCT_NOTHING &&
         !g_hash_table_contains(walk->written, construct->variable))
-        g_hash_table_insert(walk->phrasing.definitions, (void *)construct->variable, construct->child);
+        g_hash_table_insert(walk->phrasing.definitions, (void *)construct->variable,
+                            construct->child);
     for (const Construct *child = construct->child; child; child = child->next)
         visit(walk, child, construct->kind == CONSTRUCT_SWITCH ? construct->child : switched);
     note_change(construct, walk);
@@ -110,8 +120,8 @@ static Specimen *read_probe(const Derivation *derivation, const Contract *contra
 {
     const Symbol *function = derivation->function;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "#include \"%s\"\n#include <stddef.h>\nvoid %s(", derivation->specimen->path,
-                    PROBE);
+    g_string_printf(text, "#include \"%s\"\n#include <stddef.h>\nvoid %s(",
+                    derivation->specimen->path, PROBE);
     for (guint i = 0; i < function->parameters->len; i++) {
         const Variable *parameter = symbol_parameter(function, i);
         g_string_append(text, i ? ", " : "");
@@ -120,7 +130,8 @@ static Specimen *read_probe(const Derivation *derivation, const Contract *contra
     g_string_append(text, ")\n{\n");
     for (guint i = 0; i < contract->requirements->len; i++) {
         const Condition *condition = condition_at(contract->requirements, i);
-        g_string_append_printf(text, "if (%s) {}\n", condition->is_quantified ? "1" : condition->code);
+        g_string_append_printf(text, "if (%s) {}\n",
+                               condition->is_quantified ? "1" : condition->code);
     }
     g_string_append(text, "}\n");
     g_autofree char *path = NULL;
@@ -129,7 +140,8 @@ static Specimen *read_probe(const Derivation *derivation, const Contract *contra
         return NULL;
     bool is_written = write(descriptor, text->str, text->len) == (ssize_t)text->len;
     close(descriptor);
-    Specimen *probe = is_written ? specimen_read(derivation->specimen->project, path, flags, NULL) : NULL;
+    Specimen *probe =
+        is_written ? specimen_read(derivation->specimen->project, path, flags, NULL) : NULL;
     g_unlink(path);
     return probe;
 }
@@ -146,19 +158,20 @@ static void add_requirements(Walk *walk, const char *const *flags)
     *operands = (Operands){operands->all, asker, probe ? probe->program : NULL};
     for (guint i = 0; i < contract->requirements->len; i++, test = test ? test->next : NULL) {
         const Condition *condition = condition_at(contract->requirements, i);
-        add_finding(walk, test && !condition->is_quantified ? test->child : NULL, condition->text, 0);
+        add_question(walk, test && !condition->is_quantified ? test->child : NULL, condition->text,
+                     0);
     }
     for (guint i = 0; contract->skips_requirement && i < contract->skipped->len; i++)
-        add_finding(walk, NULL, contract->skipped->pdata[i], 0);
+        add_question(walk, NULL, contract->skipped->pdata[i], 0);
     *operands = (Operands){operands->all, derivation->function, derivation->specimen->program};
     derivation->probe = g_steal_pointer(&probe);
 }
 
-static void finding_clear(Finding *finding)
+static void question_clear(Question *question)
 {
-    g_free(finding->source);
-    g_free(finding->formula);
-    g_free(finding->when);
+    g_free(question->source);
+    g_free(question->formula);
+    g_free(question->when);
 }
 
 static void find_all(Derivation *derivation, const char *const *flags)
@@ -167,8 +180,9 @@ static void find_all(Derivation *derivation, const char *const *flags)
     g_autoptr(GPtrArray) reads = g_ptr_array_new();
     g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    Walk walk = {derivation, {&derivation->operands, changed, definitions, reads}, written};
+    Walk walk = {derivation, {&derivation->operands, changed, definitions, reads}, written, true};
     add_requirements(&walk, flags);
+    walk.reads_contract = false;
     construct_walk(derivation->function->body, note_written_local, &walk);
     visit(&walk, derivation->function->body, NULL);
 }
@@ -177,19 +191,22 @@ Derivation *derivation_new(const Specimen *specimen, const char *name, const cha
                            GError **error)
 {
     const Symbol *function = specimen_function(specimen, name, error);
-    if (!function || (!function->body && !error_set(error, "%s: the body of %s could not be read; "
-                                                           "write a model by hand",
+    if (!function || (!function->body && !error_set(error,
+                                                    "%s: the body of %s could not be read; "
+                                                    "write a model by hand",
                                                     specimen->name, name)))
         return NULL;
     g_autoptr(Derivation) derivation = g_new(Derivation, 1);
     *derivation = (Derivation){specimen, function, operands_new(specimen->program, function),
-                               .findings = g_array_new(FALSE, FALSE, sizeof(Finding))};
-    g_array_set_clear_func(derivation->findings, (GDestroyNotify)finding_clear);
+                               .questions = g_array_new(FALSE, FALSE, sizeof(Question))};
+    g_array_set_clear_func(derivation->questions, (GDestroyNotify)question_clear);
     find_all(derivation, flags);
     if (derivation->operands.all->len > 0)
         return g_steal_pointer(&derivation);
-    error_set(error, "%s: %s has no scalar or pointer parameter and tests no global, so there is "
-                     "nothing to partition", specimen->name, name);
+    error_set(error,
+              "%s: %s has no scalar or pointer parameter and tests no global, so there is "
+              "nothing to partition",
+              specimen->name, name);
     return NULL;
 }
 
@@ -198,7 +215,7 @@ void derivation_free(Derivation *derivation)
     if (!derivation)
         return;
     operands_clear(&derivation->operands);
-    g_array_unref(derivation->findings);
+    g_array_unref(derivation->questions);
     specimen_free(derivation->probe);
     g_free(derivation);
 }

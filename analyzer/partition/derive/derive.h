@@ -4,7 +4,7 @@
 #include "generate/specimen.h"
 #include "partition/derive/operands.h"
 
-/* A clause of the function, or a `requires` of its contract. */
+/* A clause or another comparison of the function, or a `requires` of its contract. */
 typedef struct {
     /* As it was written. */
     char *source;
@@ -12,15 +12,16 @@ typedef struct {
     char *formula;
     /* Where it applies, or NULL for everywhere. */
     char *when;
-    /* 0 for a `requires`. */
+    bool is_requirement;
+    /* 0 unless it is a clause. */
     uint32_t line;
-} Finding;
+} Question;
 
 typedef struct {
     const Specimen *specimen;
     const Symbol *function;
     Operands operands;
-    GArray *findings; /* Finding */
+    GArray *questions; /* Question */
     /* The contract as C, which owns some operands' types; or NULL. */
     Specimen *probe;
 } Derivation;
@@ -31,5 +32,5 @@ Derivation *derivation_new(const Specimen *specimen, const char *function, const
 void derivation_free(Derivation *derivation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Derivation, derivation_free)
 
-/* Returns the model as YAML. A finding whose formula would not read back loses it. */
+/* Returns the model as YAML. One whose formula would not read back loses it. */
 GString *derivation_yaml(Derivation *derivation);

@@ -31,7 +31,8 @@ static bool is_count(const Variable *parameter)
 static const char *find_count(const Symbol *function, guint index)
 {
     guint next = index + 1;
-    while (next < function->parameters->len && type_is_pointer(symbol_parameter(function, next)->type) &&
+    while (next < function->parameters->len &&
+           type_is_pointer(symbol_parameter(function, next)->type) &&
            symbol_parameter(function, next)->type->target->size ==
                symbol_parameter(function, index)->type->target->size)
         next++;
@@ -54,7 +55,8 @@ static void add_parameter(Operands *operands, guint index)
         return;
     const Type *target = parameter->type->target;
     /* A pointer to a record that may change is some object's handle far more often than not. */
-    bool has_elements = target->kind == TYPE_VOID || (target->kind == TYPE_RECORD && target->is_const) ||
+    bool has_elements = target->kind == TYPE_VOID ||
+                        (target->kind == TYPE_RECORD && target->is_const) ||
                         (target->kind == TYPE_SCALAR && !type_is_pointer(target));
     operand->count = has_elements ? find_count(operands->function, index) : NULL;
     if (operand->count)
@@ -132,7 +134,8 @@ char *operands_name(const Operands *operands, const Construct *object)
 
 Operand *operands_reach(Operands *operands, const Construct *object)
 {
-    g_autofree char *name = object->type->kind == TYPE_SCALAR ? operands_name(operands, object) : NULL;
+    g_autofree char *name =
+        object->type->kind == TYPE_SCALAR ? operands_name(operands, object) : NULL;
     Operand *operand = name ? operands_find(operands, name) : NULL;
     if (!name || operand)
         return operand;
@@ -140,7 +143,8 @@ Operand *operands_reach(Operands *operands, const Construct *object)
     for (; holder->kind == CONSTRUCT_MEMBER; holder = holder->child)
         if (holder->field->type && holder->field->type->is_const)
             return NULL;
-    const Operand *parent = pointer_of(holder) ? operands_reach(operands, pointer_of(holder)) : NULL;
+    const Operand *parent =
+        pointer_of(holder) ? operands_reach(operands, pointer_of(holder)) : NULL;
     /* A test makes what a parameter points to without const, and can write to no other such. */
     if (pointer_of(holder) && (!parent || parent->holds != HOLDS_POINTER ||
                                (parent->type->target->is_const && !parent->is_parameter)))

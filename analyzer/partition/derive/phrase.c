@@ -25,6 +25,8 @@ typedef struct {
     bool is_float;
     /* Its type, if it is an enum's. */
     const Type *enumeration;
+    /* Its width, if it is a bit-field. */
+    uint32_t width;
 } Phrase;
 
 typedef struct {
@@ -47,7 +49,8 @@ static G_GNUC_PRINTF(3, 4) Phrase phrase(Speaker *speaker, Binding binding, cons
 
 static const char *bound(Speaker *speaker, Phrase inner, Binding least)
 {
-    return inner.binding >= least ? inner.text : phrase(speaker, BINDS_WORD, "(%s)", inner.text).text;
+    return inner.binding >= least ? inner.text
+                                  : phrase(speaker, BINDS_WORD, "(%s)", inner.text).text;
 }
 
 static Phrase say_number(Speaker *speaker, Sort sort, uint64_t bits, bool is_character)
@@ -129,7 +132,8 @@ static Phrase say_nothingness(Speaker *speaker, const Construct *construct, bool
     const Construct *pointer = construct->child;
     const Operand *string =
         string_at(speaker, pointer->kind == CONSTRUCT_BINARY ? pointer->child : pointer);
-    return string ? phrase(speaker, BINDS_COMPARISON, "len(%s) %s 0", string->name, sign) : (Phrase){0};
+    return string ? phrase(speaker, BINDS_COMPARISON, "len(%s) %s 0", string->name, sign)
+                  : (Phrase){0};
 }
 
 static Phrase say_truth(Speaker *speaker, const Construct *construct)
@@ -162,10 +166,12 @@ static Phrase say_conversion(Speaker *speaker, const Construct *construct)
         return (Phrase){0};
     if (operand->kind == CONSTRUCT_CONSTANT)
         return say_number(speaker, to,
-                          to.kind == SORT_FLOAT ? number_bits(to, number_from_bits(from, operand->bits))
-                                                : sort_extend(from, operand->bits) & sort_mask(to),
+                          to.kind == SORT_FLOAT
+                              ? number_bits(to, number_from_bits(from, operand->bits))
+                              : sort_extend(from, operand->bits) & sort_mask(to),
                           operand->is_character);
     Phrase inner = say(speaker, operand);
+    from.bits = inner.width ? (uint8_t)inner.width : from.bits;
     bool keeps_value = to.kind == SORT_FLOAT || inner.is_truth || inner.enumeration ||
                        (from.kind == to.kind ? from.bits <= to.bits
                                              : from.kind != SORT_SIGNED && from.bits < to.bits);
@@ -210,15 +216,16 @@ static Phrase wrapped(Speaker *speaker, const Construct *construct, Phrase said)
     Sort sort = construct->type->sort;
     bool wraps = construct->op <= TERM_MULTIPLY || construct->op == TERM_SHIFT_LEFT;
     said.is_float = sort.kind == SORT_FLOAT;
-    return wraps && sort.kind == SORT_UNSIGNED && sort.bits < 64 ? masked(speaker, said, sort) : said;
+    return wraps && sort.kind == SORT_UNSIGNED && sort.bits < 64 ? masked(speaker, said, sort)
+                                                                 : said;
 }
 
 static Phrase say_arithmetic(Speaker *speaker, const Construct *construct)
 {
     static const char *const signs[] = {
-        [TERM_ADD] = "+",         [TERM_SUBTRACT] = "-", [TERM_MULTIPLY] = "*",
-        [TERM_DIVIDE] = "/",      [TERM_REMAINDER] = "%", [TERM_SHIFT_LEFT] = "<<",
-        [TERM_SHIFT_RIGHT] = ">>", [TERM_BIT_AND] = "&", [TERM_BIT_OR] = "|",
+        [TERM_ADD] = "+",          [TERM_SUBTRACT] = "-",  [TERM_MULTIPLY] = "*",
+        [TERM_DIVIDE] = "/",       [TERM_REMAINDER] = "%", [TERM_SHIFT_LEFT] = "<<",
+        [TERM_SHIFT_RIGHT] = ">>", [TERM_BIT_AND] = "&",   [TERM_BIT_OR] = "|",
         [TERM_BIT_XOR] = "^"};
     Phrase left = say(speaker, construct->child);
     Phrase right = say(speaker, construct->child->next);
@@ -229,7 +236,8 @@ static Phrase say_arithmetic(Speaker *speaker, const Construct *construct)
                        phrase(speaker, BINDS_WORD, "(%s %s %s)", bound(speaker, left, BINDS_WORD),
                               signs[construct->op], bound(speaker, right, BINDS_WORD)));
     Binding binding = construct->op <= TERM_SUBTRACT ? BINDS_SUM : BINDS_PRODUCT;
-    bool needs_float = construct->type->sort.kind == SORT_FLOAT && !left.is_float && !right.is_float;
+    bool needs_float =
+        construct->type->sort.kind == SORT_FLOAT && !left.is_float && !right.is_float;
     return wrapped(speaker, construct,
                    phrase(speaker, binding, "%s%s %s %s", needs_float ? "1.0 * " : "",
                           bound(speaker, left, needs_float ? BINDS_WORD : binding),
@@ -249,7 +257,8 @@ static Phrase say_unary(Speaker *speaker, const Construct *construct)
         return phrase(speaker, BINDS_COMPARISON, "!(%s)", inner.text);
     return wrapped(speaker, construct,
                    phrase(speaker, BINDS_PRODUCT, *inner.text == '-' ? "%c(%s)" : "%c%s",
-                          construct->op == TERM_NEGATE ? '-' : '~', bound(speaker, inner, BINDS_WORD)));
+                          construct->op == TERM_NEGATE ? '-' : '~',
+                          bound(speaker, inner, BINDS_WORD)));
 }
 
 static Phrase say_logic(Speaker *speaker, const Construct *construct)
@@ -278,9 +287,10 @@ static Phrase say_object(Speaker *speaker, const Construct *object)
 {
     if (definition_of(speaker, object))
         return say(speaker, definition_of(speaker, object));
-    const Symbol *symbol = object->kind == CONSTRUCT_VARIABLE && !object->variable->is_automatic
-                               ? program_symbol(speaker->phrasing->operands->program, object->variable)
-                               : NULL;
+    const Symbol *symbol =
+        object->kind == CONSTRUCT_VARIABLE && !object->variable->is_automatic
+            ? program_symbol(speaker->phrasing->operands->program, object->variable)
+            : NULL;
     if (symbol && symbol->has_initial_bits && object->variable->type->is_const)
         return say_number(speaker, object->type->sort, symbol->initial_bits, false);
     const Operand *operand = read_operand(speaker, object);
@@ -288,6 +298,7 @@ static Phrase say_object(Speaker *speaker, const Construct *object)
         return (Phrase){0};
     Phrase said = phrase(speaker, BINDS_WORD, "%s", operand->name);
     said.is_float = object->type->sort.kind == SORT_FLOAT;
+    said.width = operand->width;
     said.enumeration = operand->type->enumerators ? operand->type : NULL;
     return said;
 }

@@ -24,8 +24,9 @@ static void put_enumerators(GString *out, const Type *type)
         while (all[first].bits != all[i].bits)
             first++;
         if (first == i)
-            g_string_append_printf(out, "%s%s: %.0Lf", i ? ", " : "", all[i].name,
-                                   number_from_bits(type->sort, all[i].bits & sort_mask(type->sort)));
+            g_string_append_printf(
+                out, "%s%s: %.0Lf", i ? ", " : "", all[i].name,
+                number_from_bits(type->sort, all[i].bits & sort_mask(type->sort)));
     }
     g_string_append_c(out, '}');
 }
@@ -43,7 +44,8 @@ static void put_value(GString *out, const Type *type)
         if (sort.kind == SORT_FLOAT)
             g_string_append(out, sort.bits == 32 ? "type: float32" : "type: float");
         else
-            g_string_append_printf(out, "type: %sint%u", sort.kind == SORT_SIGNED ? "" : "u", sort.bits);
+            g_string_append_printf(out, "type: %sint%u", sort.kind == SORT_SIGNED ? "" : "u",
+                                   sort.bits);
         g_string_append_printf(out, ", blocks: {positive: \"> 0\", zero: 0%s}",
                                sort.kind == SORT_UNSIGNED ? "" : ", negative: \"< 0\"");
     }
@@ -64,8 +66,9 @@ static void put_pointer(GString *out, const Operand *operand)
     g_string_append(out, operand->holds == HOLDS_ARRAY
                              ? "type: array"
                              : "type: string, blocks: {many: \"> 1\", one: 1, empty: 0}");
-    g_string_append_printf(out, operand->is_checked ? ", optional: true%.0s" : ", optional: false, error: %s",
-                           unchecked);
+    g_string_append_printf(
+        out, operand->is_checked ? ", optional: true%.0s" : ", optional: false, error: %s",
+        unchecked);
 }
 
 static void put_inputs(GString *out, const Derivation *derivation)
@@ -93,48 +96,51 @@ static void drop_unreadable(Derivation *derivation, const GString *inputs)
 {
     YamlNode *root = yaml_tree_parse(inputs->str, inputs->len, "", NULL);
     g_autoptr(Space) space = root ? space_read(root, NULL) : NULL;
-    for (guint i = 0; space && i < derivation->findings->len; i++) {
-        Finding *finding = &g_array_index(derivation->findings, Finding, i);
-        if (!reads_back(space, root, finding->formula) || !reads_back(space, root, finding->when))
-            g_clear_pointer(&finding->formula, g_free);
+    for (guint i = 0; space && i < derivation->questions->len; i++) {
+        Question *question = &g_array_index(derivation->questions, Question, i);
+        if (!reads_back(space, root, question->formula) || !reads_back(space, root, question->when))
+            g_clear_pointer(&question->formula, g_free);
     }
     yaml_tree_free(root);
 }
 
-static void put_requirement(GString *out, const Finding *finding, guint number)
+static void put_requirement(GString *out, const Question *question, guint number)
 {
-    g_autofree char *broken = g_strdup_printf("!(%s)", finding->formula);
-    g_autofree char *error = g_strdup_printf("breaks requires %s", finding->source);
+    g_autofree char *broken = g_strdup_printf("!(%s)", question->formula);
+    g_autofree char *error = g_strdup_printf("breaks requires %s", question->source);
     g_string_append_printf(out, "  requires %u:\n", number);
-    if (finding->when)
-        put_quoted(out, "    when: ", finding->when, "\n");
-    put_quoted(out, "    blocks:\n      met: ", finding->formula, "\n");
+    if (question->when)
+        put_quoted(out, "    when: ", question->when, "\n");
+    put_quoted(out, "    blocks:\n      met: ", question->formula, "\n");
     put_quoted(out, "      broken: {is: ", broken, ", ");
     put_quoted(out, "error: ", error, "}\n");
 }
 
-static void put_proposition(GString *out, const Finding *finding)
+static void put_proposition(GString *out, const Question *question)
 {
-    put_quoted(out, "  - {is: ", finding->formula, ", ");
-    if (finding->when)
-        put_quoted(out, "when: ", finding->when, ", ");
-    g_string_append_printf(out, "reason: line %u}\n", finding->line);
+    put_quoted(out, "  - {is: ", question->formula, ", ");
+    if (question->when)
+        put_quoted(out, "when: ", question->when, ", ");
+    if (question->line)
+        g_string_append_printf(out, "reason: line %u}\n", question->line);
+    else
+        g_string_append_printf(out, "reason: %s}\n", question->source);
 }
 
-static void put_findings(GString *out, const Derivation *derivation, bool wants_requirements)
+static void put_questions(GString *out, const Derivation *derivation, bool wants_requirements)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < derivation->findings->len; i++) {
-        const Finding *finding = &g_array_index(derivation->findings, Finding, i);
-        if (!finding->formula || (finding->line == 0) != wants_requirements ||
-            !g_hash_table_add(seen, finding->formula))
+    for (guint i = 0; i < derivation->questions->len; i++) {
+        const Question *question = &g_array_index(derivation->questions, Question, i);
+        if (!question->formula || question->is_requirement != wants_requirements ||
+            !g_hash_table_add(seen, question->formula))
             continue;
         if (g_hash_table_size(seen) == 1)
             g_string_append(out, wants_requirements ? "characteristics:\n" : "propositions:\n");
         if (wants_requirements)
-            put_requirement(out, finding, g_hash_table_size(seen));
+            put_requirement(out, question, g_hash_table_size(seen));
         else
-            put_proposition(out, finding);
+            put_proposition(out, question);
     }
 }
 
@@ -148,8 +154,8 @@ static void put_constraint(GString *out, const Operand *operand)
     if (!operand->width || operand->width >= operand->type->sort.bits)
         return;
     Sort sort = {operand->type->sort.kind, (uint8_t)operand->width};
-    g_string_append_printf(out, "  - \"absent(%1$s) || %1$s >= %2$.0Lf && %1$s <= %3$.0Lf\"\n", name,
-                           number_from_bits(sort, number_bits(sort, -0x1p64L)),
+    g_string_append_printf(out, "  - \"absent(%1$s) || %1$s >= %2$.0Lf && %1$s <= %3$.0Lf\"\n",
+                           name, number_from_bits(sort, number_bits(sort, -0x1p64L)),
                            number_from_bits(sort, number_bits(sort, 0x1p64L)));
 }
 
@@ -161,20 +167,21 @@ GString *derivation_yaml(Derivation *derivation)
     g_string_append(out, ". Edit this, and give it back with --model.\n");
     put_inputs(out, derivation);
     drop_unreadable(derivation, out);
-    put_findings(out, derivation, false);
-    put_findings(out, derivation, true);
+    put_questions(out, derivation, false);
+    put_questions(out, derivation, true);
     g_autoptr(GString) constraints = g_string_new(NULL);
     for (guint i = 0; i < derivation->operands.all->len; i++)
         put_constraint(constraints, derivation->operands.all->pdata[i]);
     if (constraints->len)
         g_string_append_printf(out, "constraints:\n%s", constraints->str);
-    for (guint i = 0; i < derivation->findings->len; i++) {
-        const Finding *finding = &g_array_index(derivation->findings, Finding, i);
-        if (finding->formula)
+    for (guint i = 0; i < derivation->questions->len; i++) {
+        const Question *question = &g_array_index(derivation->questions, Question, i);
+        if (question->formula)
             continue;
-        g_string_append_printf(out, finding->line ? "# Left out, line %u: " : "# Left out, requires: %.0u",
-                               finding->line);
-        text_append_visible(out, finding->source);
+        g_string_append(out, question->is_requirement ? "# Left out, requires " : "# Left out, ");
+        if (question->line)
+            g_string_append_printf(out, "line %u: ", question->line);
+        text_append_visible(out, question->source);
         g_string_append_c(out, '\n');
     }
     return out;

@@ -5,6 +5,7 @@
 #include "partition/number.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { FIRST_TYPICAL = 8 };
 enum { WORK_PER_TERM = 8, WORK_PER_REDUCTION = 8, WORK_PER_SEARCH = 20, WORK_PER_SOLVE = 200000 };
@@ -196,7 +197,9 @@ static const uint64_t *solve_part(const Attempt *attempt, const GArray *goals, u
         answer = ANSWER_POSSIBLE;
     if (answer == ANSWER_UNKNOWN) {
         *work += WORK_PER_SOLVE;
-        answer = prover_check(group->prover, alone.to, size, own, cells);
+        answer = sweep_box(alone.to, size, own, cells);
+ if (answer == ANSWER_UNKNOWN)
+ answer = prover_check(group->prover, alone.to, size, own, cells);
         if (answer == ANSWER_POSSIBLE)
             search_tidy(alone.to, (const Goal *)own->data, own->len, cells);
     }
@@ -243,6 +246,24 @@ static Answer search(const Attempt *attempt, const GArray *goals, uint64_t *work
     return is_borne_out ? answer : ANSWER_UNKNOWN;
 }
 
+/* An input that may be absent says more in a test if it is there. */
+static Answer search_with_values(const Attempt *attempt, const GArray *goals, uint64_t *work)
+{
+    size_t size = group_size(attempt->group);
+    g_autofree uint64_t *cells = g_memdup2(attempt->cells, size * sizeof *cells);
+    g_autofree bool *is_fixed = g_memdup2(attempt->is_fixed, size * sizeof *is_fixed);
+    bool has_free_forms = false;
+    for (size_t cell = 1 + CELL_FORM; cell < size; cell += CELLS_PER_INPUT) {
+        has_free_forms = has_free_forms || !is_fixed[cell];
+        attempt->is_fixed[cell] = true;
+    }
+    if (has_free_forms && search(attempt, goals, work) == ANSWER_POSSIBLE)
+        return ANSWER_POSSIBLE;
+    memcpy(attempt->cells, cells, size * sizeof *cells);
+    memcpy(attempt->is_fixed, is_fixed, size * sizeof *is_fixed);
+    return search(attempt, goals, work);
+}
+
 Answer group_solve(Group *group, const GArray *goals, bool wants_typical, uint64_t *cells,
                    uint64_t *work)
 {
@@ -257,7 +278,8 @@ Answer group_solve(Group *group, const GArray *goals, bool wants_typical, uint64
     if (answer != ANSWER_POSSIBLE && evaluate(&attempt, true) == ANSWER_IMPOSSIBLE)
         return ANSWER_IMPOSSIBLE;
     if (answer != ANSWER_POSSIBLE) {
-        answer = search(&attempt, goals, work);
+        answer = wants_typical ? search_with_values(&attempt, goals, work)
+                               : search(&attempt, goals, work);
         if (answer == ANSWER_POSSIBLE && wants_typical)
             settle(&attempt);
     }

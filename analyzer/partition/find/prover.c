@@ -24,7 +24,8 @@ static void assert_goals(Prover *prover, const GArray *goals)
 static bool fails_for_any_floats(Prover *prover, Reduction copying, size_t exact_count,
                                  const GArray *goals)
 {
-    copying.frees_floats = true;
+    g_autofree Bounds *bounds = bounds_find(copying.from, copying.cell_count, goals);
+ copying.float_bounds = bounds;
     g_autoptr(GArray) loose = reduce_goals(&copying, goals);
     if (loose->len == exact_count)
         return false;

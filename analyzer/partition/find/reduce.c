@@ -70,14 +70,18 @@ static TermId fold(const Copying *copying, const Term *original, Term term)
     return value.is_defined ? terms_constant(terms, term.sort, value.bits) : terms_add(terms, term);
 }
 
-static TermId free_float(Copying *copying, TermId id)
+static TermId free_float(Copying *copying, TermId id, Bounds bounds)
 {
     Terms *terms = copying->reduction->to;
     const Term *term = terms_get(terms, id);
     if (term->sort.kind != SORT_FLOAT || term->op < TERM_ADD || term->op > TERM_DIVIDE)
         return id;
     TermId any = terms_add(terms, (Term){TERM_INPUT, term->sort, .value = ~(uint64_t)id});
-    conjuncts_add(copying->goals, terms, terms_binary(terms, TERM_EQUAL, any, any), true);
+    Sort sort = terms_get(terms, any)->sort;
+    TermId low = terms_constant(terms, sort, sort_float_bits(sort, (double)bounds.low));
+    TermId high = terms_constant(terms, sort, sort_float_bits(sort, (double)bounds.high));
+    conjuncts_add(copying->goals, terms, terms_binary(terms, TERM_LESS_EQUAL, low, any), true);
+    conjuncts_add(copying->goals, terms, terms_binary(terms, TERM_LESS_EQUAL, any, high), true);
     return any;
 }
 
@@ -96,7 +100,8 @@ static TermId copy(Copying *copying, TermId id)
     for (size_t i = 0; i < G_N_ELEMENTS(term.operands) && term.operands[i]; i++)
         term.operands[i] = copy(copying, term.operands[i]);
     made = fold(copying, &original, term);
-    made = reduction->frees_floats ? free_float(copying, made) : made;
+    if (reduction->float_bounds)
+ made = free_float(copying, made, reduction->float_bounds[id]);
     g_hash_table_insert(copying->copies, GUINT_TO_POINTER(id), GUINT_TO_POINTER(made));
     return made;
 }

@@ -3,7 +3,7 @@
  * The terms that are copied from begin with the cells, below `cell_count`. */
 #pragma once
 
-#include "solve/search.h"
+#include "partition/find/bounds.h"
 
 typedef struct {
     const Terms *from;
@@ -12,9 +12,9 @@ typedef struct {
     /* The cells that become constants, and their values. May be NULL. */
     const bool *is_fixed;
     const uint64_t *cells;
-    /* Each result of float arithmetic becomes any number at all. What cannot hold even so never
-     * does, and that is far quicker to prove. */
-    bool frees_floats;
+    /* Unless NULL, each result of float arithmetic becomes any number within these. What cannot
+     * hold even so never does, and that is far quicker to prove. */
+    const Bounds *float_bounds;
 } Reduction;
 
 /* Returns a set with only the cells. */

@@ -1,12 +1,16 @@
-/* Decides goals that only compare one cell with constants. Private to the finder.
- *
- * Such goals have one outcome between two constants, so it is enough to try each constant and
- * its neighbours. Most models then need no solver. */
+/* Decides simple goals by trying values, so that most models need no solver. Private to the
+ * finder. */
 #pragma once
 
 #include "solve/search.h"
 #include "solve/solver.h"
 
-/* `terms` holds the cells, and then only what the goals need. Sets the one cell, if it is not
- * right already. Goals of any other kind give ANSWER_UNKNOWN. */
+/* Goals that only compare one cell with constants have one outcome between two constants, so it is
+ * enough to try each and its neighbours. Goals of any other kind give ANSWER_UNKNOWN.
+ *
+ * `terms` holds the cells, and then only what the goals need. */
 Answer sweep_cell(const Terms *terms, size_t cell_count, const GArray *goals, uint64_t *cells);
+
+/* The same for goals of any kind, if they confine their cells to few whole numbers in all. The
+ * solver is slow at products and quotients, however small their operands. */
+Answer sweep_box(const Terms *terms, size_t cell_count, const GArray *goals, uint64_t *cells);

@@ -13,6 +13,7 @@ typedef struct {
     /* A sure mistake; and one that is so only if the clause cannot be read. */
     const char *mistake;
     const char *doubt;
+    bool names_proposition;
 } Resolver;
 
 const char *model_place(Space *space, const YamlNode *node)
@@ -151,8 +152,10 @@ static TermId resolve(const char *name, NameUse use, TermId peer, void *data)
     const Characteristic *named = space_find(space, name);
     for (guint i = 0; named && named->proposition && i < named->inputs->len; i++)
         mention(resolver, g_array_index(named->inputs, uint32_t, i));
-    if (named && named->proposition)
+    if (named && named->proposition) {
+        resolver->names_proposition = true;
         return named->proposition;
+    }
     if (strcmp(name, "NULL") == 0)
         return terms_constant(space->terms, (Sort){SORT_SIGNED, 64}, 0);
     id = resolve_call(resolver, name);
@@ -192,6 +195,22 @@ static const Input *misused_symbol(const Space *space, TermId first)
     return NULL;
 }
 
+/* Were a division by 0 left undefined, no test could have that divisor. */
+static TermId guard_operands(Space *space, TermId id, TermId guard)
+{
+    Term term = *terms_get(space->terms, id);
+    for (size_t i = 0; i < G_N_ELEMENTS(term.operands) && term.operands[i]; i++)
+        guard = guard_operands(space, term.operands[i], guard);
+    TermId second = term.operands[1];
+    if (!second || terms_get(space->terms, second)->op == TERM_CONSTANT)
+        return guard;
+    if (term.op == TERM_DIVIDE || term.op == TERM_REMAINDER)
+        return space_and(space, guard, space_not(space, space_equals(space, second, 0)));
+    if (term.op == TERM_SHIFT_LEFT || term.op == TERM_SHIFT_RIGHT)
+        return space_and(space, guard, space_within(space, second, 0, term.sort.bits - 2U));
+    return guard;
+}
+
 static bool fail(const FormulaContext *context, GError **error, const char *message)
 {
     return yaml_tree_fail(context->node, error, "%s", model_formula_text(context, message));
@@ -201,7 +220,7 @@ static bool read_clause(const FormulaContext *context, const char *text, Clause 
                         GError **error)
 {
     Space *space = context->space;
-    Resolver resolver = {context, space, terms_truth(space->terms, true), NULL, NULL};
+    Resolver resolver = {context, space, terms_truth(space->terms, true), .mistake = NULL};
     TermId first = terms_count(space->terms);
     g_autoptr(GError) cause = NULL;
     TermId term = parse_clause_term(space->terms, text, &(Names){resolve, &resolver}, &cause);
@@ -217,7 +236,9 @@ static bool read_clause(const FormulaContext *context, const char *text, Clause 
                                 "==, != or in (...)%s",
                                 input->name, text,
                                 input->kind == KIND_STRING ? ", or use len(...)" : ""));
-    *clause = (Clause){model_formula_text(context, text), term, resolver.guard, 0, context->owner};
+    TermId guard =
+        resolver.names_proposition ? resolver.guard : guard_operands(space, term, resolver.guard);
+    *clause = (Clause){model_formula_text(context, text), term, guard, 0, context->owner};
     return true;
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     GArray *inputs;
 } FormulaContext;
 
-/* Returns a Boolean term, or 0. A clause on a value that is not there is false. */
+/* Returns a Boolean term, or 0. A clause is false if it reads an absent value or divides by 0. */
 TermId model_formula(const FormulaContext *context, const char *text, GError **error);
 
 /* Returns the text with the subject's own name in it. It lives as long as the space. */

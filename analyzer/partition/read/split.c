@@ -286,7 +286,7 @@ static bool read_absence(Split *split)
     if (is_optional) {
         add_valid(split, "absent", NULL, absent);
         input->domain = space_or(space, input->domain, absent);
-    } else if (!space->is_typed) {
+    } else if (!space->is_typed || yaml_tree_get(split->node, "optional")) {
         add_invalid(split, "absent", NULL, absent);
     }
     return true;
@@ -342,7 +342,10 @@ bool input_split(Space *space, Input *input, const YamlNode *node, GError **erro
         block->reason = block->reason ? block->reason : reason;
         block->expect = block->expect || block->is_valid ? block->expect : refusal;
     }
-    own->valid =
-        own->scope ? space_and(space, input->domain, space_any_valid(space, own)) : input->domain;
+    /* The written blocks will be checked to be complete, so only the invalid ones matter. */
+    own->valid = input->domain;
+    for (guint i = 0; i < own->blocks->len; i++)
+        if (block_at(own, i)->place && !block_at(own, i)->is_valid)
+            own->valid = space_and(space, own->valid, space_not(space, block_at(own, i)->term));
     return true;
 }

@@ -23,7 +23,8 @@ static const Operand *operand_of(const Writer *writer, const Input *input)
 
 static char *element_spelling(const Type *target)
 {
-    char *spelling = target->size > 0 && target->kind != TYPE_VOID ? spelling_unqualified(target) : NULL;
+    char *spelling =
+        target->size > 0 && target->kind != TYPE_VOID ? spelling_unqualified(target) : NULL;
     return spelling ? spelling : g_strdup("unsigned char");
 }
 
@@ -35,6 +36,8 @@ static char *pointer_code(const Writer *writer, const Operand *operand)
         const Stub *stub = stubs_callback(writer->stubs, target);
         return g_strdup(stub ? stub->name : "0");
     }
+    if (target->spelling && strcmp(target->spelling, "struct _IO_FILE") == 0)
+        return g_strdup("tmpfile()");
     if (operand->is_parameter && target->size > 0 && target->kind != TYPE_VOID && target->spelling)
         return NULL;
     return g_strdup_printf("(void *)(long long[%" PRIu64 "]){0}", MAX(2 * target->size, 64));
@@ -49,7 +52,10 @@ static char *array_code(const Writer *writer, const Input *input, const Row *row
     g_string_printf(code, "(%s[%u]){", spelling, MAX(elements->len, 1));
     bool has_numbers = elements->len > 0 && target->kind != TYPE_RECORD;
     for (guint i = 0; has_numbers && i < elements->len; i++)
-        g_string_append_printf(code, "%s%" PRId64, i == 0 ? "" : i % 16 ? ", " : ",\n    ",
+        g_string_append_printf(code, "%s%" PRId64,
+                               i == 0   ? ""
+                               : i % 16 ? ", "
+                                        : ",\n    ",
                                g_array_index(elements, int64_t, i));
     return g_string_free(g_string_append(code, has_numbers ? "}" : "0}"), FALSE);
 }
@@ -152,8 +158,10 @@ static bool check_input(const Writer *writer, const Input *input, GError **error
     bool is_known = program_find(writer->derivation->specimen->program, root) != NULL;
     for (guint i = 0; i < writer->derivation->function->parameters->len; i++)
         is_known |= strcmp(symbol_parameter(writer->derivation->function, i)->name, root) == 0;
-    return is_known || error_set(error, "%s: %s is neither a parameter of %s nor a global; rename or "
-                                        "remove it", input->own->place, root, function);
+    return is_known || error_set(error,
+                                 "%s: %s is neither a parameter of %s nor a global; rename or "
+                                 "remove it",
+                                 input->own->place, root, function);
 }
 
 GString *design_suite(const Design *design, const Derivation *derivation, Framework framework,
