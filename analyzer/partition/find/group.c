@@ -198,8 +198,8 @@ static const uint64_t *solve_part(const Attempt *attempt, const GArray *goals, u
     if (answer == ANSWER_UNKNOWN) {
         *work += WORK_PER_SOLVE;
         answer = sweep_box(alone.to, size, own, cells);
- if (answer == ANSWER_UNKNOWN)
- answer = prover_check(group->prover, alone.to, size, own, cells);
+        if (answer == ANSWER_UNKNOWN)
+            answer = prover_check(group->prover, alone.to, size, own, cells);
         if (answer == ANSWER_POSSIBLE)
             search_tidy(alone.to, (const Goal *)own->data, own->len, cells);
     }

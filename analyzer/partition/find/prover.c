@@ -25,7 +25,7 @@ static bool fails_for_any_floats(Prover *prover, Reduction copying, size_t exact
                                  const GArray *goals)
 {
     g_autofree Bounds *bounds = bounds_find(copying.from, copying.cell_count, goals);
- copying.float_bounds = bounds;
+    copying.float_bounds = bounds;
     g_autoptr(GArray) loose = reduce_goals(&copying, goals);
     if (loose->len == exact_count)
         return false;

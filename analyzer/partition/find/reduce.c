@@ -101,7 +101,7 @@ static TermId copy(Copying *copying, TermId id)
         term.operands[i] = copy(copying, term.operands[i]);
     made = fold(copying, &original, term);
     if (reduction->float_bounds)
- made = free_float(copying, made, reduction->float_bounds[id]);
+        made = free_float(copying, made, reduction->float_bounds[id]);
     g_hash_table_insert(copying->copies, GUINT_TO_POINTER(id), GUINT_TO_POINTER(made));
     return made;
 }

@@ -96,7 +96,8 @@ Answer sweep_box(const Terms *terms, size_t cell_count, const GArray *goals, uin
         for (guint i = 0, rest = point; i < read->len; i++) {
             TermId cell = g_array_index(read, TermId, i);
             uint32_t width = (uint32_t)(bounds[cell].high - bounds[cell].low) + 1;
-            cells[cell] = number_bits(terms_get(terms, cell)->sort, bounds[cell].low + rest % width);
+            cells[cell] =
+                number_bits(terms_get(terms, cell)->sort, bounds[cell].low + rest % width);
             values[cell] = (Value){cells[cell], true, true};
             rest /= width;
         }
