@@ -5,6 +5,7 @@
 #include "coverage/selection.h"
 #include "partition/read/existing.h"
 #include "partition/read/read.h"
+#include "partition/rows.h"
 #include "partition/write/suite.h"
 #include "partition/write/write.h"
 
@@ -189,6 +190,14 @@ static bool emit(const void *data, FILE *out, GError **error)
 /* CSV and C have no place for these. */
 static void note_omissions(const Design *design)
 {
+    uint32_t invalid = 0;
+    const Row *first = NULL;
+    for (guint i = 0; i < design->set_sizes[SET_EXISTING]; i++)
+        if (!row_is_valid(design->rows->pdata[i]) && invalid++ == 0)
+            first = design->rows->pdata[i];
+    if (first)
+        cli_note("existing tests that are not valid: %u, the first on line %u; the text format says why",
+                 invalid, first->number);
     for (guint i = 0; i < design->unknown.texts->len; i++)
         cli_note("neither found nor proved infeasible: %s",
                  (const char *)design->unknown.texts->pdata[i]);

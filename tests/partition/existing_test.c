@@ -71,6 +71,8 @@ END_TEST
 
 static const char *const mistakes[][2] = {
     {"code,wieght\n", "t.csv:1: no column is named weight; rename 'wieght'"},
+    {"code,weight\nNo,1\n", "t.csv:2: column 1 (code): 'No' is not a value, but 'no' is"},
+    {"code,weight\nno,#DIV/0!\n", "t.csv:2: column 2 (weight): #DIV/0! is a spreadsheet's error"},
     {"010,1.5\n", "t.csv:1: there is no header"},
     {"code,weight\n10,1.5\n", "t.csv:2: column 1 (code): '10' is not a value, but '010' is"},
     {"code;weight\n010;1,234\n",

@@ -27,9 +27,7 @@ const char *cell_unescape(const char *field)
 
 char *cell_trim(const char *field)
 {
-    GString *text = g_string_new(field);
-    g_string_replace(text, "\u00a0", " ", 0);
-    return g_strstrip(g_string_free(text, FALSE));
+    return g_strstrip(g_utf8_normalize(field, -1, G_NORMALIZE_NFKC));
 }
 
 /* What is written has its control characters as escapes. */
@@ -104,6 +102,25 @@ static bool read_number(const Field *reading, const char *field)
     return true;
 }
 
+/* `Linux` or `linux.` is far more often a slip than a negative test. */
+static bool is_near(const char *field, const char *text)
+{
+    g_autofree char *one = g_utf8_casefold(field, -1);
+    g_autofree char *other = g_utf8_casefold(text, -1);
+    return g_str_has_prefix(one, other) && matches("^[.,;]?$", one + strlen(other));
+}
+
+static bool check_not_near(const Field *reading, const char *field)
+{
+    for (guint i = 0; i < reading->input->choices->len; i++) {
+        const char *text = g_array_index(reading->input->choices, Choice, i).text;
+        if (is_near(field, text))
+            return error_set(reading->error, "'%s' is not a value, but '%s' is; write that, or list "
+                                             "it under 'invalid' in the model", field, text);
+    }
+    return true;
+}
+
 static bool read_choice(const Field *reading, const char *field)
 {
     const Input *input = reading->input;
@@ -127,7 +144,7 @@ static bool read_choice(const Field *reading, const char *field)
                              field, choice.text);
     }
     reading->own[CELL_FORM] = FORM_WRONG_TYPE;
-    return !is_doubtful || input->is_symbolic || fail_doubtful(reading, field);
+    return is_doubtful && !input->is_symbolic ? fail_doubtful(reading, field) : check_not_near(reading, field);
 }
 
 static void read_truth(const Field *reading, const char *field)
@@ -191,6 +208,8 @@ bool cell_read(const Space *space, const Input *input, const char *field, bool h
     }
     const Choice *choice = input->kind == KIND_CHOICE ? find_choice(input, field) : NULL;
     g_autofree char *bare = cell_trim(field);
+    if (!choice && *bare == '#' && matches("^#(N/A|[A-Z/0]+[!?])$", bare))
+        return error_set(error, "%s is a spreadsheet's error; mend the cell's formula", bare);
     if (choice)
         reading.own[CELL_VALUE] = choice->bits;
     else if (strcmp(bare, VALUE_ABSENT) == 0 || (!*bare && input->kind != KIND_STRING))
