@@ -59,7 +59,7 @@ static const Option options[] = {
     {.name = "framework",
      .value = "NAME",
      .choices = framework_name_at,
-     .help = "for --format check: 'none' writes plain C (default check)"},
+     .help = "what the C suite uses (default check)"},
     OPTION_OUTPUT,
     {0},
 };
@@ -196,8 +196,9 @@ static void note_omissions(const Design *design)
         if (!row_is_valid(design->rows->pdata[i]) && invalid++ == 0)
             first = design->rows->pdata[i];
     if (first)
-        cli_note("existing tests that are not valid: %u, the first on line %u; the text format says why",
-                 invalid, first->number);
+        cli_note(
+            "existing tests that are not valid: %u, the first on line %u; the text format says why",
+            invalid, first->number);
     for (guint i = 0; i < design->unknown.texts->len; i++)
         cli_note("neither found nor proved infeasible: %s",
                  (const char *)design->unknown.texts->pdata[i]);
@@ -292,7 +293,7 @@ static int run(const Arguments *arguments)
 const Command partition_command = {
     .name = "partition",
     .summary = "design tests from classes, boundaries and combinations of inputs",
-    .usage = "MODEL.yaml | FILE.c --function NAME [OPTIONS] [-- COMPILER_FLAGS]",
+    .usage = "MODEL.yaml | FILE.c [OPTIONS] [-- COMPILER_FLAGS]",
     .description = "Splits each input's values into blocks, checks that those neither overlap nor\n"
                    "leave gaps, and lists tests. The plan has positive tests that cover each pair\n"
                    "of blocks, boundary tests, and negative tests with one invalid value each.\n"

@@ -11,7 +11,9 @@ bool alphabet_read(Input *input, const char *text)
     if (all[is_bracketed] == '^' && count > 1 + is_bracketed)
         return false;
     for (glong i = is_bracketed; i < count; i++) {
-        if (all[i] == '\\' && i + 1 < count && g_unichar_isalnum(all[++i]))
+        bool is_escaped = all[i] == '\\' && i + 1 < count;
+        i += is_escaped;
+        if (is_escaped && g_unichar_isalnum(all[i]))
             return false;
         gunichar range[] = {all[i], all[i]};
         if (i + 2 < count && all[i + 1] == '-')

@@ -17,7 +17,7 @@ static void add_column(Columns *columns, Characteristic *characteristic)
 {
     g_autoptr(GArray) blocks = rows_new();
     const Answer *answers = design_answers(columns->design, characteristic);
-    for (Level i = 0; i < characteristic->blocks->len; i++)
+    for (Level i = 0; i < (Level)characteristic->blocks->len; i++)
         if (block_at(characteristic, i)->is_valid && answers[i] == ANSWER_POSSIBLE)
             g_array_append_val(blocks, i);
     if (blocks->len < 2)
@@ -94,7 +94,7 @@ const Block *columns_block(const Columns *columns, uint32_t column, Level level)
 Level columns_level(const Columns *columns, uint32_t column, Level block)
 {
     const GArray *blocks = columns->blocks->pdata[column];
-    for (Level level = 0; level < blocks->len; level++)
+    for (Level level = 0; level < (Level)blocks->len; level++)
         if (g_array_index(blocks, Level, level) == block)
             return level;
     return LEVEL_FREE;

@@ -155,7 +155,7 @@ Characteristic *space_find(const Space *space, const char *name);
 Input *space_find_input(const Space *space, const char *name);
 
 /* Returns the input whose cell a term is, through any conversions, or NULL. */
-Input *space_input_of(const Space *space, TermId term, CellRole *role);
+Input *space_input_of(const Space *space, TermId id, CellRole *role);
 
 /* Adds an input's index to a set of them. */
 void input_set_add(GArray *set, uint32_t index);

@@ -38,7 +38,7 @@ static void add(const Space *space, Input *input, long double number)
 
 static void add_between(const Space *space, Input *input, const long double *sorted, size_t count)
 {
-    enum { WIDE = 1000 };
+    static const long double wide = 1000;
     g_autoptr(GArray) intervals = g_array_new(FALSE, FALSE, sizeof(Interval));
     for (size_t i = 1; i < count; i++)
         if (sorted[i] - sorted[i - 1] > (input->kind == KIND_FLOAT ? 0 : 1))
@@ -50,7 +50,7 @@ static void add_between(const Space *space, Input *input, const long double *sor
         long double width = interval.high - interval.low;
         bool holds_usual = interval.low + 1 < usual && usual < interval.high - 1;
         add(space, input,
-            holds_usual && (width > WIDE || input_has_length(input))
+            holds_usual && (width > wide || input_has_length(input))
                 ? usual
                 : number_rounded(interval.low + width / 2, width / 8));
     }

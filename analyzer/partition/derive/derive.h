@@ -27,7 +27,7 @@ typedef struct {
 } Derivation;
 
 /* The specimen, read with these `flags`, must outlive the result. */
-Derivation *derivation_new(const Specimen *specimen, const char *function, const char *const *flags,
+Derivation *derivation_new(const Specimen *specimen, const char *name, const char *const *flags,
                            GError **error);
 void derivation_free(Derivation *derivation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Derivation, derivation_free)

@@ -151,8 +151,8 @@ static void add_background(Finder *finder, Group *group, const Query *query)
     }
     for (guint i = 0; !query->ignores_blocks && i < group->characteristics->len; i++) {
         const Characteristic *characteristic = group->characteristics->pdata[i];
-        if (characteristic != query->fault)
-            add_goal(finder, group, characteristic->valid);
+        conjuncts_add(finder->goals, group->terms, copy_term(finder, group, characteristic->valid),
+                      characteristic != query->fault);
     }
     for (guint i = 0; i < group->constraints->len; i++) {
         const Constraint *constraint = group->constraints->pdata[i];

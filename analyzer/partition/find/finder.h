@@ -13,9 +13,9 @@ typedef struct {
     /* Boolean terms, each within one group. The constraints hold too, and all is valid. */
     const TermId *goals;
     size_t count;
-    /* This characteristic need not be valid. */
+    /* This characteristic is not valid. */
     const Characteristic *fault;
-    /* Nor need the constraints on its inputs hold. */
+    /* The constraints on its inputs need not hold. */
     bool relaxes;
     /* Leaves out what the written blocks say of validity, in order to check those blocks. */
     bool ignores_blocks;

@@ -80,7 +80,7 @@ static GArray *cells_read(const Terms *terms, size_t cell_count, const GArray *g
 
 Answer sweep_box(const Terms *terms, size_t cell_count, const GArray *goals, uint64_t *cells)
 {
-    enum { MAX_POINTS = 1 << 16 };
+    static const long double most_points = 1 << 16;
     g_autofree Bounds *bounds = bounds_find(terms, cell_count, goals);
     g_autoptr(GArray) read = cells_read(terms, cell_count, goals);
     long double count = 1;
@@ -88,7 +88,7 @@ Answer sweep_box(const Terms *terms, size_t cell_count, const GArray *goals, uin
         TermId cell = g_array_index(read, TermId, i);
         bounds[cell] = (Bounds){ceill(bounds[cell].low), floorl(bounds[cell].high)};
         count *= MAX(bounds[cell].high - bounds[cell].low + 1, 0);
-        if (terms_get(terms, cell)->sort.kind == SORT_FLOAT || count > MAX_POINTS)
+        if (terms_get(terms, cell)->sort.kind == SORT_FLOAT || count > most_points)
             return ANSWER_UNKNOWN;
     }
     g_autofree Value *values = g_new0(Value, terms_count(terms));

@@ -115,8 +115,10 @@ static bool check_not_near(const Field *reading, const char *field)
     for (guint i = 0; i < reading->input->choices->len; i++) {
         const char *text = g_array_index(reading->input->choices, Choice, i).text;
         if (is_near(field, text))
-            return error_set(reading->error, "'%s' is not a value, but '%s' is; write that, or list "
-                                             "it under 'invalid' in the model", field, text);
+            return error_set(reading->error,
+                             "'%s' is not a value, but '%s' is; write that, or list "
+                             "it under 'invalid' in the model",
+                             field, text);
     }
     return true;
 }
@@ -144,7 +146,8 @@ static bool read_choice(const Field *reading, const char *field)
                              field, choice.text);
     }
     reading->own[CELL_FORM] = FORM_WRONG_TYPE;
-    return is_doubtful && !input->is_symbolic ? fail_doubtful(reading, field) : check_not_near(reading, field);
+    return is_doubtful && !input->is_symbolic ? fail_doubtful(reading, field)
+                                              : check_not_near(reading, field);
 }
 
 static void read_truth(const Field *reading, const char *field)

@@ -11,5 +11,6 @@ bool cell_read(const Space *space, const Input *input, const char *field, bool h
 /* Skips the apostrophe that keeps a spreadsheet from taking text for a formula. */
 const char *cell_unescape(const char *field);
 
-/* Returns the text with plain letters and digits for wide ones, and no spaces at its ends. The caller frees it. */
+/* Returns the text with plain letters and digits for wide ones, and no spaces at its ends. The
+ * caller frees it. */
 char *cell_trim(const char *field);

@@ -123,7 +123,8 @@ static bool read_records(Sheet *sheet, const char *text, GError **error)
         sheet->delimiter = *delimiter;
         split(sheet, text);
         guint count = find_header(sheet);
-        best = count > most ? *delimiter : best;
+        if (count > most)
+            best = *delimiter;
         most = MAX(most, count);
     }
     sheet->delimiter = best;

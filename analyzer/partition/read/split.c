@@ -69,7 +69,8 @@ static bool add_gap(Split *split, const Range *before, Range range)
 static bool check_length(Split *split, Range range)
 {
     const char *last = range.high ? range.high : range.low;
-    if (number_of(last) > SPACE_MAX_LENGTH / 2.0L || number_of(range.low ? range.low : last) < 0)
+    if (number_of(last) > (long double)SPACE_MAX_LENGTH / 2 ||
+        number_of(range.low ? range.low : last) < 0)
         return yaml_tree_fail(split->context.node, split->error, "a length runs from 0 to %d",
                               SPACE_MAX_LENGTH / 2);
     return true;

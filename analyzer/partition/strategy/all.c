@@ -77,19 +77,22 @@ static double sample_count(Walk *walk, const Factor *factor, uint64_t *dice)
  * chance that most samples are twenty times too high is below one in a million. */
 static double estimate_excess(Walk *walk, const Factor *factor)
 {
-    enum { SAMPLES = 15, MARGIN = 20 };
+    enum { SAMPLES = 15 };
+    static const double far = 20 * DESIGN_MAX_ROWS;
     double most = 1;
     for (size_t i = 0; i < factor->members->len; i++)
         most *= walk->columns->shape.sizes[member(factor, i)];
     uint64_t dice = 1;
     double sum = 0;
-    size_t low = most > MARGIN * DESIGN_MAX_ROWS ? 0 : SAMPLES;
+    size_t low = most > far ? 0 : SAMPLES;
     for (size_t i = 0; i < SAMPLES && low <= SAMPLES / 2; i++) {
         double count = sample_count(walk, factor, &dice);
         sum += count;
-        low += count <= MARGIN * DESIGN_MAX_ROWS;
+        low += count <= far;
     }
-    return low <= SAMPLES / 2 ? (double)number_rounded(sum / SAMPLES, sum / SAMPLES / 4) : 0;
+    return low <= SAMPLES / 2
+               ? (double)number_rounded(sum / (double)SAMPLES, sum / (double)SAMPLES / 4)
+               : 0;
 }
 
 static void factor_clear(Factor *factor)
@@ -148,7 +151,7 @@ static bool combine_all(Design *design, bool propositions_only, GError **error)
     for (guint i = 0; i < factors->len; i++) {
         Factor *factor = &g_array_index(factors, Factor, i);
         /* Past the limit, only what costs nothing is still counted. */
-        bool is_skipped = count > DESIGN_MAX_ROWS && factor->members->len > 1;
+        bool is_skipped = count > (double)DESIGN_MAX_ROWS && factor->members->len > 1;
         double excess = is_skipped ? 1 : estimate_excess(&walk, factor);
         if (excess == 0)
             walk_from(&walk, factor, 0);
@@ -158,7 +161,7 @@ static bool combine_all(Design *design, bool propositions_only, GError **error)
             bound = "about ";
         count *= excess > 0 ? excess : (double)factor->count;
     }
-    if (count > DESIGN_MAX_ROWS)
+    if (count > (double)DESIGN_MAX_ROWS)
         return columns_refuse(columns, bound, count, "rows", DESIGN_MAX_ROWS, error);
     Share *share = &design->shares[MEASURE_COMBINATIONS];
     *share = (Share){true, .before = g_hash_table_size(columns->taken), .total = (uint64_t)count};

@@ -130,7 +130,7 @@ static bool vary_bases(Design *design, size_t count, GError **error)
     double most = 1;
     for (uint32_t column = 0; column < shape->columns; column++)
         most += shape->sizes[column] - 1;
-    if (most * (double)count > DESIGN_MAX_ROWS)
+    if (most * (double)count > (double)DESIGN_MAX_ROWS)
         return columns_refuse(columns, count > 1 ? "up to " : "", most * (double)count, "rows",
                               DESIGN_MAX_ROWS, error);
     g_autofree Level *unnamed = g_new(Level, space->characteristics->len);

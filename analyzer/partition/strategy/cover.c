@@ -46,10 +46,10 @@ bool strategy_cover(Design *design, GError **error)
         return true;
     }
     shape->strength = MIN(design->strength, shape->columns);
-    if (largest_product(shape) > DESIGN_MAX_ROWS)
+    if (largest_product(shape) > (double)DESIGN_MAX_ROWS)
         return columns_refuse(columns, "about ", largest_product(shape), "rows", DESIGN_MAX_ROWS,
                               error);
-    if (tuples_predict(shape) > DESIGN_MAX_TUPLES)
+    if (tuples_predict(shape) > (double)DESIGN_MAX_TUPLES)
         return columns_refuse(columns, "", tuples_predict(shape), "combinations of blocks covered",
                               DESIGN_MAX_TUPLES, error);
     uint64_t unknown = design->unknown.count;
