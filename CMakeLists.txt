@@ -25,7 +25,7 @@ include(scripts/cmake/embed.cmake)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS analyzer/*.c)
 list(FILTER sources EXCLUDE REGEX "analyzer/cli/main.c$")
 add_library(analyzer STATIC ${sources})
-target_include_directories(analyzer PUBLIC analyzer PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_include_directories(analyzer PUBLIC analyzer PRIVATE runtime ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(analyzer SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR} ${LIBZ3_INCLUDE_DIR})
 target_compile_definitions(analyzer PRIVATE
   LOGICOV_VERSION="${PROJECT_VERSION}" LOGICOV_LIBCLANG="${LIBCLANG_RUNTIME}"
@@ -33,6 +33,8 @@ target_compile_definitions(analyzer PRIVATE
 target_link_libraries(analyzer PUBLIC PkgConfig::LIBRARIES ${LIBCSV} Threads::Threads ${CMAKE_DL_LIBS} m)
 logicov_embed(analyzer wide_runtime runtime/wide.c)
 logicov_embed(analyzer test_heap runtime/test_heap.c)
+logicov_embed(analyzer harness runtime/harness.c)
+logicov_embed(analyzer harness_protocol runtime/harness_protocol.h)
 include(scripts/cmake/runtime.cmake)
 set(page_scripts model widgets overview detail highlight listing file records page)
 list(TRANSFORM page_scripts REPLACE ".+" "analyzer/report/html/\\0.js")

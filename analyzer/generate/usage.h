@@ -1,0 +1,20 @@
+/* What a specimen's code does with each pointer, from which valid inputs are guessed. */
+#pragma once
+
+#include "model/program.h"
+
+typedef struct {
+    bool is_tested_for_null;
+    /* It is indexed or moved, so it points to more than one object. */
+    bool is_array;
+    /* What a pointer to void is converted to point to, or NULL. */
+    const Type *target;
+} Usage;
+
+/* Added to the number of a variable or a field, for the pointers that it holds or points to. */
+enum { USAGE_OF_ELEMENTS = 1 << 30 };
+
+/* Returns a table from those numbers to Usage. */
+GHashTable *usages_find(const Program *program);
+
+Usage usage_of(GHashTable *usages, uint32_t number);
