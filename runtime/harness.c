@@ -284,7 +284,7 @@ static void build_input(void)
         uint32_t kind = link.target - index;
         void *pointer = kind == LINK_FUNCTION
                             ? (void *)logicov_functions[index]
-                            : blocks[index] + (kind == LINK_END ? run->blocks[index].size : 0);
+                            : blocks[index] + (kind == LINK_END ? run->blocks[index].end : 0);
         memcpy(blocks[link.block] + link.offset, (void *)&pointer, sizeof pointer);
     }
 }
@@ -374,7 +374,8 @@ static void serve(void)
         alarm(GUARD_SECONDS);
         for (; batch->done < batch->count; batch->done++) {
             run = &batch->runs[batch->done];
-            perform();
+            if (run->block_count > 0)
+                perform();
         }
         run = NULL;
         alarm(0);
@@ -387,7 +388,10 @@ int main(void)
 {
     batch = mmap(NULL, sizeof *batch, PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_DESCRIPTOR, 0);
     if (batch == MAP_FAILED)
-        _exit(1);
+        _exit(1); /* Constructors have run, and may have left marks. */
+    memset(edge_counts, 0, sizeof edge_counts);
+    edge_count = 0;
+    memset(logicov_hits, 0, logicov_slot_count);
     reset_globals();
     for (;; batch->done++, batch->deaths++) {
         int status = 0;

@@ -40,6 +40,8 @@ typedef struct {
     /* Of its bytes in `bytes` and `after`. */
     uint32_t offset;
     uint32_t size;
+    /* Where its elements end. */
+    uint32_t end;
     uint32_t global;
     /* If a global is not set, the harness writes its first value to `bytes`. */
     uint8_t is_set;

@@ -14,6 +14,7 @@ extern const Command cc_command;
 extern const Command report_command;
 extern const Command gate_command;
 extern const Command partition_command;
+extern const Command generate_command;
 extern const Command merge_command;
 extern const Command import_command;
 extern const Command help_command;
@@ -26,6 +27,7 @@ const Command *const commands[] = {
     &cc_command,
     &report_command,
     &gate_command,
+    &generate_command,
     &partition_command,
     &merge_command,
     &import_command,

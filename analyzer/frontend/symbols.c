@@ -57,14 +57,21 @@ static enum CXChildVisitResult add_reference(CXCursor cursor, CXCursor parent, C
     return CXChildVisit_Continue;
 }
 
+/* An array or a function there is a pointer. */
 static const char *parameter_spelling(Types *types, CXType written)
 {
-    bool is_array = written.kind == CXType_ConstantArray || written.kind == CXType_VariableArray ||
-                    written.kind == CXType_IncompleteArray;
-    const char *spelling =
-        types_spelling(types, is_array ? libclang.getArrayElementType(written) : written);
-    if (!spelling || !is_array)
+    TypeKind kind = types_get(types, written)->kind;
+    const char *spelling = types_spelling(types, written);
+    if (!spelling || (kind != TYPE_ARRAY && kind != TYPE_FUNCTION) || strstr(spelling, "va_list"))
         return spelling;
+    if (kind == TYPE_ARRAY) {
+        CXType element = libclang.getArrayElementType(written);
+        if (element.kind == CXType_Invalid)
+            element = libclang.getArrayElementType(libclang.getCanonicalType(written));
+        spelling = types_spelling(types, element);
+    }
+    if (!spelling)
+        return NULL;
     g_autofree char *pointer =
         g_strdup_printf(strpbrk(spelling, "([") ? "__typeof__(%s) *" : "%s *", spelling);
     return program_keep(types->program, pointer);

@@ -27,12 +27,12 @@ static uint8_t *object_at(const Input *input, Spot spot)
 
 uint64_t input_read(const Input *input, Spot spot)
 {
-    return cell_read(spot.cell, object_at(input, spot));
+    return cell_load(spot.cell, object_at(input, spot));
 }
 
 void input_write(Input *input, Spot spot, uint64_t bits)
 {
-    cell_write(spot.cell, object_at(input, spot), bits);
+    cell_store(spot.cell, object_at(input, spot), bits);
 }
 
 static Spot sibling(const Input *input, Spot spot, int32_t cell)

@@ -240,7 +240,7 @@ const Shape *shapes_get(Shapes *shapes, const Type *type, uint32_t usage, const 
 }
 
 /* Inputs are run on this machine, which logicov takes to be little-endian. */
-uint64_t cell_read(const Cell *cell, const uint8_t *object)
+uint64_t cell_load(const Cell *cell, const uint8_t *object)
 {
     uint64_t bits = 0;
     if (!cell->is_bit_field) {
@@ -252,7 +252,7 @@ uint64_t cell_read(const Cell *cell, const uint8_t *object)
     return bits;
 }
 
-void cell_write(const Cell *cell, uint8_t *object, uint64_t bits)
+void cell_store(const Cell *cell, uint8_t *object, uint64_t bits)
 {
     bits &= sort_mask(cell->sort);
     if (!cell->is_bit_field) {

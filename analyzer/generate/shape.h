@@ -76,5 +76,5 @@ static inline uint32_t index_at(const GArray *indexes, size_t index)
 }
 
 /* `object` is the start of what holds the cell. */
-uint64_t cell_read(const Cell *cell, const uint8_t *object);
-void cell_write(const Cell *cell, uint8_t *object, uint64_t bits);
+uint64_t cell_load(const Cell *cell, const uint8_t *object);
+void cell_store(const Cell *cell, uint8_t *object, uint64_t bits);

@@ -17,9 +17,9 @@ static CommandLine *compiler_command(const char *const *flags, GError **error)
     bool is_wrapped = g_str_has_suffix(program[0], "logicov") && program[1] && program[2];
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)program + (is_wrapped ? 2 : 0));
-    /* The written tests do without it too: it would call the C library behind a stub's back. */
     g_strv_builder_addv(builder, (const char **)flags);
-    g_strv_builder_add(builder, "-U_FORTIFY_SOURCE");
+    /* Otherwise the C library's headers have inline functions that call past the stubs. */
+    g_strv_builder_add_many(builder, "-O0", "-U_FORTIFY_SOURCE", NULL);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     return command_line_parse((const char *const *)words, NULL);
 }

@@ -239,7 +239,10 @@ static void write_heading(const TestFile *suite, Framework framework, const char
                         1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR | 1U << ROLE_LINKER |
                             1U << ROLE_OTHER_INPUT,
                         words);
-    g_ptr_array_remove_index(words, words->len - 1);
+    for (guint i = words->len; i-- > 0;)
+        if (g_str_equal(words->pdata[i], "-O0") ||
+            g_str_equal(words->pdata[i], "-U_FORTIFY_SOURCE"))
+            g_ptr_array_remove_index(words, i);
     g_ptr_array_insert(words, 0, name);
     g_ptr_array_add(words, NULL);
     g_autofree char *arguments = words_quote((const char *const *)words->pdata);

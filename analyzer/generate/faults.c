@@ -1,0 +1,161 @@
+#include "generate/faults.h"
+
+#include "generate/render.h"
+#include "generate/shrink.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+const char *fault_kind_name(FaultKind kind)
+{
+    return (const char *const[]){"wrong-result", "not-terminating", "crash"}[kind];
+}
+
+static const char *crash_words(const char *fault)
+{
+    /* The first match wins. */
+    static const char *const words[][2] = {
+        {"report_load", "reads outside an object, or one that was freed"},
+        {"report_store", "writes outside an object, or to one that was freed"},
+        {"type_mismatch", "uses a null or misaligned pointer"},
+        {"nonnull", "passes NULL where that is not allowed"},
+        {"divrem", "divides by zero, or overflows in a division"},
+        {"float_cast", "converts a float that is out of range"},
+        {"pointer_overflow", "moves a pointer out of range, or a null one"},
+        {"shift", "shifts out of range"},
+        {"_overflow", "overflows a signed integer"},
+        {"out_of_bounds", "indexes outside an array"},
+        {"invalid_value", "reads an invalid bool or enum"},
+        {"assert", "fails an assertion"},
+        {"abort", "aborts"},
+        {"bad-free", "frees what is not allocated"},
+        {"overlap", "copies between regions that overlap"},
+        {"-", "gives the C library a buffer that is too short or was freed"},
+        {"segv", "touches an invalid address, or overflows the stack"},
+    };
+    size_t length = strlen(fault);
+    bool is_handler = g_str_has_prefix(fault, "__ubsan") && g_str_has_suffix(fault, "_abort");
+    g_autofree char *name = g_strndup(fault, is_handler ? length - strlen("_abort") : length);
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+        if (strstr(name, words[i][0]))
+            return words[i][1];
+    return "does something undefined";
+}
+
+typedef struct {
+    Harness *harness;
+    const Failure *failure;
+} Repeat;
+
+static bool fails_alike(const Input *input, void *data)
+{
+    const Repeat *repeat = data;
+    const Run *run = harness_try(repeat->harness, input);
+    return run->outcome == repeat->failure->outcome &&
+           (run->outcome != OUTCOME_CRASHED || run->place == repeat->failure->place);
+}
+
+/* Returns a line of addr2line for each failure, or NULL. */
+static char **find_places(Workshop *workshop, const GPtrArray *failures)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "addr2line", "-s", "-e", workshop_path(workshop, "harness"),
+                            NULL);
+    for (guint i = 0; i < failures->len; i++) {
+        /* A return address is just past its call. */
+        g_autofree char *address =
+            g_strdup_printf("%" PRIx64, MAX(((const Failure *)failures->pdata[i])->place, 1) - 1);
+        g_strv_builder_add(builder, address);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autofree char *listing =
+        failures->len ? workshop_tool((const char *const *)words, NULL) : NULL;
+    char **lines = g_strsplit(listing ? listing : "", "\n", -1);
+    if (g_strv_length(lines) < failures->len)
+        g_clear_pointer(&lines, g_strfreev);
+    return lines;
+}
+
+static char *fault_message(const Failure *failure, char *place, Fault *fault)
+{
+    const Contract *contract = failure->input->entry->contract;
+    if (failure->outcome >= OUTCOME_WRONG) {
+        fault->kind = FAULT_WRONG_RESULT;
+        return g_strdup_printf(
+            "wrong result: it breaks 'ensures %s'",
+            condition_at(contract->promises, failure->outcome - OUTCOME_WRONG)->text);
+    }
+    if (failure->outcome == OUTCOME_TOO_LONG) {
+        fault->kind = FAULT_NOT_TERMINATING;
+        return g_strdup_printf("does not terminate: it is still running after %d million steps",
+                               PATIENT_STEP_LIMIT / 1000000);
+    }
+    const char *colon = place ? strrchr(g_strdelimit(place, "(", 0), ':') : NULL;
+    uint32_t line = colon ? (uint32_t)g_ascii_strtoull(colon + 1, NULL, 10) : 0;
+    fault->kind = FAULT_CRASH;
+    fault->line = line ? line : fault->line;
+    return g_strdup_printf("%s%s%s", crash_words(failure->fault), line ? ", at " : "",
+                           line ? g_strchomp(place) : "");
+}
+
+static void fault_clear(void *data)
+{
+    g_free(((Fault *)data)->message);
+    g_free(((Fault *)data)->setup);
+}
+
+static int compare_faults(const void *one, const void *other)
+{
+    const Fault *left = one;
+    const Fault *right = other;
+    if (left->breaks_contract != right->breaks_contract)
+        return left->breaks_contract ? -1 : 1;
+    return (left->line > right->line) - (left->line < right->line);
+}
+
+static bool is_told(const GArray *faults, const Fault *fault)
+{
+    for (guint i = 0; i < faults->len; i++) {
+        const Fault *told = &g_array_index(faults, Fault, i);
+        if (told->line == fault->line && told->breaks_contract == fault->breaks_contract &&
+            strcmp(told->message, fault->message) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Returns NULL if it does not fail when given more time. */
+static char *plain_setup(Harness *harness, const Failure *failure)
+{
+    g_autoptr(Input) input = shrink(failure->input, fails_alike, &(Repeat){harness, failure});
+    Run *run = harness_load(harness, 0, input);
+    run->step_limit = PATIENT_STEP_LIMIT;
+    harness_perform(harness, 1);
+    if (run->outcome != failure->outcome)
+        return NULL;
+    GString *setup = g_string_new(NULL);
+    render_setup(input, run, setup);
+    return g_string_free(setup, FALSE);
+}
+
+GArray *faults_describe(Workshop *workshop, Harness *harness, const GPtrArray *failures)
+{
+    GArray *faults = g_array_new(FALSE, FALSE, sizeof(Fault));
+    g_array_set_clear_func(faults, fault_clear);
+    g_auto(GStrv) places = find_places(workshop, failures);
+    for (guint i = 0; i < failures->len; i++) {
+        const Failure *failure = failures->pdata[i];
+        const Entry *entry = failure->input->entry;
+        Fault fault = {.function = entry->function,
+                       .breaks_contract = !contract_is_empty(entry->contract),
+                       .line = entry->function->line};
+        fault.message = fault_message(failure, places ? places[i] : NULL, &fault);
+        fault.setup = is_told(faults, &fault) ? NULL : plain_setup(harness, failure);
+        if (fault.setup)
+            g_array_append_val(faults, fault);
+        else
+            fault_clear(&fault);
+    }
+    g_array_sort(faults, compare_faults);
+    return faults;
+}

@@ -1,0 +1,27 @@
+/* The failures that the search saw, made plain and put into words. */
+#pragma once
+
+#include "generate/explore.h"
+#include "generate/suite.h"
+
+typedef enum { FAULT_WRONG_RESULT, FAULT_NOT_TERMINATING, FAULT_CRASH } FaultKind;
+
+typedef struct {
+    FaultKind kind;
+    const Symbol *function;
+    /* The function has a contract, and this input meets its `requires`. */
+    bool breaks_contract;
+    char *message;
+    /* The statements that make the input. */
+    char *setup;
+    /* Where it crashed, or else where the function is. */
+    uint32_t line;
+    /* The test that fails for it, or NULL. The suite owns it. */
+    const SuiteTest *test;
+} Fault;
+
+/* "wrong-result", "not-terminating" or "crash". */
+const char *fault_kind_name(FaultKind kind);
+
+/* Returns a Fault for each failure that can be repeated, those that break contracts first. */
+GArray *faults_describe(Workshop *workshop, Harness *harness, const GPtrArray *failures);

@@ -1,0 +1,323 @@
+#include "generate/generate.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "generate/choose.h"
+#include "generate/glue.h"
+#include "generate/render.h"
+#include "generate/verify.h"
+
+#include <string.h>
+
+/* What is needed only while the work goes on. */
+typedef struct {
+    Generation *generation;
+    GPtrArray *functions;
+    Workshop *workshop;
+    Entries *entries;
+    Ledger *ledger;
+    Harness *harness;
+    Discoveries *found;
+    /* Of the project's tests and the written ones. */
+    uint8_t *hits;
+} Job;
+
+static bool select_functions(Job *job, const char *const *names, GError **error)
+{
+    const Specimen *specimen = job->generation->specimen;
+    for (size_t i = 0; names[i]; i++)
+        if (!specimen_function(specimen, names[i], error))
+            return false;
+    const GArray *all = specimen->unit->functions;
+    for (guint i = 0; i < all->len; i++) {
+        const Function *function = &g_array_index(all, Function, i);
+        const Symbol *symbol = program_find(specimen->program, function->name);
+        if (symbol && (names[0] ? g_strv_contains(names, function->name) : function->file == 0))
+            g_ptr_array_add(job->functions, (void *)symbol);
+    }
+    return job->functions->len > 0 ||
+           error_set(error, "%s defines no function; check its -D flags, which go after --",
+                     specimen->name);
+}
+
+static bool prepare(Job *job, const GenerateOptions *options, GError **error)
+{
+    Generation *generation = job->generation;
+    const Specimen *specimen = generation->specimen;
+    if (!select_functions(job, options->functions, error) ||
+        !(job->ledger = ledger_new(specimen, job->functions, options->criterion, error)) ||
+        (options->replaces &&
+         !ledger_add_data(job->ledger, specimen->project, options->replaces, error)) ||
+        !(job->workshop = workshop_new(generation->stubs, error)))
+        return false;
+    glue_check_contracts(job->workshop, job->functions, generation->notes);
+    job->entries = entries_new(generation->stubs, job->functions);
+    job->harness = harness_new(job->workshop, job->entries, job->ledger, error);
+    return job->harness != NULL;
+}
+
+/* A checksum of how a run went. */
+static guint run_digest(const Run *run, const Entry *entry)
+{
+    const Type *result = entry->function->variable->type->target;
+    guint digest = run->outcome;
+    for (uint32_t i = 0; i < run->feature_count; i++)
+        digest = digest * 31 + run->features[i];
+    for (size_t i = 0; result->kind == TYPE_SCALAR && !type_is_pointer(result) && i < result->size;
+         i++)
+        digest = digest * 31 + run->result[i];
+    return digest;
+}
+
+/* Sets the scalar globals whose first values matter, so that the test says what it relies on. */
+static void spell_out_globals(Harness *harness, Input *input)
+{
+    guint usual = run_digest(harness_try(harness, input), input->entry);
+    for (uint32_t i = 1; i < input_root_count(input); i++) {
+        const Global *global = input_global(input, i);
+        const Type *type = global->variable->type;
+        if (input_block(input, i)->bytes || !global->is_specimens || type->kind != TYPE_SCALAR ||
+            type_is_pointer(type))
+            continue;
+        Spot spot = {i, 0, shape_cell(global->shape, 0)};
+        uint64_t most = sort_mask(type->sort);
+        const uint64_t others[] = {0,
+                                   1,
+                                   most,
+                                   most >> 1,
+                                   most >> 2,
+                                   (most >> 1) + 1,
+                                   cell_load(spot.cell, global->initial) + 1};
+        g_autoptr(Input) changed = input_copy(input);
+        input_set_global(changed, i);
+        for (size_t k = 0; k < G_N_ELEMENTS(others) && !input_block(input, i)->bytes; k++) {
+            input_write(changed, spot, others[k]);
+            if (run_digest(harness_try(harness, changed), input->entry) != usual)
+                input_set_global(input, i);
+        }
+    }
+}
+
+static void add_test(Job *job, const Candidate *chosen)
+{
+    enum { MOST_LINES = 6 };
+    const Entry *entry = chosen->input->entry;
+    spell_out_globals(job->harness, chosen->input);
+    const Run *runs = harness_confirm(job->harness, chosen->input);
+    if (!runs || runs->outcome != OUTCOME_RETURNED)
+        return;
+    SuiteTest *test = suite_add(job->generation->suite, entry->function);
+    guint count = chosen->slots->len;
+    for (guint i = 0; i < MIN(count, MOST_LINES); i++) {
+        g_autofree char *line = ledger_describe(job->ledger, index_at(chosen->slots, i));
+        g_string_append_printf(test->comment, "%s%s", i > 0 ? "\n" : "", line);
+    }
+    if (count > MOST_LINES)
+        g_string_append_printf(test->comment, "\nand %u more", count - MOST_LINES);
+    g_string_append(test->comment, count ? "" : "The contract holds.");
+    render_setup(chosen->input, runs, test->setup);
+    test->checks_contract = true;
+    if (entry->contract->promises->len == 0)
+        render_expectations(chosen->input, runs, test);
+}
+
+/* Returns how many went. */
+static guint remove_tests(TestFile *suite, GHashTable *failed)
+{
+    guint before = suite->tests->len;
+    for (guint i = before; i-- > 0;)
+        if (g_hash_table_contains(failed, suite->tests->pdata[i]))
+            g_ptr_array_remove_index(suite->tests, i);
+    return before - suite->tests->len;
+}
+
+static void add_counterexamples(Generation *generation)
+{
+    for (guint i = 0; i < generation->faults->len; i++) {
+        Fault *fault = &g_array_index(generation->faults, Fault, i);
+        if (!fault->breaks_contract || fault->kind == FAULT_CRASH)
+            continue;
+        SuiteTest *test = suite_add(generation->suite, fault->function);
+        g_string_printf(test->comment, "FAILS until %s is mended.\n%s",
+                        fault->function->variable->name, fault->message);
+        g_string_append(test->setup, fault->setup);
+        test->checks_contract = true;
+        fault->test = test;
+    }
+}
+
+/* The plain build comes first, so that only tests which pass in both are measured. */
+static bool verify(Job *job, GError **error)
+{
+    Generation *generation = job->generation;
+    TestFile *suite = generation->suite;
+    guint passing = suite->tests->len;
+    add_counterexamples(generation);
+    g_autoptr(GHashTable) failed = verify_plain(job->workshop, suite, error);
+    if (!failed)
+        return false;
+    for (guint i = generation->faults->len; i-- > 0;) {
+        const SuiteTest *test = g_array_index(generation->faults, Fault, i).test;
+        if (test && !g_hash_table_contains(failed, test))
+            g_array_remove_index(generation->faults, i);
+    }
+    g_ptr_array_set_size(suite->tests, (gint)passing);
+    guint dropped = remove_tests(suite, failed);
+    for (guint more = 1; more > 0; dropped += more) {
+        g_autoptr(GHashTable) failing =
+            verify_measured(job->workshop, suite, job->ledger, job->hits, error);
+        if (!failing)
+            return false;
+        more = remove_tests(suite, failing);
+    }
+    add_counterexamples(generation);
+    if (dropped)
+        g_ptr_array_add(
+            generation->notes,
+            g_strdup_printf("%u test%s went differently in another build, and "
+                            "so had to go; the code may read memory that it never wrote",
+                            dropped, text_plural(dropped)));
+    return true;
+}
+
+static const char *shortfall_reason(const Job *job, const Entry *entry, const Predicate *predicate)
+{
+    unsigned endings = 0;
+    bool is_reached = false;
+    for (uint32_t slot = predicate->first_slot;
+         slot < predicate->first_slot + predicate->slot_count; slot++) {
+        is_reached |= job->hits[slot];
+        endings |= job->hits[slot] ? 0 : job->found->endings[slot];
+    }
+    if (endings & outcome_bit(OUTCOME_LEFT))
+        return "the inputs found for it end in a call that cannot return, such as exit";
+    if (endings & outcome_bit(OUTCOME_WRONG))
+        return "the inputs found for it break the contract";
+    if (endings & outcome_bit(OUTCOME_RETURNED))
+        return "the inputs found for it read memory that was never written";
+    if (endings & outcome_bit(OUTCOME_CRASHED))
+        return "the inputs found for it crash";
+    if (endings & outcome_bit(OUTCOME_TOO_LONG))
+        return "the inputs found for it run too long";
+    if (entry->obstacle)
+        return entry->obstacle;
+    if (!job->found->was_called[entry->index])
+        return "no input was found that meets the contract's requires";
+    return is_reached ? "no input was found within the budget"
+                      : "no input reached it within the budget";
+}
+
+static FunctionOutcome judge(const Job *job, const Entry *entry)
+{
+    const Ledger *ledger = job->ledger;
+    const GPtrArray *tests = job->generation->suite->tests;
+    const char *name = entry->function->variable->name;
+    FunctionOutcome outcome = {entry->function,
+                               .shortfalls = g_array_new(FALSE, FALSE, sizeof(Shortfall))};
+    for (guint i = 0; i < tests->len; i++)
+        outcome.test_count += ((const SuiteTest *)tests->pdata[i])->function == entry->function;
+    for (uint32_t i = 0; i < ledger->unit->predicates->len; i++) {
+        const Predicate *predicate = ledger_predicate(ledger, i);
+        if (!ledger->is_wanted[i] || strcmp(predicate->function, name) != 0)
+            continue;
+        Score score = ledger_score(ledger, i, job->hits);
+        outcome.score.met += score.met;
+        outcome.score.total += score.total;
+        outcome.score.infeasible += score.infeasible;
+        outcome.met_before += ledger_score(ledger, i, ledger->before).met;
+        Shortfall shortfall = {predicate, score.total - score.met,
+                               shortfall_reason(job, entry, predicate)};
+        if (shortfall.missing)
+            g_array_append_val(outcome.shortfalls, shortfall);
+    }
+    if (entry->obstacle ||
+        (!job->found->was_called[entry->index] && !contract_is_empty(entry->contract)))
+        g_ptr_array_add(job->generation->notes,
+                        g_strdup_printf("%s: no test calls it: %s", name,
+                                        entry->obstacle
+                                            ? entry->obstacle
+                                            : "no input was found that meets its requires"));
+    return outcome;
+}
+
+static void write_preface(const Job *job)
+{
+    const Generation *generation = job->generation;
+    GString *preface = generation->suite->preface;
+    g_string_printf(
+        preface,
+        "Each test's comment names the %s requirements that only it meets: a predicate, its\n"
+        "result, and its clauses from left to right (T, F, or - for not evaluated).\n\n"
+        "REVIEW THESE TESTS. Where a function has no `ensures`, they assert what it was seen to\n"
+        "do. That pins today's behaviour, and does not show that it is right.",
+        criteria[generation->criterion].label);
+}
+
+static bool work(Job *job, const GenerateOptions *options, GError **error)
+{
+    Generation *generation = job->generation;
+    job->found =
+        explore(job->harness, job->entries, job->ledger, options->budget, options->progress);
+    g_autoptr(GPtrArray) chosen = choose_tests(job->harness, job->ledger, job->found->candidates);
+    for (guint i = 0; i < chosen->len; i++)
+        add_test(job, chosen->pdata[i]);
+    generation->faults = faults_describe(job->workshop, job->harness, job->found->failures);
+    if (job->harness->is_lost)
+        return error_set(error, "the process that ran %s was ended", generation->specimen->name);
+    job->hits = g_memdup2(job->ledger->before, job->ledger->unit->slot_count + 1);
+    if (!verify(job, error))
+        return false;
+    for (guint i = 0; i < job->entries->entries->len; i++) {
+        FunctionOutcome outcome = judge(job, entry_at(job->entries, i));
+        g_array_append_val(generation->functions, outcome);
+    }
+    write_preface(job);
+    return true;
+}
+
+static void outcome_clear(void *outcome)
+{
+    g_array_unref(((FunctionOutcome *)outcome)->shortfalls);
+}
+
+Generation *generate(const Specimen *specimen, const GenerateOptions *options, GError **error)
+{
+    Stubs *stubs = stubs_new(specimen, options->allowed);
+    g_autoptr(Generation) generation = g_new(Generation, 1);
+    *generation = (Generation){specimen,
+                               options->criterion,
+                               stubs,
+                               suite_new(stubs),
+                               g_array_new(FALSE, FALSE, sizeof(FunctionOutcome)),
+                               .notes = g_ptr_array_new_with_free_func(g_free)};
+    g_array_set_clear_func(generation->functions, outcome_clear);
+    generation->suite->time_limit = options->time_limit;
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    Job job = {generation, .functions = functions};
+    bool is_done = prepare(&job, options, error) && work(&job, options, error);
+    g_free(job.hits);
+    discoveries_free(job.found);
+    harness_free(job.harness);
+    entries_free(job.entries);
+    workshop_free(job.workshop);
+    ledger_free(job.ledger);
+    return is_done ? g_steal_pointer(&generation) : NULL;
+}
+
+void generation_free(Generation *generation)
+{
+    if (!generation)
+        return;
+    suite_free(generation->suite);
+    stubs_free(generation->stubs);
+    g_array_unref(generation->functions);
+    g_clear_pointer(&generation->faults, g_array_unref);
+    g_ptr_array_unref(generation->notes);
+    g_free(generation);
+}
+
+bool generation_breaks_contract(const Generation *generation)
+{
+    return generation->faults->len > 0 &&
+           g_array_index(generation->faults, Fault, 0).breaks_contract;
+}

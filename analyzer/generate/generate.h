@@ -1,0 +1,53 @@
+/* From a C file to tests that were seen to meet its requirements. */
+#pragma once
+
+#include "generate/faults.h"
+
+enum { USUAL_BUDGET = 20000 };
+
+typedef struct {
+    /* These end with NULL. No functions means all that the file defines. */
+    const char *const *functions;
+    const char *const *allowed;
+    Criterion criterion;
+    uint64_t budget;
+    unsigned time_limit;
+    /* Unless NULL, coverage data counts, apart from that of the tests in this file. */
+    const char *replaces;
+    Progress *progress;
+} GenerateOptions;
+
+/* A predicate with requirements that no test meets. */
+typedef struct {
+    const Predicate *predicate;
+    uint64_t missing;
+    const char *reason;
+} Shortfall;
+
+typedef struct {
+    const Symbol *function;
+    Score score;
+    /* Of `score.met`, by the project's own tests. */
+    uint64_t met_before;
+    /* Those that call it. */
+    uint32_t test_count;
+    GArray *shortfalls;
+} FunctionOutcome;
+
+typedef struct {
+    const Specimen *specimen;
+    Criterion criterion;
+    Stubs *stubs;
+    TestFile *suite;
+    GArray *functions; /* FunctionOutcome */
+    GArray *faults;    /* Fault */
+    /* Sentences on what was left out. */
+    GPtrArray *notes;
+} Generation;
+
+/* The specimen must outlive the result. */
+Generation *generate(const Specimen *specimen, const GenerateOptions *options, GError **error);
+void generation_free(Generation *generation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Generation, generation_free)
+
+bool generation_breaks_contract(const Generation *generation);

@@ -1,0 +1,106 @@
+#include "generate/verify.h"
+
+#include "base/error.h"
+#include "store/folder.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static GHashTable *run_suite(Workshop *workshop, const TestFile *suite, int hits, GError **error)
+{
+    const char *path = workshop_path(workshop, "results");
+    int results = g_open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    GPid pid = workshop_start(workshop, "tests", (const int[]){results, hits, -1}, error);
+    close(results);
+    if (!pid)
+        return NULL;
+    waitpid(pid, NULL, 0);
+    g_autofree char *text = folder_text(workshop->folder, "results");
+    if (!text || !g_str_has_suffix(text, " failed\n")) {
+        error_set(error, "the written tests did not run to their end");
+        return NULL;
+    }
+    GHashTable *failed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < suite->tests->len; i++) {
+        g_autofree char *line =
+            g_strdup_printf("FAILED %s\n", ((const SuiteTest *)suite->tests->pdata[i])->name);
+        if (strstr(text, line))
+            g_hash_table_add(failed, suite->tests->pdata[i]);
+    }
+    return failed;
+}
+
+static GHashTable *fail_to_build(GError **error)
+{
+    g_prefix_error(error,
+                   "the written tests do not build; leave out the function with --function:\n");
+    return NULL;
+}
+
+GHashTable *verify_plain(Workshop *workshop, const TestFile *suite, GError **error)
+{
+    const char *source = workshop_path(workshop, "tests.c");
+    const char *object = workshop_path(workshop, "tests.o");
+    g_autoptr(GString) text = suite_write(suite, FRAMEWORK_NONE, source);
+    if (!folder_write(source, text->str, text->len, error) ||
+        !workshop_compile(workshop, FOR_SOURCE, WORDS("-w", "-c", source, "-o", object), error) ||
+        !workshop_link(workshop, "tests", WORDS(object), error))
+        return fail_to_build(error);
+    return run_suite(workshop, suite, -1, error);
+}
+
+static bool build_measured(Workshop *workshop, GError **error)
+{
+    /* The tests' processes all store into the file that is descriptor 3. */
+    static const char mapper[] =
+        "#include <sys/mman.h>\nextern unsigned char *logicov_hits;\nextern const unsigned "
+        "logicov_size;\n"
+        "__attribute__((constructor(101))) static void map(void)\n"
+        "{ logicov_hits = mmap(0, logicov_size, PROT_READ | PROT_WRITE, MAP_SHARED, 3, 0); }\n";
+    const char *source = workshop_path(workshop, "mapper.c");
+    const char *object = workshop_path(workshop, "tests.o");
+    return folder_write(source, mapper, strlen(mapper), error) &&
+           workshop_compile(
+               workshop, FOR_PREPROCESSED,
+               WORDS("-w", SANITIZERS, "-c", workshop_path(workshop, "tests.i"), "-o", object),
+               error) &&
+           workshop_link(workshop, "tests", WORDS(SANITIZERS, object, source), error);
+}
+
+static GHashTable *run_measured(Workshop *workshop, const TestFile *suite, const Unit *unit,
+                                const uint32_t *map, uint8_t *hits, GError **error)
+{
+    const char *path = workshop_path(workshop, "hits");
+    g_autofree uint8_t *zeros = g_malloc0(unit->slot_count + 1);
+    if (!folder_write(path, zeros, unit->slot_count + 1, error))
+        return NULL;
+    int file = g_open(path, O_RDWR | O_CLOEXEC, 0);
+    GHashTable *failed = run_suite(workshop, suite, file, error);
+    bool is_read = pread(file, zeros, unit->slot_count, 0) == (ssize_t)unit->slot_count;
+    close(file);
+    for (uint32_t i = 0; is_read && failed && !g_hash_table_size(failed) && i < unit->slot_count;
+         i++)
+        if (zeros[i] && map[i] != NO_SLOT)
+            hits[map[i]] = 1;
+    return failed;
+}
+
+GHashTable *verify_measured(Workshop *workshop, const TestFile *suite, const Ledger *ledger,
+                            uint8_t *hits, GError **error)
+{
+    static const char prologue[] =
+        "unsigned char *logicov_hits;\nconst unsigned logicov_size = LOGICOV_SLOTS + 1;";
+    g_autoptr(GString) text =
+        suite_write(suite, FRAMEWORK_NONE, workshop_path(workshop, "tests.c"));
+    Unit *unit = workshop_instrument(workshop, "tests", text->str, prologue, NULL, error);
+    if (!unit)
+        return fail_to_build(error);
+    g_autofree uint32_t *map = ledger_map(ledger, unit);
+    GHashTable *failed = build_measured(workshop, error)
+                             ? run_measured(workshop, suite, unit, map, hits, error)
+                             : fail_to_build(error);
+    unit_free(unit);
+    return failed;
+}

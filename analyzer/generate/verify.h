@@ -1,0 +1,15 @@
+/* Builds and runs the tests as they are written, so that nothing is claimed on the search's word.
+ */
+#pragma once
+
+#include "generate/ledger.h"
+#include "generate/suite.h"
+#include "generate/workshop.h"
+
+/* Builds the suite plainly, and returns those of its tests that fail, or NULL on an error. */
+GHashTable *verify_plain(Workshop *workshop, const TestFile *suite, GError **error);
+
+/* The same with probes and sanitizers. Adds what the tests hit to the ledger's `hits`, unless one
+ * of them fails. */
+GHashTable *verify_measured(Workshop *workshop, const TestFile *suite, const Ledger *ledger,
+                            uint8_t *hits, GError **error);
