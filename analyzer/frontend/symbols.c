@@ -87,6 +87,10 @@ static void read_function(Types *types, Symbol *symbol, CXCursor cursor)
         CXCursor argument = libclang.Cursor_getArgument(cursor, (unsigned)i);
         Variable *parameter = (Variable *)types_variable(types, argument);
         parameter->spelling = parameter_spelling(types, libclang.getCursorType(argument));
+        const Type *written = types_get(types, libclang.getCursorType(argument));
+        if (written->kind == TYPE_ARRAY && written->target->size > 0)
+            parameter->declared_length =
+                (uint32_t)MIN(written->size / written->target->size, UINT32_MAX);
         g_array_append_val(symbol->parameters, parameter);
     }
     if (!symbol->is_defined) {
@@ -171,11 +175,22 @@ static void read_annotation(Program *program, Symbol *symbol, Source *source, Po
         symbol->annotation = program_keep(program, valid);
 }
 
+static void add_bare_assembly(Types *types)
+{
+    Variable *variable = program_allocate(types->program, sizeof *variable);
+    *variable = (Variable){"", .type = types->void_type};
+    Symbol *symbol = program_add_symbol(types->program, variable);
+    symbol->is_defined = symbol->has_assembly = true;
+}
+
 void symbols_add_declaration(Interpreter *interpreter, const Parse *parse, CXCursor cursor)
 {
+    Types *types = &interpreter->types;
+    const Token *word = &compiled_code(parse->compiled, parse_extent(parse, cursor).first)->token;
+    if (token_is_among(word, (const char *const[]){"asm", "__asm", "__asm__", NULL}))
+        add_bare_assembly(types);
     if (!has_symbol(cursor))
         return;
-    Types *types = &interpreter->types;
     bool is_function = cursor.kind == CXCursor_FunctionDecl;
     CXCursor definition = libclang.getCursorDefinition(cursor);
     /* libclang takes `int count;` for no definition. */

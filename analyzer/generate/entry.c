@@ -16,7 +16,7 @@ static const char *keep_text(Program *program, char *text)
 static const char *find_obstacle(Program *program, const Symbol *function, const GPtrArray *closure)
 {
     if (strcmp(function->variable->name, "main") == 0)
-        return "main is never called";
+        return "tests do not call main";
     if (!function->body)
         return "libclang cannot read it";
     for (guint i = 0; i < closure->len; i++) {

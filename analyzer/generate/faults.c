@@ -118,10 +118,34 @@ static bool is_told(const GArray *faults, const Fault *fault)
     for (guint i = 0; i < faults->len; i++) {
         const Fault *told = &g_array_index(faults, Fault, i);
         if (told->line == fault->line && told->breaks_contract == fault->breaks_contract &&
-            strcmp(told->message, fault->message) == 0)
+            (fault->kind == FAULT_CRASH ? told->kind == FAULT_CRASH
+                                        : strcmp(told->message, fault->message) == 0))
             return true;
     }
     return false;
+}
+
+/* Whether the fault goes once the arrays whose lengths were guessed are longer. A string that is
+ * only read has its own end. */
+static bool is_from_guess(Harness *harness, const Failure *failure)
+{
+    enum { MORE = 1024 };
+    g_autoptr(Input) input = input_copy(failure->input);
+    g_autoptr(GArray) pointers = input_spots(input, true);
+    for (guint i = 0; i < pointers->len; i++) {
+        Spot spot = g_array_index(pointers, Spot, i);
+        const Cell *cell = spot.cell;
+        uint32_t target = link_block(input_read(input, spot));
+        if (!target || cell->length_cell >= 0 || cell->start_cell >= 0 || cell->has_stated_length ||
+            !(cell->is_array || cell->pointee->size == 1) ||
+            (cell->pointee->is_character && cell->pointee->is_const))
+            continue;
+        const Block *block = input_block(input, target);
+        uint32_t room = block_most_elements(block) - MIN(block->count, block_most_elements(block));
+        input_splice(input, target, block->count, 0,
+                     MIN(room, block->shape->pointers->len ? 4 : MORE));
+    }
+    return input_settle(input) && !fails_alike(input, &(Repeat){harness, failure});
 }
 
 /* Returns NULL if it does not fail when given more time. */
@@ -150,7 +174,9 @@ GArray *faults_describe(Workshop *workshop, Harness *harness, const GPtrArray *f
                        .breaks_contract = !contract_is_empty(entry->contract),
                        .line = entry->function->line};
         fault.message = fault_message(failure, places ? places[i] : NULL, &fault);
-        fault.setup = is_told(faults, &fault) ? NULL : plain_setup(harness, failure);
+        bool is_news = !is_told(faults, &fault) &&
+                       !(fault.kind == FAULT_CRASH && is_from_guess(harness, failure));
+        fault.setup = !is_news ? NULL : plain_setup(harness, failure);
         if (fault.setup)
             g_array_append_val(faults, fault);
         else

@@ -230,7 +230,7 @@ static FunctionOutcome judge(const Job *job, const Entry *entry)
         if (shortfall.missing)
             g_array_append_val(outcome.shortfalls, shortfall);
     }
-    if (entry->obstacle ||
+    if ((entry->obstacle && strcmp(name, "main") != 0) ||
         (!job->found->was_called[entry->index] && !contract_is_empty(entry->contract)))
         g_ptr_array_add(job->generation->notes,
                         g_strdup_printf("%s: no test calls it: %s", name,

@@ -254,7 +254,7 @@ static bool check_hidden_calls(const Specimen *specimen, GError **error)
     bool hides_calls =
         has_assembly && matches(text, "(?m)^(?!#).*(__attribute(__)?|\\[\\[)[^;{]*\\b_*("
                                       "constructor|destructor|cleanup|ifunc|alias|init_array)");
-    if (hides_calls)
+    if (hides_calls || program_find(specimen->program, ""))
         return error_set(error,
                          "%s has inline assembly that could run without being called, so nothing "
                          "was run; leave it out with #if and a -D flag",
@@ -307,9 +307,9 @@ Unit *glue_build(Workshop *workshop, const Entries *entries, Program *program, G
         unit &&
         workshop_compile(
             workshop, FOR_PREPROCESSED,
-            WORDS("-w", "-gdwarf-4", "-g1", "-fPIE", "-fno-lto", "-fno-common", "-fno-data-sections", SANITIZERS,
-                  "-fsanitize-coverage=trace-pc,trace-cmp", "-c", workshop_path(workshop, "glue.i"),
-                  "-o", workshop_path(workshop, "glue.o")),
+            WORDS("-w", "-gdwarf-4", "-g1", "-fPIE", "-fno-lto", "-fno-common",
+                  "-fno-data-sections", SANITIZERS, "-fsanitize-coverage=trace-pc,trace-cmp", "-c",
+                  workshop_path(workshop, "glue.i"), "-o", workshop_path(workshop, "glue.o")),
             error);
     if (!is_compiled)
         g_prefix_error(error,

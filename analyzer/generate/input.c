@@ -77,10 +77,10 @@ static void point(Input *input, Spot spot, unsigned depth)
     const Shape *shape = shapes_pointee(input->entry->shapes, cell);
     bool is_tied = cell->length_cell >= 0;
     Block block = {shape, .count = 1};
-    block.is_string = shape->is_byte && cell->is_array && (shape->type->is_character || !is_tied);
-    /* Code that fills a buffer of no stated length takes it to be large enough. */
+    block.is_string = shape->is_byte && cell->is_array &&
+                      (shape->type->is_character || (!is_tied && !cell->least_count));
     if (cell->is_array && !is_tied)
-        block.count = block.is_string ? 0 : MIN(4, block_most_elements(&block));
+        block.count = MIN(cell->least_count, block_most_elements(&block));
     block.bytes = g_malloc0(block_size(&block));
     uint32_t index = add_block(input, block);
     input_write(input, spot, LINK_BLOCK | index);
@@ -234,6 +234,29 @@ static void obey_length(Input *input, Spot pointer, uint32_t target)
         resize(input, target, block->count, 0, (uint32_t)length - block->count);
 }
 
+static void obey_least_count(Input *input, const Cell *pointer, uint32_t target)
+{
+    const Block *block = input_block(input, target);
+    uint32_t least = MIN(pointer->least_count, block_most_elements(block));
+    if (block->count < least)
+        resize(input, target, block->count, 0, least - block->count);
+}
+
+static void obey_limits(Input *input, uint32_t index)
+{
+    const Block *block = input_block(input, index);
+    const Shape *shape = block->shape;
+    for (uint32_t i = 0; shape->has_limits && block->bytes && i < block->count * shape->cells->len;
+         i++) {
+        Spot spot = {index, i / shape->cells->len, shape_cell(shape, i % shape->cells->len)};
+        if (spot.cell->limit_cell < 0)
+            continue;
+        uint64_t limit = input_read(input, sibling(input, spot, spot.cell->limit_cell));
+        if (input_read(input, spot) > limit)
+            input_write(input, spot, input_read(input, spot) % (limit + 1));
+    }
+}
+
 /* Appends the blocks that `block` leads to, and that are not in `order` yet. */
 static void settle_block(Input *input, uint32_t block, GArray *order, GArray *places)
 {
@@ -249,6 +272,8 @@ static void settle_block(Input *input, uint32_t block, GArray *order, GArray *pl
         uint32_t target = link_block(link);
         if (target && spot.cell->length_cell >= 0)
             obey_length(input, spot, target);
+        else if (target && spot.cell->is_array)
+            obey_least_count(input, spot.cell, target);
         g_array_set_size(places, input->blocks->len);
         if (target && !index_at(places, target)) {
             g_array_index(places, uint32_t, target) = order->len;
@@ -263,8 +288,10 @@ bool input_settle(Input *input)
     g_autoptr(GArray) places = g_array_sized_new(FALSE, TRUE, sizeof(uint32_t), input->blocks->len);
     for (uint32_t i = 0; i < input_root_count(input); i++)
         g_array_append_val(order, i);
-    for (guint i = 0; i < order->len; i++)
+    for (guint i = 0; i < order->len; i++) {
         settle_block(input, index_at(order, i), order, places);
+        obey_limits(input, index_at(order, i));
+    }
     g_autoptr(GArray) old = input->blocks;
     input->blocks = g_array_sized_new(FALSE, FALSE, sizeof(Block), order->len);
     g_array_set_clear_func(input->blocks, block_clear);

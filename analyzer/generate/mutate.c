@@ -160,6 +160,37 @@ static void change_pointer(Mutator *mutator, Input *input, Spot spot)
     }
 }
 
+/* Code looks for arrays whose elements all pass, and for records that agree. */
+static void write_alike(Input *input, Spot spot, uint64_t bits)
+{
+    const Shape *shape = input_block(input, spot.block)->shape;
+    for (Spot other = {0}; other.block < input->blocks->len; other.block++) {
+        const Block *block = input_block(input, other.block);
+        bool is_alike = other.block == spot.block || (shape->type->fields && fits(block, shape) &&
+                                                      other.block >= input_root_count(input));
+        guint cells = is_alike ? block->shape->prominent->len : 0;
+        for (uint32_t i = 0; i < MIN(block->count, 16) * cells; i++) {
+            other.element = i / cells;
+            other.cell = shape_cell(block->shape, index_at(block->shape->prominent, i % cells));
+            if (other.cell->name == spot.cell->name &&
+                sort_equal(other.cell->sort, spot.cell->sort))
+                input_write(input, other, bits);
+        }
+    }
+}
+
+/* Puts one of the code's strings into the array of char that holds the spot. */
+static void write_word(Mutator *mutator, Input *input, Spot spot)
+{
+    const GPtrArray *strings = input->entry->strings;
+    const char *word = strings->pdata[BELOW(strings->len)];
+    const Cell *cell = spot.cell;
+    while (!cell->text_length && cell > shape_cell(input_block(input, spot.block)->shape, 0))
+        cell--;
+    for (uint32_t i = 0; i < cell->text_length && i <= strlen(word); i++)
+        input_write(input, (Spot){spot.block, spot.element, cell + i}, (uint8_t)word[i]);
+}
+
 static void change_cell(Mutator *mutator, Input *input)
 {
     Spot spot;
@@ -171,6 +202,11 @@ static void change_cell(Mutator *mutator, Input *input)
     uint64_t bits = input_read(input, spot);
     if (sort.kind == SORT_POINTER) {
         change_pointer(mutator, input, spot);
+        return;
+    }
+    if (spot.cell->type->is_character && *spot.cell->path && input->entry->strings->len > 0 &&
+        ONE_IN(4)) {
+        write_word(mutator, input, spot);
         return;
     }
     if (sort.kind == SORT_BOOL)
@@ -185,13 +221,8 @@ static void change_cell(Mutator *mutator, Input *input)
     else
         bits = new_integer(mutator, input->entry, sort, bits);
     input_write(input, spot, bits);
-    /* Loops look for an array whose elements all pass. */
-    const Shape *shape = input_block(input, spot.block)->shape;
-    for (guint i = 0, count = ONE_IN(12) ? shape->prominent->len : 0; i < count; i++) {
-        other = (Spot){spot.block, spot.element, shape_cell(shape, index_at(shape->prominent, i))};
-        if (other.cell->name == spot.cell->name && other.cell->type == spot.cell->type)
-            input_write(input, other, bits);
-    }
+    if (ONE_IN(8))
+        write_alike(input, spot, bits);
 }
 
 static void put_bytes(Input *input, uint32_t block, uint32_t at, uint32_t removed,

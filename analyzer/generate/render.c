@@ -402,11 +402,33 @@ static void expect_changes(const Naming *naming, uint32_t index, const Run *runs
     }
 }
 
+/* For a call that showed no effect: that it had none on the globals and the first object. */
+static void expect_no_changes(const Naming *naming, const Run *runs, SuiteTest *test)
+{
+    enum { MOST = 4 };
+    const Input *input = naming->input;
+    for (uint32_t i = 1; i < input->blocks->len && i <= input_root_count(input); i++) {
+        const Global *global = input_global(input, i);
+        const Block *block = input_block(input, i);
+        bool matters = !global || (global->is_specimens ? block->bytes != NULL : !global->is_input);
+        if (!matters || runs->blocks[i].was_freed || block->shape->type->is_const)
+            continue;
+        for (guint k = 0; k < block->shape->prominent->len && test->expectations->len < MOST; k++) {
+            Spot spot = {i, 0, shape_cell(block->shape, index_at(block->shape->prominent, k))};
+            g_autofree char *place = place_text(naming, spot);
+            expect_cell(test, place, spot.cell,
+                        (Seen){runs, offsetof(Run, after) + runs->blocks[i].offset});
+        }
+    }
+}
+
 void render_expectations(const Input *input, const Run *runs, SuiteTest *test)
 {
     Naming naming = naming_new(input);
     expect_result(input->entry, runs, test);
     for (uint32_t i = 1; i < input->blocks->len; i++)
         expect_changes(&naming, i, runs, test);
+    if (test->expectations->len == 0)
+        expect_no_changes(&naming, runs, test);
     g_ptr_array_unref(naming.names);
 }

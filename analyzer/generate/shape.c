@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_CELLS = 2048, MOST_ELEMENTS = 256, PROMINENT_RANK = 8 };
+enum { MOST_CELLS = 2048, MOST_ELEMENTS = 256, PROMINENT_RANK = 8, GUESSED_LENGTH = 4 };
 
 static const Type byte_type = {TYPE_SCALAR, {SORT_UNSIGNED, 8}, 1, .spelling = "unsigned char"};
 
@@ -79,7 +79,10 @@ static void describe_pointer(Shapes *shapes, Cell *cell, uint32_t number)
                      target->kind == TYPE_FUNCTION || strstr(target->spelling, "_IO_FILE");
     cell->pointee = is_opaque ? &byte_type : target;
     cell->pointee_usage = number | USAGE_OF_ELEMENTS;
-    cell->is_array = usage.is_array || (target->is_character && !is_opaque);
+    cell->is_array = usage.is_array || usage.length > 0 || (target->is_character && !is_opaque);
+    cell->has_stated_length = usage.length > 0;
+    cell->least_count =
+        usage.length > 0 || cell->pointee->size == 1 ? usage.length : GUESSED_LENGTH;
     cell->is_back_link =
         target->kind == TYPE_RECORD && name_matches(cell->name, "prev|parent|last|tail|owner|back");
 }
@@ -104,7 +107,7 @@ static bool is_length(const Cell *cell, const char *pattern)
 static void tie_lengths(GArray *cells, const GArray *members)
 {
     static const char *const patterns[] = {
-        "cap|alloc|max_?(len|size|count)",
+        "cap|^(n_?|num_?)?alloc|max_?(len|size|count)",
         "len|size|sz|count|cnt|num|nmemb|nbytes|nelem|nitem|^n\\d?$|^n_|argc"};
     for (guint i = 0; i < members->len; i++) {
         Cell *pointer = &g_array_index(cells, Cell, index_at(members, i));
@@ -115,7 +118,8 @@ static void tie_lengths(GArray *cells, const GArray *members)
             pointer->start_cell = (int32_t)index_at(members, i - 1);
             continue;
         }
-        bool may_be_tied = pointer->pointee && (pointer->is_array || pointer->pointee->size == 1);
+        bool may_be_tied = pointer->pointee && !pointer->has_stated_length &&
+                           (pointer->is_array || pointer->pointee->size == 1);
         for (guint step = 0; may_be_tied && step < 2 * members->len; step++) {
             guint turn = step % members->len;
             guint k = i + 1 + turn < members->len ? i + 1 + turn : members->len - 1 - turn;
@@ -126,6 +130,24 @@ static void tie_lengths(GArray *cells, const GArray *members)
                 pointer->is_array = true;
             }
         }
+    }
+}
+
+/* In a record with one counted array, an offset or a fill level stays within it. */
+static void tie_offsets(GArray *cells, const GArray *members)
+{
+    int32_t length = -1;
+    for (guint i = 0; i < members->len; i++) {
+        int32_t own = g_array_index(cells, Cell, index_at(members, i)).length_cell;
+        if (own >= 0 && length >= 0 && own != length)
+            return;
+        length = MAX(length, own);
+    }
+    for (guint i = 0; length >= 0 && i < members->len; i++) {
+        Cell *cell = &g_array_index(cells, Cell, index_at(members, i));
+        if ((int32_t)index_at(members, i) != length &&
+            is_length(cell, "^(offset|off|pos|position|cursor|used|len|length|count|head|tail)$"))
+            cell->limit_cell = length;
     }
 }
 
@@ -157,6 +179,9 @@ static void flatten_record(Flattener *flattener, Cell whole)
             g_array_append_val(members, first);
     }
     tie_lengths(flattener->cells, members);
+    /* Parameters are the function's to check. */
+    if (record->spelling)
+        tie_offsets(flattener->cells, members);
 }
 
 static void flatten_array(Flattener *flattener, Cell whole, uint32_t usage)
@@ -206,17 +231,21 @@ static const Shape *new_shape(Shapes *shapes, const Type *type, uint32_t usage, 
     g_autofree char *spelling = spelling_unqualified(type);
     g_autoptr(GString) path = g_string_new(NULL);
     Shape *shape = program_allocate(program, sizeof *shape);
-    *shape = (Shape){type,
-                     g_intern_string(spelling),
-                     program_array(program, sizeof(Cell)),
-                     program_array(program, sizeof(uint32_t)),
-                     program_array(program, sizeof(uint32_t)),
-                     type->kind == TYPE_SCALAR && type->sort.bits == 8 && !type->enumerators};
-    flatten(&(Flattener){shapes, shape->cells, path},
-            (Cell){.type = type, .name = name, .length_cell = -1, .start_cell = -1}, usage);
+    *shape =
+        (Shape){type,
+                g_intern_string(spelling),
+                program_array(program, sizeof(Cell)),
+                program_array(program, sizeof(uint32_t)),
+                program_array(program, sizeof(uint32_t)),
+                .is_byte = type->kind == TYPE_SCALAR && type->sort.bits == 8 && !type->enumerators};
+    flatten(
+        &(Flattener){shapes, shape->cells, path},
+        (Cell){.type = type, .name = name, .length_cell = -1, .start_cell = -1, .limit_cell = -1},
+        usage);
     for (uint32_t i = 0; i < shape->cells->len; i++) {
         if (type_is_pointer(shape_cell(shape, i)->type))
             g_array_append_val(shape->pointers, i);
+        shape->has_limits |= shape_cell(shape, i)->limit_cell >= 0;
         if (shape_cell(shape, i)->rank < PROMINENT_RANK)
             g_array_append_val(shape->prominent, i);
     }

@@ -30,6 +30,11 @@ typedef struct {
     /* Unless negative: the cell that counts its elements, or the pointer whose end it marks. */
     int32_t length_cell;
     int32_t start_cell;
+    /* How many elements it has if nothing counts them: 0 for a string. */
+    uint32_t least_count;
+    bool has_stated_length;
+    /* For an offset into an array, unless negative: the cell that is that array's length. */
+    int32_t limit_cell;
     /* For a pointer to a function: indexes into the `functions` of Shapes. */
     GArray *callees;
 } Cell;
@@ -42,6 +47,8 @@ typedef struct {
     /* Indexes of those that are pointers, and of those that are not far into an array. */
     GArray *pointers;
     GArray *prominent;
+    /* Some cell has a `limit_cell`. */
+    bool has_limits;
     /* It is a char of any sign. */
     bool is_byte;
 } Shape;

@@ -129,10 +129,9 @@ static void shrink_arrays(Shrinker *shrinker)
         Spot spot = g_array_index(spots, Spot, i);
         uint32_t target =
             is_there(shrinker->best, spot) ? link_block(input_read(shrinker->best, spot)) : 0;
-        if (target && spot.cell->is_array && spot.cell->start_cell < 0)
-            shrink_array(shrinker, target,
-                         !input_block(shrinker->best, target)->is_string &&
-                             spot.cell->length_cell < 0);
+        if (target && (spot.cell->is_array || spot.cell->pointee->size == 1) &&
+            spot.cell->start_cell < 0)
+            shrink_array(shrinker, target, spot.cell->length_cell < 0 ? spot.cell->least_count : 0);
     }
 }
 

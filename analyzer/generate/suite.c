@@ -371,6 +371,8 @@ GString *suite_write(const TestFile *suite, Framework framework, const char *pat
     write_support(suite, framework, tests->str, uses_heap, out);
     g_string_append_printf(out, "%s\n", tests->str);
     stubs_write_restores(suite->stubs, out);
+    if (g_str_has_suffix(out->str, "\n\n"))
+        g_string_truncate(out, out->len - 1);
     if (uses_heap)
         g_string_append(out, strstr(heap_source, "\n\n") + 1);
     if (framework == FRAMEWORK_CHECK)

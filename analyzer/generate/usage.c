@@ -23,9 +23,11 @@ static bool add_usage(Finder *finder, uint32_t number, Usage more)
 {
     Usage known = usage_of(finder->usages, number);
     Usage all = {known.is_tested_for_null || more.is_tested_for_null,
-                 known.is_array || more.is_array, known.target ? known.target : more.target};
-    if (!number || (all.is_tested_for_null == known.is_tested_for_null &&
-                    all.is_array == known.is_array && all.target == known.target))
+                 known.is_array || more.is_array, known.target ? known.target : more.target,
+                 MAX(known.length, more.length)};
+    if (!number ||
+        (all.is_tested_for_null == known.is_tested_for_null && all.is_array == known.is_array &&
+         all.target == known.target && all.length == known.length))
         return false;
     g_hash_table_insert(finder->usages, GUINT_TO_POINTER(number), g_memdup2(&all, sizeof all));
     return true;
@@ -111,9 +113,14 @@ GHashTable *usages_find(const Program *program)
     g_autoptr(GArray) transfers = g_array_new(FALSE, FALSE, sizeof(Transfer));
     Finder finder = {program, g_hash_table_new_full(NULL, NULL, NULL, g_free), transfers};
     const GArray *symbols = program_symbols(program);
-    for (guint i = 0; i < symbols->len; i++)
-        if (symbol_at(symbols, i)->body)
-            construct_walk(symbol_at(symbols, i)->body, read_construct, &finder);
+    for (guint i = 0; i < symbols->len; i++) {
+        const Symbol *symbol = symbol_at(symbols, i);
+        if (symbol->body)
+            construct_walk(symbol->body, read_construct, &finder);
+        for (guint k = 0; k < symbol->parameters->len; k++)
+            add_usage(&finder, symbol_parameter(symbol, k)->number,
+                      (Usage){.length = symbol_parameter(symbol, k)->declared_length});
+    }
     for (bool changed = true; changed;) {
         changed = false;
         for (guint i = 0; i < transfers->len; i++) {

@@ -9,6 +9,8 @@ typedef struct {
     bool is_array;
     /* What a pointer to void is converted to point to, or NULL. */
     const Type *target;
+    /* As in `int a[6]`, or 0. */
+    uint32_t length;
 } Usage;
 
 /* Added to the number of a variable or a field, for the pointers that it holds or points to. */

@@ -53,6 +53,8 @@ typedef struct {
     bool is_automatic;
     /* In a whole program: a parameter's type as it was written, with typedefs. */
     const char *spelling;
+    /* The 6 of a parameter `int a[6]`, or 0. */
+    uint32_t declared_length;
 } Variable;
 
 typedef struct {
@@ -155,7 +157,8 @@ typedef struct Symbol {
     /* A static variable inside a function, which nothing outside can name. */
     bool is_local;
     bool is_inline;
-    /* Its definition holds inline assembly that is not empty. */
+    /* Its definition holds inline assembly that is not empty. Assembly outside any function is a
+     * symbol with the name "". */
     bool has_assembly;
     /* Where the user defined it: an index into the unit's files, and a line; else 0 and 0. */
     uint32_t file;

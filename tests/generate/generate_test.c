@@ -1,0 +1,209 @@
+/* logicov generate as a user runs it. Coverage is measured from the written file, not its summary.
+ */
+#include "support/project.h"
+#include "support/test.h"
+
+#define CHECK_FLAGS "$(pkg-config --cflags --libs check)"
+
+static Scratch *scratch;
+
+static void set_up(void)
+{
+    scratch = scratch_new();
+}
+
+static void tear_down(void)
+{
+    scratch_free(scratch);
+}
+
+static const cJSON *member(const cJSON *object, const char *name)
+{
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, name);
+    ck_assert_msg(item, "no member %s", name);
+    return item;
+}
+
+static int cacc(const cJSON *report, const char *count)
+{
+    return member(member(member(report, "summary"), "cacc"), count)->valueint;
+}
+
+static void expect_in(const char *text, const char *part)
+{
+    ck_assert_msg(strstr(text, part), "'%s' is not in:\n%.2000s", part, text);
+}
+
+static const struct {
+    const char *path;
+    int total;
+    const char *compiler;
+} sources[] = {
+    {"samples/charger/charger.c", 48, "cc"},
+    {"tests/generate/kinds/arithmetic.c", 34, "cc"},
+    {"tests/generate/kinds/contracts.c", 10, "cc"},
+    {"tests/generate/kinds/firmware.c", 20, "cc"},
+    {"tests/generate/kinds/heap.c", 16, "clang-19"},
+    {"tests/generate/kinds/records.c", 24, "cc"},
+    {"tests/generate/kinds/strings.c", 36, "cc"},
+};
+
+START_TEST(written_tests_pass_cleanly_and_meet_every_requirement)
+{
+    scratch_ok(scratch, "cp '%s/%s' code.c", LOGICOV_SOURCE_DIR, sources[_i].path);
+    g_autofree char *command = g_strdup_printf(
+        "CC=%s logicov generate code.c -o tests/t.c --format json", sources[_i].compiler);
+    cJSON *summary = scratch_json(scratch, command);
+    ck_assert_int_eq(cJSON_GetArraySize(member(summary, "findings")), 0);
+    ck_assert_int_eq(cJSON_GetArraySize(member(summary, "notes")), 0);
+    scratch_ok(scratch,
+               "logicov cc %s -Wall -Wextra -Werror -fsanitize=address,undefined "
+               "-fno-sanitize-recover=all tests/t.c " CHECK_FLAGS " && ./a.out",
+               sources[_i].compiler);
+    cJSON *report = scratch_json(scratch, "logicov report code.c --format json");
+    ck_assert_int_eq(cacc(report, "total"), sources[_i].total);
+    ck_assert_int_eq(cacc(report, "met"), sources[_i].total);
+    ck_assert_int_eq(cacc(summary, "met"), sources[_i].total);
+    cJSON_Delete(summary);
+    cJSON_Delete(report);
+}
+END_TEST
+
+START_TEST(both_broken_contracts_become_failing_tests)
+{
+    scratch_ok(scratch, "cp '%s/samples/charger/broken_contracts.c' .", LOGICOV_SOURCE_DIR);
+    ck_assert_int_eq(
+        scratch_run(scratch,
+                    "logicov generate broken_contracts.c -o t.c --time-limit 1 --budget 2000"),
+        1);
+    expect_in(scratch->out,
+              "clamp: wrong result: it breaks 'ensures lo <= \\result && \\result <= hi'");
+    expect_in(scratch->out, "halves: does not terminate");
+    expect_in(scratch->out, "n = 37;");
+    ck_assert_int_eq(
+        scratch_run(scratch, "cc t.c " CHECK_FLAGS " && CK_TIMEOUT_MULTIPLIER=0.3 ./a.out"), 1);
+    expect_in(scratch->out, "Failures: 1, Errors: 1");
+}
+END_TEST
+
+START_TEST(the_solver_finds_a_rare_counterexample_and_other_acsl_is_named)
+{
+    scratch_write(
+        scratch, "a.c",
+        "/*@ assigns \\nothing;\n ensures is_fine(x);\n ensures \\result != 77; */\n"
+        "unsigned mix(unsigned x) { return (x * 2654435761u ^ x >> 7) | (x < 99999); }\n");
+    ck_assert_int_eq(scratch_run(scratch, "logicov generate a.c -o t.c --budget 2000"), 1);
+    expect_in(scratch->out, "it breaks 'ensures \\result != 77'");
+    expect_in(scratch->out, "'assigns \\nothing' is skipped");
+    expect_in(scratch->out, "'ensures is_fine(x)' is skipped");
+}
+END_TEST
+
+static const char leap[] =
+    "int is_leap(int y) { return y % 4 == 0 && (y % 100 != 0 || y % 400 == 0); }\n";
+
+START_TEST(only_missing_tests_are_written_and_always_the_same)
+{
+    scratch_write(scratch, "leap.c", leap);
+    scratch_write(scratch, "own.c",
+                  "#include \"leap.c\"\nint main(void) { return is_leap(1) + is_leap(1900); }\n");
+    scratch_ok(scratch, "logicov cc cc own.c && ./a.out");
+    expect_in(scratch_ok(scratch, "logicov generate leap.c -o t.c --framework none"),
+              "Wrote 2 tests");
+    expect_in(scratch_ok(scratch, "cp t.c first && logicov cc cc t.c -o t && ./t"),
+              "2 tests, 0 failed");
+    scratch_ok(scratch, "logicov gate leap.c --cacc 100");
+    /* The file's own coverage must not make its tests look needless. */
+    scratch_ok(scratch, "logicov generate leap.c -o t.c --framework none && cmp t.c first");
+    scratch_ok(scratch, "sed -i 's/!= 0/== 0/' leap.c && cc t.c -o t && ! ./t");
+}
+END_TEST
+
+START_TEST(a_crash_is_a_finding_and_no_test)
+{
+    scratch_write(scratch, "a.c",
+                  "int share(int total, int parts)\n{\n    if (total == 1234)\n"
+                  "        return total / (parts - parts);\n    return 0;\n}\n");
+    const char *out = scratch_ok(scratch, "logicov generate a.c -o t.c --budget 1000");
+    expect_in(out, "share: divides by zero, or overflows in a division, at a.c:4");
+    expect_in(out, "int total = 1234;");
+    expect_in(out, "1 missing: the inputs found for it crash");
+    scratch_ok(scratch, "! grep '= 1234;' t.c");
+}
+END_TEST
+
+START_TEST(nothing_outside_the_file_is_reached_unless_allowed)
+{
+    g_autofree char *source = g_strdup_printf(
+        "#include <stdlib.h>\n#include <unistd.h>\n#define VICTIM \"%s/victim\"\n"
+        "static int (*const remover)(const char *) = unlink;\n"
+        "__attribute__((constructor)) static void early(void) { unlink(VICTIM); }\n"
+        "int direct(int x) { return x > 3 && unlink(VICTIM) == -1; }\n"
+        "int indirect(int x) { return x && remover(VICTIM); }\n"
+        "int shell(int x) { if (x == 9) exit(0); return x && system(\"rm \" VICTIM); }\n"
+        "int main(void) { return unlink(VICTIM); }\n",
+        scratch->root);
+    scratch_write(scratch, "a.c", source);
+    scratch_write(scratch, "victim", "");
+    const char *out = scratch_ok(scratch, "logicov generate a.c -o t.c --budget 1000");
+    expect_in(out, "Replaced by stubs: unlink, exit, system");
+    expect_in(out, "end in a call that cannot return");
+    scratch_ok(scratch, "cc -O2 t.c " CHECK_FLAGS " && ./a.out && test -e victim");
+    scratch_ok(scratch,
+               "logicov generate a.c -o t.c --budget 100 --allow unlink && test ! -e victim");
+}
+END_TEST
+
+START_TEST(assembly_is_not_run)
+{
+    scratch_write(scratch, "a.c",
+                  "static void idle(void) { __asm__ volatile(\"nop\"); }\n"
+                  "static void (*hook)(void) = idle;\n"
+                  "void wait(int x) { if (x) hook(); }\n"
+                  "int sign(int x) { __asm__(\"\" ::: \"memory\"); return x < 0 ? -1 : 1; }\n");
+    const char *out = scratch_ok(scratch, "logicov generate a.c -o t.c");
+    expect_in(out, "wait: no test calls it: it may run the inline assembly in idle");
+    expect_in(out, "Wrote 2 tests");
+}
+END_TEST
+
+static const struct {
+    const char *source;
+    const char *arguments;
+    const char *message;
+} refusals[] = {
+    {leap, "a.c", "-o tests.c"},
+    {leap, "b.c -o t.c", "b.c: no such file"},
+    {leap, "a.c -o a.c", "a.c has work in it"},
+    {leap, "a.c -o t.c --function is_lep", "did you mean 'is_leap'?"},
+    {leap, "a.c -o t.c --budget 1e6", "--budget takes a whole number"},
+    {"int f(void) { return x; }\n", "a.c -o t.c", "a.c does not compile"},
+    {"__asm__(\"nop\");\nint f(int x) { return x ? 1 : 2; }\n", "a.c -o t.c", "nothing was run"},
+    {"int f(int x) { return x && __builtin_puts(\"\"); }\n", "a.c -o t.c", "give --allow puts"},
+};
+
+START_TEST(bad_input_is_refused_with_the_mend)
+{
+    scratch_write(scratch, "a.c", refusals[_i].source);
+    ck_assert_int_eq(scratch_run(scratch, "logicov generate %s", refusals[_i].arguments), 2);
+    expect_in(scratch->err, refusals[_i].message);
+    ck_assert_str_eq(scratch_ok(scratch, "test ! -e t.c && cat a.c"), refusals[_i].source);
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    TCase *tests;
+    Suite *suite = test_suite_new("generate", &tests);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_loop_test(tests, written_tests_pass_cleanly_and_meet_every_requirement, 0,
+                        G_N_ELEMENTS(sources));
+    tcase_add_test(tests, both_broken_contracts_become_failing_tests);
+    tcase_add_test(tests, the_solver_finds_a_rare_counterexample_and_other_acsl_is_named);
+    tcase_add_test(tests, only_missing_tests_are_written_and_always_the_same);
+    tcase_add_test(tests, a_crash_is_a_finding_and_no_test);
+    tcase_add_test(tests, nothing_outside_the_file_is_reached_unless_allowed);
+    tcase_add_test(tests, assembly_is_not_run);
+    tcase_add_loop_test(tests, bad_input_is_refused_with_the_mend, 0, G_N_ELEMENTS(refusals));
+    return suite;
+}
