@@ -89,6 +89,10 @@ static const char *const models[][4] = {
     {"inputs: {w: {type: float, valid: 2..400}, h: {type: float, valid: 0.3..2.6}}\n"
      "characteristics: {bmi: {low: w / (h * h) < 25, high: w / (h * h) >= 25}}",
      "", "[.unknown.count, .coverage.boundary.met]", "[0,20]"},
+    {"inputs: {x: {type: int}}\npropositions: [x > 2.5, x >= -2.5, x == 0.5]", "",
+     "[(.boundaries[] | select(.point[0:1] == \"O\" and .point != \"OUT\") | .inputs.x), "
+     ".infeasible.first[0]]",
+     "[\"2\",\"3\",\"-2\",\"-3\",\"x == 0.5: true, in a valid test\"]"},
     /* Nobody can factor this quickly, so it is unknown, and not infeasible. */
     {"inputs: {a: {type: uint32, valid: 2..}, b: {type: uint32, valid: 2..}}\n"
      "propositions: {p: a * b == 4611685975477714963}",

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "partition/alphabet.h"
+#include "partition/read/whole.h"
 #include "solve/parse.h"
 
 #include <string.h>
@@ -236,8 +237,11 @@ static bool read_clause(const FormulaContext *context, const char *text, Clause 
                                 "==, != or in (...)%s",
                                 input->name, text,
                                 input->kind == KIND_STRING ? ", or use len(...)" : ""));
-    TermId guard =
-        resolver.names_proposition ? resolver.guard : guard_operands(space, term, resolver.guard);
+    TermId guard = resolver.guard;
+    if (!resolver.names_proposition) {
+        guard = guard_operands(space, term, guard);
+        term = compare_as_whole(space->terms, term);
+    }
     *clause = (Clause){model_formula_text(context, text), term, guard, 0, context->owner};
     return true;
 }
