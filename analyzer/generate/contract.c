@@ -5,8 +5,13 @@
 #include <string.h>
 
 const char contract_macros[] =
-    "#define FORALL(i, from, below, test) __extension__({ int holds_ = 1; long long i; \\\n"
-    "    for (i = (from); holds_ && i < (long long)(below); i++) holds_ = !!(test); holds_; })\n"
+    "#pragma GCC diagnostic ignored \"-Wsign-compare\"\n"
+    "#define FORALL(i, from, below, test) __extension__({ \\\n"
+    "    int holds_ = 1; \\\n"
+    "    long long i; \\\n"
+    "    for (i = (from); holds_ && i < (long long)(below); i++) \\\n"
+    "        holds_ = !!(test); \\\n"
+    "    holds_; })\n"
     "#define EXISTS(i, from, below, test) (!FORALL(i, from, below, !(test)))\n";
 
 static void condition_clear(void *data)

@@ -267,26 +267,42 @@ static bool write_file(Workshop *workshop, const char *name, const char *text, G
     return folder_write(workshop_path(workshop, name), text, strlen(text), error);
 }
 
-/* The unit's variables go to sections of their own, which the harness restores before each run. */
+/* The unit's variables go to two sections of their own, which the harness restores before each
+ * run; and only its tables stay visible. */
+static bool edit_object(Workshop *workshop, const char *object, GError **error)
+{
+    g_autofree char *listing = workshop_tool(WORDS("size", "-A", object), error);
+    if (!listing)
+        return false;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "objcopy", "--redefine-syms",
+                            workshop_path(workshop, "renames"), "--wildcard",
+                            "--keep-global-symbol=logicov_*", object, NULL);
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; lines[i]; i++) {
+        char *name = g_strdelimit(lines[i], " ", 0);
+        g_autofree char *option = g_strdup_printf("--rename-section=%s=logicov_%s", name,
+                                                  strstr(name, "bss") == name + 1 ? "bss" : "data");
+        if (matches(name, "^\\.(bss|data(?!\\.rel\\.ro))\\b") && g_hash_table_add(seen, name))
+            g_strv_builder_add(builder, option);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autofree char *output = workshop_tool((const char *const *)words, error);
+    return output != NULL;
+}
+
 static bool link_harness(Workshop *workshop, GError **error)
 {
     g_autoptr(GString) renames = g_string_new("# from to\n");
     g_autoptr(GString) source = g_string_new(harness_source);
-    if (!check_symbols(workshop, renames, source, error) ||
-        !write_file(workshop, "renames", renames->str, error) ||
-        !write_file(workshop, "harness.c", source->str, error) ||
-        !write_file(workshop, "harness_protocol.h", protocol_source, error))
-        return false;
     const char *glue = workshop_path(workshop, "glue.o");
     const char *harness = workshop_path(workshop, "harness.o");
-    g_autofree char *output = workshop_tool(
-        WORDS("objcopy", "--redefine-syms", workshop_path(workshop, "renames"), "--wildcard",
-              "--keep-global-symbol=logicov_*", "--rename-section=.data=logicov_data",
-              "--rename-section=.data.rel=logicov_data",
-              "--rename-section=.data.rel.local=logicov_data", "--rename-section=.bss=logicov_bss",
-              glue),
-        error);
-    return output &&
+    return check_symbols(workshop, renames, source, error) &&
+           write_file(workshop, "renames", renames->str, error) &&
+           write_file(workshop, "harness.c", source->str, error) &&
+           write_file(workshop, "harness_protocol.h", protocol_source, error) &&
+           edit_object(workshop, glue, error) &&
            workshop_compile(workshop, 0,
                             WORDS("-O2", "-fPIE", "-U_FORTIFY_SOURCE", "-c",
                                   workshop_path(workshop, "harness.c"), "-o", harness),
@@ -304,13 +320,12 @@ Unit *glue_build(Workshop *workshop, const Entries *entries, Program *program, G
     g_autoptr(GString) text = glue_text(workshop->stubs, entries);
     Unit *unit = workshop_instrument(workshop, "glue", text->str, prologue, program, error);
     bool is_compiled =
-        unit &&
-        workshop_compile(
-            workshop, FOR_PREPROCESSED,
-            WORDS("-w", "-gdwarf-4", "-g1", "-fPIE", "-fno-lto", "-fno-common",
-                  "-fno-data-sections", SANITIZERS, "-fsanitize-coverage=trace-pc,trace-cmp", "-c",
-                  workshop_path(workshop, "glue.i"), "-o", workshop_path(workshop, "glue.o")),
-            error);
+        unit && workshop_compile(workshop, FOR_PREPROCESSED,
+                                 WORDS("-w", "-gdwarf-4", "-g1", "-fPIE", "-fno-lto", "-fno-common",
+                                       SANITIZERS, "-fsanitize-coverage=trace-pc,trace-cmp", "-c",
+                                       workshop_path(workshop, "glue.i"), "-o",
+                                       workshop_path(workshop, "glue.o")),
+                                 error);
     if (!is_compiled)
         g_prefix_error(error,
                        "%s does not build for this machine with sanitizers; set CC to a GCC or "
