@@ -29,7 +29,12 @@ static void confine(const Terms *terms, size_t cell_count, Goal goal, Bounds *bo
     if (limit->op != TERM_CONSTANT || !cell)
         return;
     long double number = number_from_bits(limit->sort, limit->value);
-    if (limit_is_second == goal.truth)
+    bool is_upper = limit_is_second == goal.truth;
+    Sort sort = terms_get(terms, cell)->sort;
+    uint64_t bits = number_bits(sort, number);
+    if ((term->op == TERM_LESS) == goal.truth && number_from_bits(sort, bits) == number)
+        number = number_from_bits(sort, number_step(sort, bits, is_upper ? -1 : 1));
+    if (is_upper)
         bounds[cell].high = MIN(bounds[cell].high, number);
     else
         bounds[cell].low = MAX(bounds[cell].low, number);
@@ -39,7 +44,7 @@ static void confine(const Terms *terms, size_t cell_count, Goal goal, Bounds *bo
 static Bounds calculate(TermOperator op, Bounds left, Bounds right)
 {
     if (op == TERM_DIVIDE && right.low <= 0 && right.high >= 0)
-        return ANY;
+        return left.low == 0 && left.high == 0 ? left : ANY;
     Bounds result = {INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
         double a = (double)(corner & 1 ? left.low : left.high);
