@@ -1,5 +1,6 @@
 /* The runtime in ISO C, for hosted targets and compilers that runtime/linux.c does not serve. Each
- * unit has its own copy, which its first probe starts. It saves the unit's hits at exit.
+ * unit has its own copy, which its first probe starts. Unless runtime/portable_map.c can map the
+ * unit's hits, it saves them at exit.
  *
  * analyzer/instrument/linkage.c pastes this into preprocessed C, declares the library functions
  * that the unit has not, and replaces the names in capitals; these stand-ins are only for lint. */
@@ -10,12 +11,15 @@
 #define FILE_HEADER "LOGICOVH"
 #define FILE_SIZE 1048L
 #define RECORD_HEAD "UNIT"
-static unsigned char logicov_slots[8], logicov_started;
+#define CAN_MAP 0
+#define MAPPED_FILE ((unsigned char *)getenv(name))
+static unsigned char *logicov_started;
 
 enum { logicov_test_at = 40, logicov_record_at = 1024, logicov_slots_at = 1040 };
 
 static const char *logicov_folder;
-static char logicov_test[logicov_record_at - logicov_test_at];
+/* The whole hits file. */
+static unsigned char logicov_file[FILE_SIZE];
 
 static char *logicov_append(char *end, const char *text)
 {
@@ -24,11 +28,33 @@ static char *logicov_append(char *end, const char *text)
     return end;
 }
 
-static int logicov_put(void *file, long at, const char *bytes, long count)
+static void logicov_place(int at, const char *bytes, int count)
+{
+    while (count-- > 0)
+        logicov_file[at++] = (unsigned char)*bytes++;
+}
+
+/* Within the data folder. */
+static void logicov_name(char *end)
+{
+    const unsigned char *test = logicov_file + logicov_test_at;
+    unsigned long hashes[2];
+    int i;
+    for (hashes[0] = hashes[1] = 0; *test; test++) {
+        hashes[0] = (hashes[0] ^ *test) * 16777619UL;
+        hashes[1] = hashes[1] * 65599UL + *test;
+    }
+    end = logicov_append(end, "hits/" UNIT_ID);
+    for (i = 0; i < 16; i++)
+        *end++ = "0123456789abcdef"[hashes[i / 8] >> i % 8 * 4 & 15];
+    logicov_append(end, "-exit.hits");
+}
+
+static int logicov_put(void *file, long at, long count)
 {
     int failed = fseek(file, at, 0) != 0;
     while (count-- > 0)
-        failed |= fputc((unsigned char)*bytes++, file) < 0;
+        failed |= fputc(logicov_file[at++], file) < 0;
     return failed;
 }
 
@@ -36,15 +62,12 @@ static int logicov_put(void *file, long at, const char *bytes, long count)
  * processes can do so at once. */
 static int logicov_write(void *file)
 {
-    static const char header[] = FILE_HEADER, record[] = RECORD_HEAD;
-    long i;
-    int failed = logicov_put(file, FILE_SIZE - 1, "", 1);
-    failed |= logicov_put(file, logicov_record_at, record, sizeof record - 1);
-    failed |= logicov_put(file, logicov_test_at, logicov_test, sizeof logicov_test);
-    failed |= logicov_put(file, 0, header, sizeof header - 1);
-    for (i = 0; i < (long)sizeof logicov_slots; i++) {
-        if (logicov_slots[i])
-            failed |= logicov_put(file, logicov_slots_at + i, "\1", 1);
+    long at;
+    int failed = logicov_put(file, FILE_SIZE - 1, 1);
+    failed |= logicov_put(file, 0, logicov_slots_at);
+    for (at = logicov_slots_at; at < FILE_SIZE; at++) {
+        if (logicov_file[at])
+            failed |= logicov_put(file, at, 1);
     }
     return fclose(file) != 0 || failed;
 }
@@ -52,29 +75,21 @@ static int logicov_write(void *file)
 static void logicov_save(void)
 {
     char path[4200], *end = path;
-    unsigned long hashes[2];
     void *file;
     int i;
     /* A probe in a later exit handler then registers this one again. */
     logicov_started = 0;
-    hashes[0] = hashes[1] = 0;
-    for (i = 0; logicov_test[i]; i++) {
-        hashes[0] = (hashes[0] ^ (unsigned char)logicov_test[i]) * 16777619UL;
-        hashes[1] = hashes[1] * 65599UL + (unsigned char)logicov_test[i];
-    }
     for (i = 0; logicov_folder[i] && i < 4096; i++)
         *end++ = logicov_folder[i];
-    end = logicov_append(end, "/hits/" UNIT_ID);
-    for (i = 0; i < 16; i++)
-        *end++ = "0123456789abcdef"[hashes[i / 8] >> i % 8 * 4 & 15];
-    logicov_append(end, "-exit.hits");
+    *end++ = '/';
+    logicov_name(end);
     file = fopen(path, "ab");
     if (file && fclose(file) == 0)
         file = fopen(path, "r+b");
     if (file && !logicov_write(file))
         return;
     perror("logicov: this run is not measured: cannot write to the data folder");
-    logicov_append(end - sizeof "hits/" UNIT_ID UNIT_ID + 1, "lost/program");
+    logicov_append(end, "lost/program");
     file = fopen(path, "ab");
     if (file)
         (void)fclose(file);
@@ -82,14 +97,27 @@ static void logicov_save(void)
 
 unsigned char *logicov_start(void)
 {
-    const char *test = getenv("LOGICOV_TEST");
-    int i;
-    logicov_started = 1;
-    for (i = 0; test && test[i] && i < (int)sizeof logicov_test - 1; i++)
-        logicov_test[i] = test[i];
-    logicov_folder = getenv("LOGICOV_DIR");
-    if (!logicov_folder || !*logicov_folder)
-        logicov_folder = DATA_FOLDER;
+    const char *test, *folder;
+    unsigned char *mapped;
+    char name[64];
+    int length = 0;
+    /* Where there is a mapping, other threads must not see the copy, so they start for themselves.
+     * Elsewhere the library functions below may be the program's own, with probes. */
+    if (!CAN_MAP)
+        logicov_started = logicov_file + logicov_slots_at;
+    test = getenv("LOGICOV_TEST");
+    folder = getenv("LOGICOV_DIR");
+    while (test && test[length] && length < logicov_record_at - logicov_test_at - 1)
+        length++;
+    logicov_place(0, FILE_HEADER, sizeof FILE_HEADER - 1);
+    logicov_place(logicov_test_at, test, length);
+    logicov_place(logicov_record_at, RECORD_HEAD, sizeof RECORD_HEAD - 1);
+    logicov_folder = folder && *folder ? folder : DATA_FOLDER;
+    logicov_name(name);
+    mapped = MAPPED_FILE;
+    if (mapped)
+        return logicov_started = mapped + logicov_slots_at;
+    logicov_started = logicov_file + logicov_slots_at;
     (void)atexit(logicov_save);
-    return logicov_slots;
+    return logicov_file + logicov_slots_at;
 }

@@ -26,6 +26,9 @@ static const unsigned char x86_64_code[] = {
 static const unsigned char portable_source[] = {
 #include "runtime_portable.inc"
 };
+static const unsigned char portable_map_source[] = {
+#include "runtime_portable_map.inc"
+};
 static const unsigned char generic_calls[] = {
 #include "runtime_generic.inc"
 };
@@ -237,6 +240,7 @@ static bool declares(const char *text, const char *name)
 static void declare_library(GString *out, const char *text)
 {
     static const char *const functions[][2] = {
+        {"__errno_location", "int *__errno_location(void);"},
         {"atexit", "int atexit(void (*)(void));"},
         {"fclose", "int fclose(void *);"},
         {"fopen", "void *fopen(const char *, const char *);"},
@@ -244,6 +248,7 @@ static void declare_library(GString *out, const char *text)
         {"fseek", "int fseek(void *, long, int);"},
         {"getenv", "char *getenv(const char *);"},
         {"perror", "void perror(const char *);"},
+        {"syscall", "long syscall(long, ...);"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
         if (!declares(text, functions[i][0]))
@@ -253,18 +258,34 @@ static void declare_library(GString *out, const char *text)
 
 /* With no constructors, each probe asks whether its unit has started. The names are not static
  * where an inline function, which may not use such names, could hold a probe. */
-static void declare_lazy_slots(const Unit *unit, const char *text, GString *hits, GString *prologue)
+static void declare_lazy_slots(const char *text, GString *hits, GString *prologue)
 {
-    const char *storage = strstr(text, "inline") ? "" : "static ";
-    g_string_assign(hits, "((volatile unsigned char *)(logicov_started ? logicov_slots : "
+    g_string_assign(hits, "((volatile unsigned char *)(logicov_started ? logicov_started : "
                           "logicov_start()))");
-    g_string_append_printf(prologue,
-                           "%sunsigned char logicov_slots[%" PRIu32 "], logicov_started; "
-                           "%sunsigned char *logicov_start(void);\n",
-                           storage, unit->slot_count, storage);
+    g_string_append_printf(prologue, "%sunsigned char *logicov_started, *logicov_start(void);\n",
+                           strstr(text, "inline") ? "" : "static ");
 }
 
-static void link_portable(const Unit *unit, const char *text, const char *data, GString *epilogue)
+/* The numbers of the system calls in runtime/portable_map.c, or NULL if it cannot be used: a unit
+ * that defines `syscall` or `getenv` would have its probes call themselves. */
+static const char *mapping_calls(const Unit *unit, const Sites *sites)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const char *name = g_array_index(unit->functions, Function, i).name;
+        if (g_str_equal(name, "syscall") || g_str_equal(name, "getenv"))
+            return NULL;
+    }
+    if (!predefines(sites, "__linux__") || !predefines(sites, "__LP64__") ||
+        predefines(sites, "__ANDROID__"))
+        return NULL;
+    if (predefines(sites, "__x86_64__"))
+        return "257, 3, 8, 18, 9, 265, 263, 186";
+    bool is_generic = predefines(sites, "__aarch64__") || predefines(sites, "__riscv");
+    return is_generic ? "56, 57, 62, 68, 222, 37, 35, 178" : NULL;
+}
+
+static void link_portable(const Unit *unit, const char *text, const char *calls, const char *data,
+                          GString *epilogue)
 {
     uint8_t head[RECORD_HEAD_SIZE];
     /* The file ends with a gap, so that writing its last byte never clears a hit. */
@@ -274,10 +295,17 @@ static void link_portable(const Unit *unit, const char *text, const char *data, 
     hits_write_header(file, size, HITS_HEADER_ROOM);
 
     declare_library(epilogue, text);
+    if (calls) {
+        append_source(epilogue, portable_map_source);
+        g_string_replace(epilogue, "CALL_NUMBERS", calls, 0);
+    }
     append_source(epilogue, portable_source);
+    g_string_replace(epilogue, "CAN_MAP", calls ? "1" : "0", 0);
+    g_string_replace(epilogue, "MAPPED_FILE",
+                     calls ? "logicov_map(logicov_folder, name, logicov_file)" : "0", 0);
     g_autofree char *id = g_strdup_printf("\"%016" PRIx64 "\"", unit->id);
     g_autofree char *size_literal = g_strdup_printf("%zuL", size);
-    g_string_replace(epilogue, "static unsigned char logicov_slots[8], logicov_started;", "", 0);
+    g_string_replace(epilogue, "static unsigned char *logicov_started;", "", 0);
     g_string_replace(epilogue, "UNIT_ID", id, 0);
     g_string_replace(epilogue, "FILE_SIZE", size_literal, 0);
     replace_with_literal(epilogue, "FILE_HEADER", file, HITS_TEST_AT);
@@ -311,10 +339,13 @@ static void link_in_section(const Unit *unit, GString *hits, GString *prologue, 
 
 static void link_in_list(const Unit *unit, const char *text, GString *epilogue)
 {
+    g_string_append_printf(epilogue, "static unsigned char logicov_slots[%" PRIu32 "];\n",
+                           unit->slot_count);
     append_descriptor(epilogue, unit, "static", "");
     if (!strstr(text, "logicov_units;"))
         g_string_append(epilogue, "extern const void *SECTION;\n");
-    g_string_append(epilogue, "unsigned char *logicov_start(void) { if (!logicov_started++) { "
+    g_string_append(epilogue, "unsigned char *logicov_start(void) { if (!logicov_started) { "
+                              "logicov_started = logicov_slots; "
                               "logicov_unit.next = SECTION; SECTION = (const void *)&logicov_unit; "
                               "} return logicov_slots; }\n");
 }
@@ -333,9 +364,12 @@ Linkage *linkage_new(const Unit *unit, const Sites *sites, const char *text,
         if (runtime == RUNTIME_FREESTANDING && has_sections(sites)) {
             link_in_section(unit, hits, prologue, epilogue);
         } else {
-            declare_lazy_slots(unit, text, hits, prologue);
+            /* Whoever asks for the portable runtime by name gets the C library alone. */
+            const char *calls =
+                options->wanted == RUNTIME_PORTABLE ? NULL : mapping_calls(unit, sites);
+            declare_lazy_slots(text, hits, prologue);
             if (runtime == RUNTIME_PORTABLE)
-                link_portable(unit, text, options->data, epilogue);
+                link_portable(unit, text, calls, options->data, epilogue);
             else
                 link_in_list(unit, text, epilogue);
         }

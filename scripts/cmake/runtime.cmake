@@ -2,6 +2,7 @@
 logicov_embed(analyzer runtime_linux runtime/linux.c)
 logicov_embed(analyzer runtime_start runtime/linux/start.c)
 logicov_embed(analyzer runtime_portable runtime/portable.c)
+logicov_embed(analyzer runtime_portable_map runtime/portable_map.c)
 foreach(header image generic x86_64 i386 aarch64 arm riscv)
   logicov_embed(analyzer runtime_${header} runtime/linux/${header}.h)
 endforeach()

@@ -140,6 +140,22 @@ START_TEST(types_follow_the_target)
 }
 END_TEST
 
+START_TEST(tcc_loses_nothing_to_a_sudden_end)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "main.c",
+                  "#include <errno.h>\n#include <signal.h>\n#include <unistd.h>\n"
+                  "int both(int, int);\n"
+                  "int main(int n, char **v) { errno = EDOM; both(n > 1, n > 2 && v);\n"
+                  "if (errno != EDOM) _exit(1); if (n > 1) raise(SIGKILL); _exit(0); }\n");
+    scratch_ok(scratch, "logicov cc tcc both.c main.c && ./a.out && for i in 1 2 3 4 5 6 7 8; do "
+                        "./a.out 1 & ./a.out 1 1 & done; wait");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TF TT");
+    ck_assert_str_eq(scratch_ok(scratch, "ls .logicov/hits | wc -l"), "2\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -152,5 +168,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_dump_needs_no_library_and_under_a_kilobyte);
     tcase_add_test(tests, the_board_gives_the_report_of_the_host);
     tcase_add_test(tests, types_follow_the_target);
+    tcase_add_test(tests, tcc_loses_nothing_to_a_sudden_end);
     return suite;
 }
