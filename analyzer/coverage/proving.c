@@ -1,5 +1,6 @@
 #include "coverage/proving.h"
 
+#include "coverage/scoring.h"
 #include "solve/unit_proofs.h"
 
 #include <string.h>
@@ -45,13 +46,47 @@ static bool was_observed(const Observation *observed, char *pattern)
     return false;
 }
 
-static void mark_overruled(Proofs *proofs, const Observation *observed)
+/* Returns whether any was. */
+static bool mark_overruled(Proofs *proofs, const Observation *observed)
 {
+    bool any = false;
     for (guint i = 0; proofs && i < proofs->reasons->len; i++) {
         Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
         proof->overruled = was_observed(observed, proof->pattern);
-        if (proof->overruled)
-            g_array_set_size(proofs->findings, 0);
+        any |= proof->overruled;
+    }
+    return any;
+}
+
+static bool is_overruled(const PredicateCopy *copy, Proofs *proofs, const uint8_t *hits)
+{
+    Observation observed;
+    observation_init(&observed, &(ResultPredicate){.source = copy->predicate, .copies = copy});
+    observation_add_hits(&observed, copy, hits);
+    bool overruled = mark_overruled(proofs, &observed);
+    observation_clear(&observed);
+    return overruled;
+}
+
+static const char *function_name(const Predicate *predicate)
+{
+    return predicate->function ? predicate->function : "";
+}
+
+/* The proofs of a function rest on one another and on the same assumptions, so one that fails
+ * leaves none to trust. It need not be among the predicates that were asked for. */
+static void withdraw_doubted(const StoredUnit *stored, GPtrArray *proofs)
+{
+    const Predicate *predicates = (const Predicate *)stored->unit->predicates->data;
+    g_autoptr(GHashTable) doubted = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < proofs->len; i++) {
+        PredicateCopy copy = {.unit = stored->unit, .predicate = &predicates[i]};
+        if (proofs->pdata[i] && is_overruled(&copy, proofs->pdata[i], stored->hits))
+            g_hash_table_add(doubted, (char *)function_name(&predicates[i]));
+    }
+    for (guint i = 0; i < proofs->len; i++) {
+        if (proofs->pdata[i] && g_hash_table_contains(doubted, function_name(&predicates[i])))
+            proofs_withdraw(proofs->pdata[i]);
     }
 }
 
@@ -64,10 +99,16 @@ bool predicates_prove(GArray *predicates, const Result *result, unsigned jobs, G
              copy = copy->next)
             units->pdata[copy->unit_index] = (void *)copy->unit;
     g_autoptr(GPtrArray) by_unit = units_prove(units, result->cache, jobs, error);
+    for (guint i = 0; by_unit && result->store && i < units->len; i++) {
+        if (units->pdata[i])
+            withdraw_doubted(&g_array_index(result->store->units, StoredUnit, i),
+                             by_unit->pdata[i]);
+    }
     for (guint i = 0; by_unit && i < predicates->len; i++) {
         ResultPredicate *predicate = &g_array_index(predicates, ResultPredicate, i);
         predicate->proofs = take_common_proofs(by_unit, predicate->copies);
-        mark_overruled(predicate->proofs, &predicate->observed);
+        if (mark_overruled(predicate->proofs, &predicate->observed))
+            proofs_withdraw(predicate->proofs);
     }
     return by_unit != NULL;
 }

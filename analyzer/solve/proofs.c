@@ -61,6 +61,18 @@ static const Finding *finding_at(const Proofs *proofs, guint index)
     return &g_array_index(proofs->findings, Finding, index);
 }
 
+void proofs_withdraw(Proofs *proofs)
+{
+    uint32_t width = proofs->impossible.width;
+    vector_set_clear(&proofs->impossible);
+    proofs->impossible = (VectorSet){.width = width};
+    g_array_set_size(proofs->findings, 0);
+    for (guint i = proofs->reasons->len; i-- > 0;) {
+        if (!reason_at(proofs, i)->overruled)
+            g_array_remove_index(proofs->reasons, i);
+    }
+}
+
 Proofs *proofs_never_reached(uint32_t clause_count, const char *why)
 {
     Proofs *proofs = proofs_new(clause_count);

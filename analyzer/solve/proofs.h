@@ -24,7 +24,7 @@ typedef struct {
 } Finding;
 
 typedef struct {
-    /* The patterns of `reasons`. */
+    /* The patterns of `reasons`, unless they were withdrawn. */
     VectorSet impossible;
     GArray *reasons;  /* Impossibility */
     GArray *findings; /* Finding */
@@ -35,6 +35,9 @@ Proofs *proofs_new(uint32_t clause_count);
 void proofs_add_impossible(Proofs *proofs, const char *pattern, const char *reason);
 void proofs_add_finding(Proofs *proofs, const char *kind, const char *message);
 void proofs_free(Proofs *proofs);
+
+/* Leaves nothing impossible and no finding. The overruled reasons stay, to be reported. */
+void proofs_withdraw(Proofs *proofs);
 
 /* Returns proofs that rule out every vector. */
 Proofs *proofs_never_reached(uint32_t clause_count, const char *why);

@@ -175,6 +175,22 @@ START_TEST(an_observed_vector_overrules_a_proof_and_fails_the_gate)
 }
 END_TEST
 
+START_TEST(what_rests_on_an_overruled_proof_is_withdrawn)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c",
+                  "union { char c; _Bool b; } u = {2};\n"
+                  "int main(int one, char **v) {\nif (u.b > one && one > 0)\n"
+                  "if (!v)\nif (one > 7) return 1;\nreturn 0; }\n"
+                  "int other(int x) { return x > 9 && x > 5; }\n");
+    scratch_ok(scratch, "logicov cc gcc -w f.c && ./a.out");
+    const char *infeasible = "--format json | jq -c '[.predicates[].coverage.cacc.infeasible]'";
+    ck_assert_str_eq(scratch_ok(scratch, "logicov report %s", infeasible), "[0,0,0,1]\n");
+    ck_assert_str_eq(scratch_ok(scratch, "logicov report f.c:5 %s", infeasible), "[0]\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = NULL;
@@ -187,5 +203,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_repeated_report_does_not_load_the_solver);
     tcase_add_test(tests, an_observed_vector_overrules_a_proof_and_fails_the_gate);
     tcase_add_test(tests, a_baseline_must_count_in_the_same_way);
+    tcase_add_test(tests, what_rests_on_an_overruled_proof_is_withdrawn);
     return suite;
 }
