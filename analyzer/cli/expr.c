@@ -102,12 +102,15 @@ static Result *solve_formula(const Arguments *arguments, const char *text,
 }
 
 static int write_result(const Arguments *arguments, const char *text, const ParsedFormula *parsed,
-                        const TruthTable *table)
+                        TruthTable *table)
 {
     GError *error = NULL;
     Result *result = solve_formula(arguments, text, parsed, &error);
     if (!result)
         return cli_fail_with(error);
+    const Proofs *proofs = result_predicate(result, 0)->proofs;
+    if (table && proofs)
+        table->impossible = &proofs->impossible;
     g_autofree char *table_text = NULL;
     cJSON *members = NULL;
     if (table && strcmp(output_format(arguments)->name, "json") == 0) {

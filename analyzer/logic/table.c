@@ -19,8 +19,12 @@ TruthTable *truth_table_new(const Formula *formula)
     if (!vectors)
         return NULL;
     TruthTable *table = g_new(TruthTable, 1);
-    *table = (TruthTable){formula, vectors->count, vectors, g_new(bool, vectors->count),
-                          g_malloc0_n(vectors->count, vectors->width + 1)};
+    *table = (TruthTable){formula,
+                          vectors->count,
+                          vectors,
+                          g_new(bool, vectors->count),
+                          g_malloc0_n(vectors->count, vectors->width + 1),
+                          NULL};
     for (uint32_t row = 0; row < table->row_count; row++) {
         table->results[row] = vector_mark(formula, truth_table_vector(table, row),
                                           table->marks + (size_t)row * vectors->width);
@@ -43,6 +47,11 @@ const char *truth_table_vector(const TruthTable *table, uint32_t row)
     return vector_set_at(table->vectors, table->row_count - 1 - row);
 }
 
+bool truth_table_is_possible(const TruthTable *table, uint32_t row)
+{
+    return !vector_set_matches(table->impossible, truth_table_vector(table, row));
+}
+
 bool truth_table_determines(const TruthTable *table, uint32_t row, uint32_t clause)
 {
     return table->marks[(size_t)row * table->vectors->width + clause] & MARKS_GAVE;
@@ -60,7 +69,7 @@ static GArray *select_rows(const TruthTable *table, uint32_t clause, bool is_act
     for (uint32_t row = 0; row < table->row_count; row++) {
         if (truth_table_vector(table, row)[clause] == value &&
             truth_table_determines(table, row, clause) == is_active &&
-            values_have(results, table->results[row]))
+            values_have(results, table->results[row]) && truth_table_is_possible(table, row))
             g_array_append_val(rows, row);
     }
     return rows;

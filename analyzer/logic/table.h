@@ -14,6 +14,8 @@ typedef struct {
     bool *results;
     /* For each row, a byte of marks for each clause. */
     uint8_t *marks;
+    /* Patterns of rows that cannot occur, and so are in no pair; or NULL. Not owned. */
+    const VectorSet *impossible;
 } TruthTable;
 
 /* Returns NULL if there are too many rows. The formula must outlive the table. */
@@ -21,6 +23,7 @@ TruthTable *truth_table_new(const Formula *formula);
 void truth_table_free(TruthTable *table);
 
 const char *truth_table_vector(const TruthTable *table, uint32_t row);
+bool truth_table_is_possible(const TruthTable *table, uint32_t row);
 bool truth_table_determines(const TruthTable *table, uint32_t row, uint32_t clause);
 
 typedef enum { RESULTS_ANY, RESULTS_DIFFER, RESULTS_TRUE, RESULTS_FALSE } PairResults;

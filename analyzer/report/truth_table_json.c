@@ -6,6 +6,8 @@ static cJSON *row_json(const TruthTable *table, uint32_t row)
     cJSON_AddNumberToObject(json, "row", row + 1);
     cJSON_AddStringToObject(json, "vector", truth_table_vector(table, row));
     cJSON_AddBoolToObject(json, "result", table->results[row]);
+    if (!truth_table_is_possible(table, row))
+        cJSON_AddTrueToObject(json, "impossible");
     cJSON *determining = cJSON_AddArrayToObject(json, "determining");
     for (uint32_t clause = 0; clause < table->formula->clause_count; clause++) {
         char letter[CLAUSE_LETTER_SIZE];

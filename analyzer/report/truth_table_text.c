@@ -27,6 +27,8 @@ static void append_row(GString *out, const TruthTable *table, uint32_t row)
         int width = (int)strlen(clause_letter(clause, letter));
         g_string_append_printf(out, " %*s", width, determines ? letter : "");
     }
+    if (!truth_table_is_possible(table, row))
+        g_string_append(out, "  (impossible)");
     while (out->str[out->len - 1] == ' ')
         g_string_truncate(out, out->len - 1);
     g_string_append_c(out, '\n');

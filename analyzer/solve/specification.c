@@ -147,6 +147,16 @@ static bool is_plain(const Problem *problem)
     return true;
 }
 
+static const char *likely_mend(const ParsedFormula *assumption)
+{
+    for (guint i = 0; i < assumption->clauses->len; i++) {
+        const char *doubt = g_array_index(assumption->clauses, ParsedLeaf, i).doubt;
+        if (doubt)
+            return doubt;
+    }
+    return "check its spelling";
+}
+
 bool specification_problem(const ParsedFormula *parsed, const char *const *assumptions,
                            GBytes **problem, GError **error)
 {
@@ -165,7 +175,8 @@ bool specification_problem(const ParsedFormula *parsed, const char *const *assum
     /* The first reading learns what each name is. */
     problem_free(read_problem(&reading, parsed, assumed, assumptions));
     if (*assumptions && !g_hash_table_find(names, is_shared, NULL))
-        return error_set(error, "--assume names nothing that the formula has; check its spelling");
+        return error_set(error, "--assume names nothing that the formula has; %s",
+                         likely_mend(assumed->pdata[0]));
     Problem *read = read_problem(&reading, parsed, assumed, assumptions);
     bool says_nothing = is_plain(read) || (reading.calls_vary && has_side_effects(parsed));
     *problem = !*assumptions && says_nothing ? NULL : problem_encode(read);

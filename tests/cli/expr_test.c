@@ -74,6 +74,10 @@ START_TEST(the_table_shows_determination_and_pairs)
     text = scratch_ok(scratch, "logicov expr '(a || b) && (c || d)' --table --short-circuit");
     assert_holds(text, "     7  F F - -  false   a b\n");
     assert_holds(text, "    RACC      (1,7) (2,7)\n    GICC p=T  none\n");
+    text = scratch_ok(scratch, "logicov expr 'a || b' --table --assume 'a -> b'");
+    assert_holds(text, "     2  T F  true    a    (impossible)\n");
+    assert_holds(text, "  Major clause a\n    GACC      none\n");
+    assert_holds(text, "  Major clause b\n    GACC      (3,4)\n");
 }
 END_TEST
 
@@ -112,6 +116,7 @@ static const char *const refusals[][2] = {
     {"logicov expr \"$(seq -s ' or ' -f x%g 13)\" --table", "more than 4096 rows"},
     {"logicov expr \"$(seq -s ' or ' -f x%g 17)\" --criterion coc", "more than 65536 tests"},
     {"printf 'a\\0' | logicov expr -", "UTF-16"},
+    {"logicov expr 'a || b' --assume 'a->b'", "put spaces around ->"},
     {"yes a | logicov expr -", "longer than"},
     {"logicov expr - < .", "cannot read"},
 };
