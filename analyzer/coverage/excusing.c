@@ -19,6 +19,11 @@ static bool read_file_excuses(const Project *project, const KnownFile *file, GPt
     if (!length || !excuse_comments_may_be_in(g_mapped_file_get_contents(mapped), length))
         return true;
     g_autoptr(GString) text = g_string_new_len(g_mapped_file_get_contents(mapped), (gssize)length);
+    /* Compilers end a line at a lone carriage return too. */
+    for (char *at = text->str; (at = strchr(at, '\r')); at++) {
+        if (at[1] != '\n')
+            *at = '\n';
+    }
     guint before = excuses->len;
     bool judged = file->standing == STANDING_JUDGED;
     if (excuse_comments_read(file->source.path, text->str, length, excuses, judged ? error : NULL))
@@ -78,6 +83,16 @@ static bool is_use_of(const char *text, const char *macro)
     return true;
 }
 
+static bool comes_from(const Leaf *clause, const char *macro)
+{
+    size_t length = strlen(macro);
+    for (const char *at = clause->outer_macros; at; at = strchr(at + 1, ' ')) {
+        if (strcspn(at + 1, " ") == length && strncmp(at + 1, macro, length) == 0)
+            return true;
+    }
+    return g_strcmp0(macro, clause->macro) == 0;
+}
+
 /* In `EITHER(a) && b` the top operator may be the macro's, and yet `b` is not. */
 static bool lies_in_macro(const Predicate *predicate, const char *macro)
 {
@@ -134,7 +149,7 @@ static bool matches_clause(const Excuse *excuse, const Predicate *predicate, con
     if (target->clause && !same_without_spaces(target->clause, clause->text) &&
         !(*target->clause == '!' && same_without_spaces(target->clause + 1, clause->text)))
         return false;
-    return !macro || g_strcmp0(macro, clause->macro) == 0 || is_use_of(clause->text, macro) ||
+    return !macro || comes_from(clause, macro) || is_use_of(clause->text, macro) ||
            lies_in_macro(predicate, macro);
 }
 

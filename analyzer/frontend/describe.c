@@ -64,13 +64,27 @@ static Choice choose_words(const Syntax *syntax, Node *outermost, Node *preferre
     return best;
 }
 
+static const char *keep_outer_macros(const Compiled *compiled, uint32_t expansion)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    while (expansion) {
+        expansion = expander_get(&compiled->expander, expansion)->name.origin.expansion;
+        const char *name =
+            keep_name(compiled->unit, expander_get(&compiled->expander, expansion)->macro);
+        if (name)
+            g_string_append_printf(names, " %s", name);
+    }
+    return names->len ? describe_keep(compiled->unit, names->str) : NULL;
+}
+
 static Leaf describe_choice(const Compiled *compiled, const Choice *choice)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     written_append(compiled, choice->extent, text);
     return (Leaf){describe_keep(compiled->unit, text->str),
                   keep_name(compiled->unit, choice->wording.macro),
-                  written_span(compiled, choice->extent.first, &choice->wording)};
+                  written_span(compiled, choice->extent.first, &choice->wording),
+                  keep_outer_macros(compiled, choice->wording.expansion)};
 }
 
 static void describe_leaves(const Syntax *syntax, const Tree *tree, Predicate *predicate)

@@ -165,6 +165,7 @@ Wording written_describe(const Compiled *compiled, Extent extent)
         if (holder->macro && holder->depth > wording.depth) {
             wording.depth = holder->depth;
             wording.macro = holder->macro;
+            wording.expansion = spelling->expansion;
         }
         if (code->file != compiled_code(compiled, extent.first)->file)
             continue;

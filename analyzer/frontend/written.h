@@ -13,6 +13,8 @@ typedef struct {
     /* 0 if the user wrote it in a file; else the depth of the innermost macro with a part of it. */
     uint32_t depth;
     const Macro *macro;
+    /* That macro's expansion. */
+    uint32_t expansion;
     /* Tokens of the first code's file. */
     uint32_t first_written;
     uint32_t last_written;

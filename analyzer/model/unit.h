@@ -41,6 +41,8 @@ typedef struct {
     /* The macro whose body holds it, or NULL. */
     const char *macro;
     Span span;
+    /* The macros from whose bodies that one was used, with a space before each; or NULL. */
+    const char *outer_macros;
 } Leaf;
 
 /* Stored in notes: add at the end only. */

@@ -35,6 +35,8 @@ static void write_leaves(GByteArray *out, const Leaf *leaves, uint32_t count)
         write_text(out, leaves[i].text);
         write_text(out, leaves[i].macro);
         write_span(out, leaves[i].span);
+        if (leaves[i].macro)
+            write_text(out, leaves[i].outer_macros);
     }
 }
 
@@ -45,6 +47,7 @@ static Leaf *read_leaves(Reader *in, uint32_t count)
         leaves[i].text = read_text(in);
         leaves[i].macro = read_optional_text(in);
         leaves[i].span = read_span(in);
+        leaves[i].outer_macros = leaves[i].macro ? read_optional_text(in) : NULL;
     }
     return leaves;
 }

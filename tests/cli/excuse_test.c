@@ -53,6 +53,11 @@ static const struct {
      "excuses: {macro: NEED, reason: why}", "3 of 3 requirements met, besides 1 excused"},
     {"#define EITHER(x) x > 1 || x < 1\nint f(int a, int b) { return EITHER(a) && b; }",
      "excuses: {macro: EITHER, reason: why}", "2 of 4 requirements met, besides 2 excused"},
+    {"#define IN(x) (x > 1 || x < 1)\n#define MID(x) IN(x)\n#define OUT(x) MID(x)\n"
+     "int f(int a, int b) { return OUT(a) && b; }",
+     "excuses: {macro: MID, reason: why}", "2 of 4 requirements met, besides 2 excused"},
+    {"int f(int a, int b) {\r// logicov-excuse: why\rreturn a > 7 &&\rb; }", "",
+     "1 of 1 requirement* met, besides 3 excused"},
     {PLAIN, "excuses:\n- function: f\n  reason: why\n", BOTH "*logicov.yaml:2: why (2 req"},
     {PLAIN, "excuses: {path: '*.c', line: 7, reason: why}", ONE},
     {PLAIN, "excuses: {predicate: 'b>5', reason: why}", ONE},
