@@ -135,6 +135,16 @@ static void list_not_built(Result *result, const Assembly *assembly, const Inven
                             &(ResultUnmeasured){.file = result->not_built->pdata[i]}, 1);
 }
 
+/* So it is when only the tests were compiled under logicov, and were linked with plain objects. */
+static bool has_only_headers(const Result *result)
+{
+    for (guint i = 0; i < result->files->len; i++) {
+        if (g_str_has_suffix(result_file(result, i)->path, ".c"))
+            return false;
+    }
+    return result->files->len > 0;
+}
+
 void left_out_list(Result *result, const Assembly *assembly, const Inventory *inventory)
 {
     const Selection *selection = assembly->selection;
@@ -155,8 +165,12 @@ void left_out_list(Result *result, const Assembly *assembly, const Inventory *in
         if (!source_tree_skips(changed[i]) && !g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
             add_if_unread(result, selection, inventory, stale, changed[i]);
     }
-    sort_unmeasured(result->unmeasured);
     list_not_built(result, assembly, inventory, stale);
+    if (assembly->store && !assembly->changes && has_only_headers(result)) {
+        for (guint i = 0; i < result->not_built->len; i++)
+            add_if_unread(result, selection, inventory, stale, result->not_built->pdata[i]);
+    }
+    sort_unmeasured(result->unmeasured);
 }
 
 static bool place_has_predicate(const Result *result, const Place *place, const KnownFile *known)

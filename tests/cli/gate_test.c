@@ -132,6 +132,17 @@ START_TEST(only_a_whole_report_is_a_baseline)
 }
 END_TEST
 
+START_TEST(headers_alone_do_not_pass_for_the_sources)
+{
+    scratch_ok(scratch, "mkdir -p lib tests && echo 'int f(int a);' >lib/f.h");
+    scratch_write(scratch, "lib/f.c", "int f(int a) { return a > 1 && a < 5; }\n");
+    scratch_write(scratch, "tests/f.c",
+                  "#include \"../lib/f.h\"\nint main(void) { return f(0); }\n");
+    scratch_ok(scratch, "cc -c lib/f.c && logicov run -- sh -c 'cc tests/f.c f.o && ./a.out'");
+    expect(scratch, "logicov gate --cacc 100", 1, "FAIL  Unmeasured*lib/f.c: no measured build");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -147,5 +158,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, thresholds_can_be_set_for_paths);
     tcase_add_test(tests, coverage_may_not_fall_below_a_baseline);
     tcase_add_test(tests, only_a_whole_report_is_a_baseline);
+    tcase_add_test(tests, headers_alone_do_not_pass_for_the_sources);
     return suite;
 }
