@@ -24,7 +24,25 @@ struct Diagram {
     BddNode vectors;
     ClauseRows *clauses;
     uint64_t packing_work;
+    /* All that it was built from, if it is worth keeping; else NULL. */
+    GBytes *key;
 };
+
+static void destroy(void *data)
+{
+    Diagram *diagram = data;
+    if (diagram->bdd)
+        bdd_free(diagram->bdd);
+    if (diagram->key)
+        g_bytes_unref(diagram->key);
+    g_free(diagram->clauses);
+    g_free(diagram);
+}
+
+/* A report asks for the same diagram once for each score and test set, and a wide one takes
+ * long to build. So each thread keeps its last, without a `bdd` if that ran out of budget. */
+static GPrivate spare = G_PRIVATE_INIT(destroy);
+enum { LEAST_KEPT_CLAUSES = 24 };
 
 static void build_values(Diagram *diagram, BddNode *values)
 {
@@ -118,7 +136,7 @@ static void build_clause(Diagram *diagram, uint32_t clause, BddNode result, BddN
     rows->evaluated = bdd_and(bdd, possible, rows->evaluated);
 }
 
-Diagram *diagram_new(const Formula *formula, const Evidence *evidence, uint64_t budget)
+static Diagram *build(const Formula *formula, const Evidence *evidence, uint64_t budget)
 {
     Diagram *diagram = g_new0(Diagram, 1);
     Bdd *bdd = diagram->bdd = bdd_new(formula->clause_count, budget);
@@ -133,7 +151,41 @@ Diagram *diagram_new(const Formula *formula, const Evidence *evidence, uint64_t 
     diagram->giving[true] = bdd_and(bdd, possible, result);
     for (uint32_t clause = 0; clause < formula->clause_count; clause++)
         build_clause(diagram, clause, result, possible);
-    if (!bdd_is_spent(bdd))
+    if (bdd_is_spent(bdd))
+        g_clear_pointer(&diagram->bdd, bdd_free);
+    return diagram;
+}
+
+static GBytes *key_of(const Formula *formula, const Evidence *evidence, uint64_t budget)
+{
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%" G_GUINT64_FORMAT " %d", budget, formula->short_circuit);
+    for (const FormulaNode *node = formula->nodes; node < formula->nodes + formula->node_count;
+         node++)
+        g_string_append_printf(key, " %d,%u,%u", (int)node->kind, node->left, node->right);
+    for (uint32_t i = 0; i < vector_set_count(evidence->impossible); i++)
+        g_string_append(g_string_append_c(key, '!'), vector_set_at(evidence->impossible, i));
+    for (uint32_t i = 0; i < vector_set_count(evidence->seen); i++) {
+        if (vector_set_matches(evidence->impossible, vector_set_at(evidence->seen, i)))
+            g_string_append(g_string_append_c(key, '+'), vector_set_at(evidence->seen, i));
+    }
+    return g_string_free_to_bytes(key);
+}
+
+Diagram *diagram_new(const Formula *formula, const Evidence *evidence, uint64_t budget)
+{
+    bool is_kept = formula->clause_count >= LEAST_KEPT_CLAUSES && budget == DIAGRAM_FULL_BUDGET;
+    g_autoptr(GBytes) key = is_kept ? key_of(formula, evidence, budget) : NULL;
+    Diagram *diagram = g_private_get(&spare);
+    if (key && diagram && g_bytes_equal(key, diagram->key)) {
+        g_private_set(&spare, NULL);
+        diagram->formula = formula;
+        diagram->packing_work = 0;
+    } else {
+        diagram = build(formula, evidence, budget);
+        diagram->key = g_steal_pointer(&key);
+    }
+    if (diagram->bdd)
         return diagram;
     diagram_free(diagram);
     return NULL;
@@ -141,11 +193,10 @@ Diagram *diagram_new(const Formula *formula, const Evidence *evidence, uint64_t 
 
 void diagram_free(Diagram *diagram)
 {
-    if (!diagram)
-        return;
-    bdd_free(diagram->bdd);
-    g_free(diagram->clauses);
-    g_free(diagram);
+    if (diagram && diagram->key)
+        g_private_replace(&spare, diagram);
+    else if (diagram)
+        destroy(diagram);
 }
 
 /* Sets more of a partial row so that it shows the mark, or returns false and leaves it alone. */
