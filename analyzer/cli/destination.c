@@ -37,22 +37,44 @@ static bool write_and_close(const Destination *destination, FILE *file, GError *
     return made && (kept || fail_to_write(destination->path, error));
 }
 
-/* The old file, which may be a baseline, stays whole until the new one is. */
+static bool rename_draft(const char *draft, const char *path, bool is_whole, GError **error)
+{
+    bool renamed = is_whole && (rename(draft, path) == 0 || fail_to_write(path, error));
+    if (!renamed)
+        unlink(draft);
+    return renamed;
+}
+
+static bool replace_by_named_file(const Destination *destination, GError **error)
+{
+    g_autofree char *draft = g_strconcat(destination->path, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        return fail_to_write(destination->path, error);
+    bool is_whole = write_and_close(destination, fdopen(descriptor, "w"), error);
+    return rename_draft(draft, destination->path, is_whole, error);
+}
+
+/* The old file, which may be a baseline, stays whole until the new one is. Where the file system
+ * allows, the new one has no name until then, so that a killed command leaves nothing behind. */
 static bool replace_file(const Destination *destination, GError **error)
 {
     const char *path = destination->path;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *temporary = g_strconcat(path, ".XXXXXX", NULL);
-    int descriptor = g_mkdir_with_parents(folder, 0777) == 0
-                         ? g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666)
-                         : -1;
-    if (descriptor < 0)
+    if (g_mkdir_with_parents(folder, 0777) != 0)
         return fail_to_write(path, error);
-    bool written = write_and_close(destination, fdopen(descriptor, "w"), error) &&
-                   (rename(temporary, path) == 0 || fail_to_write(path, error));
-    if (!written)
-        unlink(temporary);
-    return written;
+    int nameless = g_file_test("/proc/self/fd", G_FILE_TEST_IS_DIR)
+                       ? open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666)
+                       : -1;
+    if (nameless < 0)
+        return replace_by_named_file(destination, error);
+    g_autofree char *handle = g_strdup_printf("/proc/self/fd/%d", nameless);
+    g_autofree char *draft = g_strdup_printf("%s.%08x", path, g_random_int());
+    bool is_whole = write_and_close(destination, fdopen(dup(nameless), "w"), error) &&
+                    (linkat(AT_FDCWD, handle, AT_FDCWD, draft, AT_SYMLINK_FOLLOW) == 0 ||
+                     fail_to_write(path, error));
+    close(nameless);
+    return is_whole && rename_draft(draft, path, true, error);
 }
 
 bool destination_write(const char *path, Emit *emit, const void *data, GError **error)
