@@ -86,7 +86,7 @@ const char *text_closest(const char *typed, const char *const *names)
     for (; *names; names++) {
         bool begins = length > 2 && g_str_has_prefix(*names, typed);
         size_t distance = begins ? 1 : edit_distance(typed, *names);
-        if (distance < least && distance < length) {
+        if ((distance < least || (distance == least && begins)) && distance < length) {
             least = distance;
             closest = *names;
         }

@@ -23,16 +23,27 @@ static bool is_build_folder(const char *folder)
     return folder_holds(folder, "CMakeCache.txt") || folder_holds(folder, "meson-private");
 }
 
-/* The folder that the command names, else the current one, else the usual one. */
-static const char *find_build_folder(const char *const *words)
+static char *find_named_folder(const char *const *words)
 {
-    for (const char *const *word = words + 1; *word; word++) {
-        const char *folder = g_str_has_prefix(*word, "-C") && (*word)[2] ? *word + 2 : *word;
-        if (is_build_folder(folder) || folder_holds(folder, "Makefile"))
-            return folder;
+    for (; *words; words++) {
+        const char *folder = g_str_has_prefix(*words, "-C") && (*words)[2] ? *words + 2 : *words;
+        if (*folder && (is_build_folder(folder) || folder_holds(folder, "Makefile")))
+            return g_strdup(folder);
+        /* A script, as in `sh -c 'cmake --build out && ctest'`. */
+        g_auto(GStrv) parts = g_strsplit_set(*words, " \t\n;&|()'\"", -1);
+        char *found = *parts && parts[1] ? find_named_folder((const char *const *)parts) : NULL;
+        if (found)
+            return found;
     }
+    return NULL;
+}
+
+/* The folder that the command names, else the current one, else the usual one. */
+static char *find_build_folder(const char *const *words)
+{
+    char *named = find_named_folder(words + 1);
     bool builds_here = is_build_folder(".") || folder_holds(".", "Makefile");
-    return !builds_here && is_build_folder("build") ? "build" : ".";
+    return named ? named : g_strdup(!builds_here && is_build_folder("build") ? "build" : ".");
 }
 
 static char *advise_cmake(const Project *project, const char *folder, const char *rerun)
@@ -104,7 +115,7 @@ char *advice_nothing_built(const Project *project, const char *const *words)
 {
     g_autofree char *command = words_quote(words);
     g_autofree char *rerun = g_strconcat("logicov run -- ", command, NULL);
-    const char *folder = find_build_folder(words);
+    g_autofree char *folder = find_build_folder(words);
     if (folder_holds(folder, "CMakeCache.txt"))
         return advise_cmake(project, folder, rerun);
     if (folder_holds(folder, "meson-private"))

@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "base/error.h"
+#include "base/source_tree.h"
 #include "driver/passes.h"
 #include "driver/preprocess.h"
 #include "frontend/frontend.h"
@@ -8,7 +9,6 @@
 #include "store/folder.h"
 #include "store/runs.h"
 
-#include <ftw.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -335,16 +335,10 @@ static void run_job(Job *job)
         compile_plain(job);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
-}
-
 static void job_clear(Job *job)
 {
     if (job->scratch)
-        nftw(job->scratch, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+        path_remove_tree(job->scratch);
     for (guint i = 0; i < job->count; i++) {
         Source *source = &job->sources[i];
         if (source->text)

@@ -79,10 +79,3 @@ Unit *preprocess_parse_whole(const Project *project, const CommandLine *command,
 {
     return parse(project, command, source, NULL, text, sites, program, error);
 }
-
-Unit *preprocess_unit(const Project *project, const CommandLine *command, const char *source,
-                      const char *directory, GError **error)
-{
-    g_autoptr(GString) text = preprocess_text(command, source, directory, error);
-    return text ? preprocess_parse(project, command, source, directory, text, NULL, error) : NULL;
-}

@@ -25,7 +25,3 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command, const
 /* The same in the current folder, and fills `program`, which is empty, with the whole unit. */
 Unit *preprocess_parse_whole(const Project *project, const CommandLine *command, const char *source,
                              const GString *text, Sites **sites, Program *program, GError **error);
-
-/* Both steps in one. */
-Unit *preprocess_unit(const Project *project, const CommandLine *command, const char *source,
-                      const char *directory, GError **error);

@@ -2,51 +2,17 @@
 #include "report/text.h"
 
 #include "base/text.h"
+#include "report/wording.h"
 
 enum { USUAL_STEPS = 20, USUAL_DROPS = 10 };
 
-static void put_limit(const Page *page, const GateCheck *check)
-{
-    const char *verb = check->shortfall ? "is below" : "reaches";
-    Tally before = {.met = check->limit.numerator, .total = check->limit.denominator};
-    g_autofree char *percent = check->is_baseline ? NULL : percent_text(check->limit);
-    if (percent)
-        terminal_put(page->terminal, STYLE_PLAIN, "%s %s", verb, percent);
-    else if (before.total)
-        terminal_put(page->terminal, STYLE_PLAIN, "%s the baseline's %s (%s of %s)", verb,
-                     PERCENT(&before), COUNT(before.met), COUNT(before.total));
-    else
-        terminal_put(page->terminal, STYLE_PLAIN, "has no figure in the baseline");
-}
-
 static void print_check(const Page *page, const GateCheck *check)
 {
-    Terminal *terminal = page->terminal;
-    const Tally *tally = &check->tally;
-    terminal_put(terminal, check->shortfall ? STYLE_BAD : STYLE_GOOD, "%s",
+    g_autofree char *words = check_in_words(check);
+    terminal_put(page->terminal, check->shortfall ? STYLE_BAD : STYLE_GOOD, "%s",
                  check->shortfall ? "FAIL" : "ok  ");
-    terminal_put(terminal, STYLE_PLAIN, "  %s%s%s ", check->path ? check->path : "",
-                 check->path ? ": " : "", criteria[check->criterion].label);
-    if (tally->total == 0) {
-        terminal_put(terminal, STYLE_PLAIN, "has no requirement %s",
-                     tally->not_measured ? "that was measured" : "to meet");
-        if (tally->excused)
-            terminal_put(terminal, STYLE_PLAIN, " (%s excused)", COUNT(tally->excused));
-        terminal_end_line(terminal);
-        return;
-    }
-    terminal_put(terminal, STYLE_PLAIN, "%s (%s of %s", PERCENT(tally), COUNT(tally->met),
-                 COUNT(tally->total));
-    if (tally->infeasible)
-        terminal_put(terminal, STYLE_PLAIN, ", %s infeasible", COUNT(tally->infeasible));
-    if (tally->excused)
-        terminal_put(terminal, STYLE_PLAIN, ", %s excused", COUNT(tally->excused));
-    terminal_put(terminal, STYLE_PLAIN, ") ");
-    put_limit(page, check);
-    if (check->shortfall)
-        terminal_put(terminal, STYLE_PLAIN, " by %s requirement%s", COUNT(check->shortfall),
-                     text_plural(check->shortfall));
-    terminal_end_line(terminal);
+    terminal_line(page->terminal, STYLE_PLAIN, "  %s%s%s", check->path ? check->path : "",
+                  check->path ? ": " : "", words);
 }
 
 static void print_subject(const Page *page)

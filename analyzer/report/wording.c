@@ -24,9 +24,12 @@ char *tally_in_words(const Tally *tally)
 char *check_in_words(const GateCheck *check)
 {
     const char *label = criteria[check->criterion].label;
+    const char *lacking = check->tally.not_measured ? "that was measured" : "to meet";
+    if (check->tally.total == 0 && check->tally.excused)
+        return g_strdup_printf("%s has no requirement %s (%s excused)", label, lacking,
+                               COUNT(check->tally.excused));
     if (check->tally.total == 0)
-        return g_strdup_printf("%s has no requirement %s", label,
-                               check->tally.not_measured ? "that was measured" : "to meet");
+        return g_strdup_printf("%s has no requirement %s", label, lacking);
     g_autofree char *figure = tally_in_words(&check->tally);
     Tally baseline = {.met = check->limit.numerator, .total = check->limit.denominator};
     g_autofree char *limit =

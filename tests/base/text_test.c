@@ -33,6 +33,7 @@ START_TEST(slips_find_their_name)
     ck_assert_str_eq(text_closest("analyse", names), "analyze");
     ck_assert_str_eq(text_closest("REPORT", names), "report");
     ck_assert_str_eq(text_closest("ana", names), "analyze");
+    ck_assert_str_eq(text_closest("cac", (const char *[]){"cc", "cacc", "racc", NULL}), "cacc");
     ck_assert_ptr_null(text_closest("install", names));
     ck_assert_ptr_null(text_closest("x", names));
     g_autofree char *mend = text_suggest("install", names);

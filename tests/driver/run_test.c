@@ -106,7 +106,8 @@ END_TEST
 START_TEST(advice_mends_a_cmake_tree_that_was_configured_before)
 {
     Scratch *scratch = cmake_project();
-    scratch_ok(scratch, "cmake -B b && cmake --build b && logicov run -- ctest --test-dir b");
+    scratch_ok(scratch, "cmake -B b && cmake --build b && logicov run -- %s",
+               _i ? "sh -c 'cmake --build b && ctest --test-dir b'" : "ctest --test-dir b");
     follow_advice(scratch, "absolute path");
     ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TT");
     scratch_free(scratch);
@@ -123,6 +124,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, advice_mends_objects_that_were_up_to_date);
     tcase_add_test(tests, advice_mends_a_makefile_with_an_absolute_compiler);
     tcase_add_test(tests, cmake_tree_is_measured_and_then_builds_without_logicov);
-    tcase_add_test(tests, advice_mends_a_cmake_tree_that_was_configured_before);
+    tcase_add_loop_test(tests, advice_mends_a_cmake_tree_that_was_configured_before, 0, 2);
     return suite;
 }
