@@ -99,7 +99,11 @@ static void on_signal(int number)
 
 void logicov_call_begins(void)
 {
+    /* The function's own variables will lie here. */
+    unsigned char stack[PAINTED_STACK];
     memset(logicov_hits, 0, logicov_slot_count);
+    memset(stack, run->fill, sizeof stack);
+    __asm__ volatile("" : : "r"(stack) : "memory");
     is_in_call = 1;
 }
 
@@ -332,13 +336,6 @@ static void collect_features(void)
     edge_count = 0;
 }
 
-__attribute__((noinline)) static void paint_stack(uint8_t fill)
-{
-    unsigned char area[PAINTED_STACK];
-    memset(area, fill, sizeof area);
-    __asm__ volatile("" : : "r"(area) : "memory");
-}
-
 static void perform(void)
 {
     steps = last_edge = allocations = failing_allocation = 0;
@@ -350,7 +347,7 @@ static void perform(void)
     if (sigsetjmp(escape, 0) == 0) {
         build_input();
         step_limit = steps + run->step_limit;
-        paint_stack(run->fill);
+
         run->outcome = (uint32_t)logicov_entries[run->entry](blocks[0], run->result);
         run->steps = steps;
         if (run->observes)

@@ -1,6 +1,5 @@
 /* The allocator of written tests. The text from the blank line on is copied into them. */
 #include <stddef.h>
-#include <string.h>
 static unsigned failing_allocation;
 
 /* The source's allocations and the inputs that it may free are listed here, and what is left is
@@ -34,7 +33,7 @@ static void heap_release(void)
 
 void *on_heap(const void *bytes, size_t size)
 {
-    return memcpy(heap_keep(__builtin_malloc(size)), bytes, size);
+    return __builtin_memcpy(heap_keep(__builtin_malloc(size)), bytes, size);
 }
 
 void *test_realloc(void *block, size_t size)
@@ -53,7 +52,7 @@ void *test_malloc(size_t size)
 void *test_calloc(size_t count, size_t size)
 {
     void *block = test_malloc(count * size);
-    return block ? memset(block, 0, count * size) : NULL;
+    return block ? __builtin_memset(block, 0, count * size) : NULL;
 }
 
 char *test_strndup(const char *text, size_t limit)
@@ -63,7 +62,7 @@ char *test_strndup(const char *text, size_t limit)
     while (length < limit && text[length])
         length++;
     copy = test_calloc(length + 1, 1);
-    return copy ? memcpy(copy, text, length) : NULL;
+    return copy ? __builtin_memcpy(copy, text, length) : NULL;
 }
 
 char *test_strdup(const char *text)

@@ -149,14 +149,19 @@ static bool is_from_guess(Harness *harness, const Failure *failure)
 }
 
 /* Returns NULL if it does not fail when given more time. */
-static char *plain_setup(Harness *harness, const Failure *failure)
+static char *plain_setup(Harness *harness, const Failure *failure, Fault *fault)
 {
     g_autoptr(Input) input = shrink(failure->input, fails_alike, &(Repeat){harness, failure});
     Run *run = harness_load(harness, 0, input);
     run->step_limit = PATIENT_STEP_LIMIT;
     harness_perform(harness, 1);
-    if (run->outcome != failure->outcome)
+    if (failure->outcome == OUTCOME_TOO_LONG && run->outcome == OUTCOME_CRASHED) {
+        g_free(fault->message);
+        fault->kind = FAULT_CRASH;
+        fault->message = g_strconcat("runs for long, and then ", crash_words(run->fault), NULL);
+    } else if (run->outcome != failure->outcome) {
         return NULL;
+    }
     GString *setup = g_string_new(NULL);
     render_setup(input, run, setup);
     return g_string_free(setup, FALSE);
@@ -176,7 +181,7 @@ GArray *faults_describe(Workshop *workshop, Harness *harness, const GPtrArray *f
         fault.message = fault_message(failure, places ? places[i] : NULL, &fault);
         bool is_news = !is_told(faults, &fault) &&
                        !(fault.kind == FAULT_CRASH && is_from_guess(harness, failure));
-        fault.setup = !is_news ? NULL : plain_setup(harness, failure);
+        fault.setup = !is_news ? NULL : plain_setup(harness, failure, &fault);
         if (fault.setup)
             g_array_append_val(faults, fault);
         else

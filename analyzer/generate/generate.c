@@ -180,6 +180,17 @@ static bool verify(Job *job, GError **error)
     return true;
 }
 
+static bool keeps_own_state(const Symbol *function)
+{
+    for (guint i = 0; i < function->references->len; i++) {
+        const Symbol *symbol = symbol_at(function->references, i);
+        const Type *type = symbol->variable->type;
+        if (symbol->is_local && !type->is_const && type->kind != TYPE_ARRAY)
+            return true;
+    }
+    return false;
+}
+
 static const char *shortfall_reason(const Job *job, const Entry *entry, const Predicate *predicate)
 {
     unsigned endings = 0;
@@ -203,6 +214,8 @@ static const char *shortfall_reason(const Job *job, const Entry *entry, const Pr
         return entry->obstacle;
     if (!job->found->was_called[entry->index])
         return "no input was found that meets the contract's requires";
+    if (keeps_own_state(entry->function))
+        return "no input was found; it may rest on a static local, which one call cannot set";
     return is_reached ? "no input was found within the budget"
                       : "no input reached it within the budget";
 }

@@ -17,8 +17,9 @@ static GString *glue_heading(const Stubs *stubs)
 {
     GString *out = g_string_new("#define __thread\n#define _Thread_local\n");
     stubs_write_renames(stubs, out);
-    g_string_append_printf(out, "#include \"%s\"\n#include <math.h>\n#include <string.h>\n%s",
-                           stubs->specimen->path, contract_macros);
+    g_string_append_printf(out, "#include \"%s\"\n", stubs->specimen->path);
+    stubs_write_includes(stubs, "#include <math.h>\n#include <string.h>\n", out);
+    g_string_append(out, contract_macros);
     return out;
 }
 
@@ -211,7 +212,8 @@ static bool is_machinery(const Specimen *specimen, const char *name)
            matches(name,
                    "^(logicov_|test_(malloc|calloc|realloc|free|strn?dup)$|failing_allocation$|"
                    "__(asan|ubsan|sanitizer|start|stop)_|_GLOBAL_OFFSET_TABLE_$|__stack_chk_|"
-                   "__[a-z]+[sdtx][ifc][0-9]?$|__aarch64_|_Unwind_Resume$|__gcc_personality)");
+                   "__[a-z]+[sdtxh][ifc][234]$|__(fix|float)[a-z]+$|__aarch64_|_Unwind_Resume$|__"
+                   "gcc_personality)");
 }
 
 /* Checks what the unit calls. A call that reports a fault is led to logicov_fault, which is much
@@ -304,7 +306,7 @@ static bool link_harness(Workshop *workshop, GError **error)
            write_file(workshop, "harness_protocol.h", protocol_source, error) &&
            edit_object(workshop, glue, error) &&
            workshop_compile(workshop, 0,
-                            WORDS("-O2", "-fPIE", "-U_FORTIFY_SOURCE", "-c",
+                            WORDS("-O1", "-fPIE", "-U_FORTIFY_SOURCE", "-c",
                                   workshop_path(workshop, "harness.c"), "-o", harness),
                             error) &&
            workshop_link(workshop, "harness", WORDS(SANITIZERS, "-pie", glue, harness), error);

@@ -73,7 +73,8 @@ static void describe_pointer(Shapes *shapes, Cell *cell, uint32_t number)
         cell->callees = find_callees(shapes, target, cell->name);
         return;
     }
-    if (target->kind == TYPE_VOID && usage.target)
+    if (usage.target && (target->kind == TYPE_VOID ||
+                         (target->kind == TYPE_RECORD && usage.target->size > target->size)))
         target = usage.target;
     bool is_opaque = target->size == 0 || !target->spelling || target->kind == TYPE_VOID ||
                      target->kind == TYPE_FUNCTION || strstr(target->spelling, "_IO_FILE");

@@ -2,6 +2,7 @@
 
 #include "generate/spelling.h"
 
+#include <dlfcn.h>
 #include <string.h>
 
 static const char *const allocators[] = {"malloc", "calloc",  "realloc", "free",
@@ -19,7 +20,7 @@ static const char harmless[] =
     "fmod|"
     "frexp|hypot|ldexp|log(10|1p|2)?|l?l?(rint|round)|modf|nan|nearbyint|nextafter|pow|remainder|"
     "scalbn|sqrt|trunc|(__)?(isinf|isnan|finite|fpclassify|signbit))[fl]?|"
-    "alloca|abort|__assert_fail|__(builtin|atomic|sync|c11)_\\w+)$";
+    "c(real|imag|abs|arg|onj)[fl]?|alloca|abort|__assert_fail|__(builtin|atomic|sync|c11)_\\w+)$";
 
 Reach stubs_reach(const Stubs *stubs, const char *name)
 {
@@ -160,34 +161,53 @@ void stubs_free(Stubs *stubs)
     g_free(stubs);
 }
 
-/* Writes a line for each name that changes. */
-static void write_names(const Stubs *stubs, GString *out, bool defines)
+/* Returns what goes before the symbol's name to keep it from the C library's, or NULL. The
+ * specimen's own `log` or `write` would clash with that, or take its place for the test runner. */
+static const char *prefix_of(const Stubs *stubs, const Symbol *symbol)
 {
-    const GArray *symbols = program_symbols(stubs->specimen->program);
-    for (guint i = 0; i < symbols->len; i++) {
-        const Symbol *symbol = symbol_at(symbols, i);
-        const char *name = symbol->variable->name;
-        Reach reach = is_outside_function(symbol) ? stubs_reach(stubs, name) : REACH_REAL;
-        const char *prefix = reach == REACH_STUB        ? "stub"
-                             : reach == REACH_ALLOCATOR ? "test"
-                                                        : NULL;
-        if (symbol->is_defined && symbol_is_function(symbol) && strcmp(name, "main") == 0)
-            prefix = "source";
-        if (prefix && defines)
-            g_string_append_printf(out, "#define %s %s_%s\n", name, prefix, name);
-        else if (prefix)
-            g_string_append_printf(out, "#undef %s\n", name);
+    const char *name = symbol->variable->name;
+    if (is_outside_function(symbol)) {
+        Reach reach = stubs_reach(stubs, name);
+        return reach == REACH_STUB ? "stub" : reach == REACH_ALLOCATOR ? "test" : NULL;
     }
+    bool clashes = !symbol->is_system && !symbol->is_local && *name &&
+                   (strcmp(name, "main") == 0 || dlsym(RTLD_DEFAULT, name));
+    return clashes ? "source" : NULL;
 }
 
 void stubs_write_renames(const Stubs *stubs, GString *out)
 {
-    write_names(stubs, out, true);
+    const GArray *symbols = program_symbols(stubs->specimen->program);
+    for (guint i = 0; i < symbols->len; i++) {
+        const char *name = symbol_at(symbols, i)->variable->name;
+        const char *prefix = prefix_of(stubs, symbol_at(symbols, i));
+        if (prefix)
+            g_string_append_printf(out, "#define %s %s_%s\n", name, prefix, name);
+    }
 }
 
 void stubs_write_restores(const Stubs *stubs, GString *out)
 {
-    write_names(stubs, out, false);
+    const GArray *symbols = program_symbols(stubs->specimen->program);
+    for (guint i = 0; i < symbols->len; i++)
+        if (prefix_of(stubs, symbol_at(symbols, i)))
+            g_string_append_printf(out, "#undef %s\n", symbol_at(symbols, i)->variable->name);
+}
+
+void stubs_write_includes(const Stubs *stubs, const char *lines, GString *out)
+{
+    const GArray *symbols = program_symbols(stubs->specimen->program);
+    g_autoptr(GString) after = g_string_new(NULL);
+    for (guint i = 0; i < symbols->len; i++) {
+        const Symbol *symbol = symbol_at(symbols, i);
+        const char *name = symbol->variable->name;
+        const char *prefix = prefix_of(stubs, symbol);
+        if (!prefix || symbol->is_system || !dlsym(RTLD_DEFAULT, name))
+            continue;
+        g_string_append_printf(out, "#undef %s\n", name);
+        g_string_append_printf(after, "#undef %s\n#define %s %s_%s\n", name, name, prefix, name);
+    }
+    g_string_append_printf(out, "%s%s", lines, after->str);
 }
 
 static void write_values(GString *out, const Variable *values)

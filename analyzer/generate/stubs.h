@@ -56,6 +56,9 @@ const Stub *stubs_callback(Stubs *stubs, const Type *type);
 void stubs_write_renames(const Stubs *stubs, GString *out);
 void stubs_write_restores(const Stubs *stubs, GString *out);
 
+/* Appends #include lines for after the specimen, so that their names do not clash with its own. */
+void stubs_write_includes(const Stubs *stubs, const char *lines, GString *out);
+
 /* What goes after the specimen. A stub that cannot return calls STUB_CANNOT_RETURN(). A callback is
  * written only if `users` is NULL or names it. */
 void stubs_write(const Stubs *stubs, const char *users, GString *out);

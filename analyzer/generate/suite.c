@@ -258,11 +258,15 @@ static void write_heading(const TestFile *suite, Framework framework, const char
     if (renames->len)
         g_string_append_printf(
             out,
-            "\n/* The source reaches none of these, but the stand-ins below. */\n"
+            "\n/* These keep the source apart from the world: it reaches the stand-ins below. */\n"
             "#undef _FORTIFY_SOURCE\n%s",
             renames->str);
-    g_string_append_printf(out, "\n#include \"%s\"\n\n%s#include <math.h>\n#include <string.h>\n",
-                           include, framework == FRAMEWORK_CHECK ? "#include <check.h>\n" : "");
+    g_string_append_printf(out, "\n#include \"%s\"\n\n", include);
+    stubs_write_includes(suite->stubs,
+                         framework == FRAMEWORK_CHECK
+                             ? "#include <check.h>\n#include <math.h>\n#include <string.h>\n"
+                             : "#include <math.h>\n#include <string.h>\n",
+                         out);
 }
 
 static void write_support(const TestFile *suite, Framework framework, const char *tests,

@@ -22,8 +22,9 @@ Usage usage_of(GHashTable *usages, uint32_t number)
 static bool add_usage(Finder *finder, uint32_t number, Usage more)
 {
     Usage known = usage_of(finder->usages, number);
+    bool is_larger = more.target && (!known.target || more.target->size > known.target->size);
     Usage all = {known.is_tested_for_null || more.is_tested_for_null,
-                 known.is_array || more.is_array, known.target ? known.target : more.target,
+                 known.is_array || more.is_array, is_larger ? more.target : known.target,
                  MAX(known.length, more.length)};
     if (!number ||
         (all.is_tested_for_null == known.is_tested_for_null && all.is_array == known.is_array &&
@@ -97,8 +98,11 @@ static void read_construct(const Construct *construct, void *data)
     } else if (construct->kind == CONSTRUCT_NOT) {
         add_usage(finder, place_of(first), (Usage){.is_tested_for_null = true});
     } else if (construct->kind == CONSTRUCT_CONVERT && type_is_pointer(construct->type)) {
-        if (first->type->target->kind == TYPE_VOID && construct->type->target->kind != TYPE_VOID)
-            add_usage(finder, place_of(first), (Usage){.target = construct->type->target});
+        const Type *from = first->type->target;
+        const Type *to = construct->type->target;
+        if (to->kind != TYPE_VOID &&
+            (from->kind == TYPE_VOID || (from->kind == TYPE_RECORD && to->fields)))
+            add_usage(finder, place_of(first), (Usage){.target = to});
     } else if (construct->kind == CONSTRUCT_BINARY && construct->op == TERM_EQUAL) {
         if (first->kind == CONSTRUCT_CONSTANT || first->next->kind == CONSTRUCT_CONSTANT)
             add_usage(finder, place_of(first) | place_of(first->next),

@@ -7,7 +7,7 @@ typedef struct {
     bool is_tested_for_null;
     /* It is indexed or moved, so it points to more than one object. */
     bool is_array;
-    /* What a pointer to void is converted to point to, or NULL. */
+    /* The largest type to which it is converted to point, from void or a record; or NULL. */
     const Type *target;
     /* As in `int a[6]`, or 0. */
     uint32_t length;

@@ -42,9 +42,9 @@ static const struct {
     {"samples/charger/charger.c", 48, "cc"},
     {"tests/generate/kinds/arithmetic.c", 34, "cc"},
     {"tests/generate/kinds/contracts.c", 10, "cc"},
-    {"tests/generate/kinds/firmware.c", 20, "cc"},
+    {"tests/generate/kinds/firmware.c", 24, "cc"},
     {"tests/generate/kinds/heap.c", 16, "clang-19"},
-    {"tests/generate/kinds/records.c", 24, "cc"},
+    {"tests/generate/kinds/records.c", 28, "cc"},
     {"tests/generate/kinds/strings.c", 36, "cc"},
 };
 
@@ -57,7 +57,7 @@ START_TEST(written_tests_pass_cleanly_and_meet_every_requirement)
     ck_assert_int_eq(cJSON_GetArraySize(member(summary, "findings")), 0);
     ck_assert_int_eq(cJSON_GetArraySize(member(summary, "notes")), 0);
     scratch_ok(scratch,
-               "logicov cc %s -Wall -Wextra -Werror -fsanitize=address,undefined "
+               "logicov cc %s -fno-builtin -Wall -Wextra -Werror -fsanitize=address,undefined "
                "-fno-sanitize-recover=all tests/t.c " CHECK_FLAGS " && ./a.out",
                sources[_i].compiler);
     cJSON *report = scratch_json(scratch, "logicov report code.c --format json");

@@ -37,6 +37,11 @@ void step(char command)
     }
 }
 
+/* These names are the C library's too. */
+static int alarm;
+int clock(int source);
+int y1(int level) { return alarm && clock(level) > 0; }
+
 inline int is_on(void) { return ticks > 5 && ticks < 9; }
 
 int main(void)

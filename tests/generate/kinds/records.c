@@ -30,6 +30,13 @@ bool may_open(const Valve *valve, float pressure)
     return pressure > valve->limits[1].low && pressure < valve->limits[1].high;
 }
 
+struct labelled { struct point point; int label; };
+
+int is_origin(const struct point *point)
+{
+    return point->x == 0 && ((const struct labelled *)point)->label == 'O';
+}
+
 struct point inside_circle(struct point p, double radius)
 {
     double length = sqrt(p.x * p.x + p.y * p.y);
