@@ -318,6 +318,36 @@ static Encoded input(Encoding *encoding, TermId id)
                      .unknown = unknown};
 }
 
+/* Returns the divisor of a remainder by a positive constant, or else 0. */
+static uint64_t modulus_of(const Terms *terms, const Term *term)
+{
+    const Term *divisor = terms_get(terms, term->operands[1]);
+    bool is_fixed = term->op == TERM_REMAINDER && divisor->op == TERM_CONSTANT;
+    return is_fixed && (int64_t)sort_extend(divisor->sort, divisor->value) > 0 ? divisor->value : 0;
+}
+
+/* Z3 does not see from the bits that `year % 400 == 0` implies `year % 100 == 0`. It does once the
+ * second is put as `year % 400 % 100`. */
+static Z3_ast reduce_by_multiple(const Encoding *encoding, TermId id, Z3_ast dividend)
+{
+    enum { NEARBY = 256 };
+    const Term *term = terms_get(encoding->terms, id);
+    uint64_t own = modulus_of(encoding->terms, term);
+    uint64_t multiple = own;
+    TermId end = MIN(terms_count(encoding->terms), id + NEARBY);
+    for (TermId at = id - MIN(id, NEARBY); own > 0 && at < end; at++) {
+        const Term *other = terms_get(encoding->terms, at);
+        uint64_t modulus = modulus_of(encoding->terms, other);
+        if (other->operands[0] == term->operands[0] && modulus % own == 0)
+            multiple = MAX(multiple, modulus);
+    }
+    Z3_context c = encoding->context;
+    return multiple == own ? dividend
+                           : divide(c, TERM_REMAINDER, term->sort, dividend,
+                                    bit_vector(c, term->sort.bits, multiple))
+                                 .value;
+}
+
 static Encoded encode(Encoding *encoding, TermId id)
 {
     Z3_context c = encoding->context;
@@ -338,7 +368,8 @@ static Encoded encode(Encoding *encoding, TermId id)
     default:
         break;
     }
-    Encoded result = compute(encoding, term, first.value, second.value);
+    Encoded result =
+        compute(encoding, term, reduce_by_multiple(encoding, id, first.value), second.value);
     result.defined = both(c, both(c, first.defined, second.defined), result.defined);
     result.sure = both(c, both(c, first.sure, second.sure), result.sure);
     return result;

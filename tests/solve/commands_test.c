@@ -40,6 +40,8 @@ static const Example sources[] = {
      " |  | i=0,a[i]=0,a[0]=0; i=1,a[i]=1,a[0]=0"},
     {"static const int limits[] = {1, 2};\nint f(int i) { return limits[i] == 2 ? 1 : 2; }",
      " |  | i=0,limits[i]=is 3; i=0,limits[i]=is 2"},
+    {"int f(int y) { return y % 400 == 0 && y % 100 == 0; }",
+     "y % 100 == 0 cannot be false once y % 400 == 0 is true | redundant-clause | y=1; y=0"},
     {"volatile int v;\nint f(void) { return v > 0 && v < 0; }",
      " |  | v=0; v=1,v (2)=0; v=1,v (2)=-1"},
     {"int f(char *p, char *end) { return p < end ? 1 : 2; }",
