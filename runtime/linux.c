@@ -198,7 +198,7 @@ UNSEEN static void logicov_complain(const char *path, long folder)
     mark = logicov_call(logicov_sys_openat, folder, (long)"lost/program", logicov_as_new, 0666, 0);
     if (mark >= 0)
         logicov_call(logicov_sys_close, mark, 0, 0, 0, 0);
-    if (mark >= 0 || mark == logicov_exists || folder < 0)
+    if (mark >= 0 || mark == logicov_exists)
         return;
     /* Made anew, since its time counts. */
     mark = logicov_name(name, "/tmp/logicov-lost-%", 0, path);

@@ -161,8 +161,9 @@ END_TEST
 START_TEST(a_folder_that_takes_no_mark_still_fails_the_gate)
 {
     Scratch *scratch = measured_new();
-    scratch_ok(scratch, BUILD " && mv .logicov/hits .logicov/lost . && ./a.out 1 1 && "
-                              "mv hits lost .logicov");
+    scratch_ok(scratch, BUILD " && %s",
+               _i ? "mv .logicov away && ./a.out 1 1 && mv away .logicov"
+                  : "mv .logicov/hits .logicov/lost . && ./a.out 1 1 && mv hits lost .logicov");
     ck_assert_uint_eq(count_losses(scratch), 1);
     scratch_ok(scratch, "logicov run ./a.out 1 1");
     ck_assert_uint_eq(count_losses(scratch), 0);
@@ -250,7 +251,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, thread_sanitizer_reports_nothing);
     tcase_add_loop_test(tests, trouble_with_the_folder_costs_one_line_and_the_gate, 0,
                         G_N_ELEMENTS(troubles));
-    tcase_add_test(tests, a_folder_that_takes_no_mark_still_fails_the_gate);
+    tcase_add_loop_test(tests, a_folder_that_takes_no_mark_still_fails_the_gate, 0, 2);
     tcase_add_test(tests, hits_are_saved_at_exit_where_a_script_parts_the_sections);
     tcase_add_test(tests, hits_are_kept_by_test_name);
     tcase_add_test(tests, each_forked_test_of_a_check_suite_has_its_own_hits);
