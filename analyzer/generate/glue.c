@@ -23,21 +23,6 @@ static GString *glue_heading(const Stubs *stubs)
     return out;
 }
 
-static void write_call(GString *out, const Symbol *function)
-{
-    if (function->variable->type->target->kind != TYPE_VOID) {
-        spelling_declare(out, function->spelling ? function->spelling : "__auto_type",
-                         suite_result(function));
-        g_string_append(out, " = ");
-    }
-    g_string_append_printf(out, "%s(", function->variable->name);
-    for (guint i = 0; i < function->parameters->len; i++) {
-        g_autofree char *name = suite_parameter(function, i);
-        g_string_append_printf(out, "%s%s", i > 0 ? ", " : "", name);
-    }
-    g_string_append(out, ");\n");
-}
-
 /* Appends a function that has just one clause, all on line `number` of the file "contract". */
 static void write_trial(GString *out, const Symbol *function, const char *clause, guint number)
 {
@@ -52,7 +37,7 @@ static void write_trial(GString *out, const Symbol *function, const char *clause
         spelling_declare(g_string_append(trial, ", "), spelling ? spelling : "int", name);
     }
     g_string_append_printf(trial, ") { %s", contract->snapshots->str);
-    write_call(trial, function);
+    suite_write_call(trial, function, true);
     g_string_append_printf(trial, "return !(%s); }", condition_at(conditions, 0)->code);
     g_string_append_printf(out, "#line %u \"contract\"\n%s\n", number,
                            g_strdelimit(trial->str, "\n", ' '));
@@ -153,7 +138,7 @@ static void write_entry(GString *out, const Entry *entry)
         g_string_append_printf(out, "if (!(%s)) return %d;\n",
                                condition_at(contract->requirements, i)->code, OUTCOME_REJECTED);
     g_string_append_printf(out, "%slogicov_call_begins();\n", contract->snapshots->str);
-    write_call(out, entry->function);
+    suite_write_call(out, entry->function, true);
     g_string_append(out, "logicov_call_ends();\n");
     if (type->kind != TYPE_VOID && type->size <= RUN_RESULT_BYTES)
         g_string_append_printf(out, "__builtin_memcpy(logicov_out, (void *)&%s, sizeof %s);\n",

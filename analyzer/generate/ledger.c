@@ -38,8 +38,9 @@ static void join_copies(Ledger *ledger)
     for (guint i = 0; i < ledger->unit->predicates->len; i++) {
         g_autofree char *key = identity(ledger->unit, ledger_predicate(ledger, i));
         guint first = GPOINTER_TO_UINT(g_hash_table_lookup(firsts, key));
-        if (!first-- || first == i)
+        if (first == 0 || first == i + 1)
             continue;
+        first--;
         Proofs *common = proofs_common(ledger->proofs->pdata[first], ledger->proofs->pdata[i]);
         g_clear_pointer(&ledger->proofs->pdata[first], proofs_free);
         ledger->proofs->pdata[first] = common;

@@ -33,7 +33,7 @@ bool ledger_add_data(Ledger *ledger, const Project *project, const char *ignored
  * caller frees it. */
 uint32_t *ledger_map(const Ledger *ledger, const Unit *other);
 
-Score ledger_score(const Ledger *ledger, uint32_t predicate, const uint8_t *hits);
+Score ledger_score(const Ledger *ledger, uint32_t index, const uint8_t *hits);
 
 /* Returns "line 12: a && b, as TF" for a slot. The caller frees it. */
 char *ledger_describe(const Ledger *ledger, uint32_t slot);

@@ -112,7 +112,8 @@ static void shrink_array(Shrinker *shrinker, uint32_t index, uint32_t least)
                 return;
             const Block *block = input_block(shrinker->best, index);
             if (block->shape->is_byte && run >= 8 &&
-                (block->bytes[at] || memcmp(block->bytes + at, block->bytes + at + 1, run - 1))) {
+                (block->bytes[at] ||
+                 memcmp(block->bytes + at, block->bytes + at + 1, run - 1) != 0)) {
                 input = input_copy(shrinker->best);
                 memset(input_block(input, index)->bytes + at, 0, run);
                 attempt(shrinker, input);

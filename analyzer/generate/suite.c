@@ -153,10 +153,9 @@ static void write_expectation(GString *out, Framework framework, const Expectati
     g_string_append(out, ";\n");
 }
 
-static void write_call(GString *out, const Symbol *function, bool uses_result)
+void suite_write_call(GString *out, const Symbol *function, bool uses_result)
 {
     const Type *result = function->variable->type->target;
-    g_string_append(out, "    ");
     if (uses_result && result->kind != TYPE_VOID) {
         spelling_declare(out, function->spelling ? function->spelling : "__auto_type",
                          suite_result(function));
@@ -190,7 +189,8 @@ static void write_test(GString *out, Framework framework, const SuiteTest *test)
                            test->name);
     write_indented(out, test->setup->str);
     write_indented(out, contract->snapshots->str);
-    write_call(out, test->function, strstr(checks->str, result) != NULL);
+    suite_write_call(g_string_append(out, "    "), test->function,
+                     strstr(checks->str, result) != NULL);
     g_string_append(out, checks->len ? checks->str : "    /* It only has to return. */\n");
     g_string_append(out, framework == FRAMEWORK_CHECK ? "}\nEND_TEST\n" : "}\n");
 }

@@ -63,5 +63,8 @@ SuiteTest *suite_add_row(TestFile *suite, const Symbol *function, const char *co
 const char *suite_result(const Symbol *function);
 char *suite_parameter(const Symbol *function, size_t index);
 
+/* Appends the statement that calls the function with those names. */
+void suite_write_call(GString *out, const Symbol *function, bool uses_result);
+
 /* Returns the file's text. It is to lie at `path`, or in the current folder for NULL. */
 GString *suite_write(const TestFile *suite, Framework framework, const char *path);

@@ -112,7 +112,7 @@ Unit *workshop_instrument(Workshop *workshop, const char *name, const char *text
 static void confine(void *unused)
 {
     static const struct {
-        int resource;
+        uint8_t resource;
         rlim_t most;
     } limits[] = {
         {RLIMIT_CORE, 0}, {RLIMIT_FSIZE, 1 << 26}, {RLIMIT_NOFILE, 64}, {RLIMIT_STACK, 8 << 20}};
