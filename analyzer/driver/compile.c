@@ -72,8 +72,10 @@ typedef enum { AS_CHECK, AS_INSTRUMENTED, AS_GIVEN } Purpose;
 
 static Process *start(const Job *job, GPtrArray *arguments, Purpose purpose)
 {
-    ProcessOptions options = {
-        .input = job->input, .capture = purpose != AS_GIVEN, .direct = purpose == AS_CHECK};
+    ProcessOptions options = {.input = job->input,
+                              .capture = purpose != AS_GIVEN,
+                              .direct = purpose == AS_CHECK,
+                              .hides_dependencies = purpose == AS_INSTRUMENTED};
     Process *process = process_start_compiler(job->command, arguments, &options);
     g_ptr_array_unref(arguments);
     return process;
@@ -206,10 +208,20 @@ static bool check_in_full(Job *job)
     return true;
 }
 
+/* With GCC, `#pragma GCC diagnostic error` acts as -Werror does. */
+static bool has_error_pragma(const Job *job)
+{
+    for (guint i = 0; i < job->count; i++) {
+        if (strstr(job->sources[i].text->str, "GCC diagnostic error"))
+            return true;
+    }
+    return false;
+}
+
 /* Checks the sources as they are, and keeps the diagnostics. */
 static bool check_plain(Job *job, const Sites *sites)
 {
-    if (pass_check_is_blind(job->command, sites))
+    if (pass_check_is_blind(job->command, sites) || (!sites->is_clang && has_error_pragma(job)))
         return check_in_full(job);
     g_autoptr(Process) check = start(job, pass_check(job->command), AS_CHECK);
     bool passed = process_finish(check);

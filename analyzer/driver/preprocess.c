@@ -30,13 +30,15 @@ static GString *preprocess(const CommandLine *command, const char *source,
 GString *preprocess_text(const CommandLine *command, const char *source, const char *directory,
                          GError **error)
 {
-    ProcessOptions options = {.directory = directory, .capture = true, .direct = true};
+    ProcessOptions options = {
+        .directory = directory, .capture = true, .direct = true, .hides_dependencies = true};
     return preprocess(command, source, &options, error);
 }
 
 GString *preprocess_input(const CommandLine *command, const char *copy, GError **error)
 {
-    ProcessOptions options = {.input = copy, .capture = true, .direct = true};
+    ProcessOptions options = {
+        .input = copy, .capture = true, .direct = true, .hides_dependencies = true};
     return preprocess(command, "-", &options, error);
 }
 

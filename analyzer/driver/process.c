@@ -63,6 +63,10 @@ static char **child_environment(const ProcessOptions *options)
     char **environment = g_get_environ();
     for (size_t i = 0; options->direct && i < G_N_ELEMENTS(direct); i++)
         environment = g_environ_setenv(environment, direct[i][0], direct[i][1], TRUE);
+    if (options->hides_dependencies) {
+        environment = g_environ_unsetenv(environment, "DEPENDENCIES_OUTPUT");
+        environment = g_environ_unsetenv(environment, "SUNPRO_DEPENDENCIES");
+    }
     return environment;
 }
 

@@ -15,6 +15,8 @@ typedef struct {
     /* The call makes no object, so compiler caches and distcc must not handle it: they would write
      * one all the same. */
     bool direct;
+    /* The call must not add to a dependency file that the environment names. */
+    bool hides_dependencies;
 } ProcessOptions;
 
 typedef struct {

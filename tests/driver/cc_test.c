@@ -180,6 +180,21 @@ START_TEST(bad_usage_is_explained)
 }
 END_TEST
 
+START_TEST(errors_and_dependencies_that_no_option_asks_for_are_kept)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "strict.c",
+                  "#pragma GCC diagnostic error \"-Wreturn-type\"\n"
+                  "int f(int a) { if (a) return 1; }\n");
+    ck_assert_int_eq(scratch_run(scratch, "logicov cc gcc -c strict.c"), 1);
+    ck_assert_ptr_nonnull(strstr(scratch->err, "-Werror=return-type"));
+    ck_assert_str_eq(scratch_ok(scratch, "DEPENDENCIES_OUTPUT=both.dep logicov cc gcc -c both.c && "
+                                         "cat both.dep"),
+                     "both.o: both.c\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -193,5 +208,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_crash_of_logicov_does_not_break_the_build);
     tcase_add_test(tests, a_launcher_gets_only_the_call_that_makes_the_object);
     tcase_add_test(tests, bad_usage_is_explained);
+    tcase_add_test(tests, errors_and_dependencies_that_no_option_asks_for_are_kept);
     return suite;
 }
