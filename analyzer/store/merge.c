@@ -116,6 +116,15 @@ static bool write_output(const Merge *merge, GError **error)
     return hits_fold(merge->output, merge->hits, NULL, error);
 }
 
+/* A project's root stands for its data folder, even before it has one. */
+static char *output_folder(const char *output)
+{
+    if (!folder_holds(output, ".git") && !folder_holds(output, CONFIG_FILE_NAME))
+        return data_folder(output);
+    g_autofree char *inner = g_build_filename(output, DATA_FOLDER_NAME, NULL);
+    return data_folder(inner);
+}
+
 bool merge_folders(const char *const *inputs, const char *output, GError **error)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
@@ -128,7 +137,7 @@ bool merge_folders(const char *const *inputs, const char *output, GError **error
                              " folder, or a copy of one",
                              *inputs);
     }
-    char *target = data_folder(output);
+    char *target = output_folder(output);
     g_ptr_array_add(folders, target);
 
     g_autoptr(HitSet) hits = hit_set_new(true);

@@ -170,6 +170,16 @@ START_TEST(finds_the_root)
 }
 END_TEST
 
+START_TEST(merging_into_a_project_fills_its_data_folder)
+{
+    Scratch *scratch = measured_new();
+    scratch_ok(scratch, "logicov cc gcc both.c main.c && ./a.out 1 0 && mv .logicov shard && "
+                        "touch logicov.yaml && logicov merge shard -o . && test ! -e units");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "TF");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -184,5 +194,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_folder_shared_with_the_users_files_keeps_them);
     tcase_add_test(tests, a_damaged_file_is_named);
     tcase_add_loop_test(tests, finds_the_root, 0, G_N_ELEMENTS(roots));
+    tcase_add_test(tests, merging_into_a_project_fills_its_data_folder);
     return suite;
 }
