@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 enum { MOST_ALLOCATIONS = 4096, MOST_HEAP_BYTES = 16 << 20, PAINTED_STACK = 8192 };
-enum { GUARD_SECONDS = 20, END_OF_WORK = 42, SAMPLES_PER_SITE = 4 };
+enum { GUARD_SECONDS = 20, SAMPLES_PER_SITE = 4 };
 
 /* From the specimen's unit. */
 extern int (*const logicov_entries[])(void *arguments, void *result);
@@ -377,7 +377,7 @@ static void serve(void)
         run = NULL;
         alarm(0);
         if (write(SIGNAL_DESCRIPTOR, &byte, 1) != 1 || read(SIGNAL_DESCRIPTOR, &byte, 1) != 1)
-            _exit(END_OF_WORK);
+            _exit(0);
     }
 }
 

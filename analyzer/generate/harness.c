@@ -85,14 +85,15 @@ void harness_free(Harness *harness)
 {
     if (!harness)
         return;
-    if (harness->pid) {
-        kill(harness->pid, SIGKILL);
-        waitpid(harness->pid, NULL, 0);
-    }
     if (harness->batch) {
         munmap(harness->batch, sizeof(Batch));
         close(harness->socket);
     }
+    /* One that still answers ends now that its socket is closed. */
+    if (harness->pid && harness->is_lost)
+        kill(harness->pid, SIGKILL);
+    if (harness->pid)
+        waitpid(harness->pid, NULL, 0);
     g_clear_pointer(&harness->unit, unit_free);
     program_free(harness->program);
     g_free(harness->slot_map);
