@@ -25,6 +25,8 @@ Changes *changes_new(const char *revision)
     changes->revision = g_strdup(revision);
     changes->files =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    changes->undefined =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     return changes;
 }
 
@@ -34,6 +36,7 @@ void changes_free(Changes *changes)
         return;
     g_free(changes->revision);
     g_hash_table_unref(changes->files);
+    g_hash_table_unref(changes->undefined);
     g_free(changes);
 }
 
@@ -42,6 +45,7 @@ typedef struct {
     const char *prefix;
     /* NULL for a file that was deleted. */
     GArray *hunks;
+    const char *path;
     /* The next line's number; 0 in a file's heading. */
     uint32_t line;
     /* Whether the line before was added or removed, and whether this hunk has removed any. */
@@ -61,8 +65,9 @@ static void read_heading(Reader *reader, const char *line)
     if (!g_str_has_prefix(path, "b/"))
         return;
     reader->hunks = g_array_new(FALSE, FALSE, sizeof(Hunk));
-    g_hash_table_insert(reader->changes->files, g_strconcat(reader->prefix, path + 2, NULL),
-                        reader->hunks);
+    char *key = g_strconcat(reader->prefix, path + 2, NULL);
+    reader->path = key;
+    g_hash_table_replace(reader->changes->files, key, reader->hunks);
 }
 
 /* Reads "@@ -7,2 +9,0 @@". With a count of 0, the number is that of the line before. */
@@ -72,6 +77,32 @@ static void read_range(Reader *reader, const char *line)
     uint32_t first = (uint32_t)strtoul(line + strcspn(line, "+"), &rest, 10);
     reader->line = first + (g_str_has_prefix(rest, ",0 ") ? 1 : 0);
     reader->in_hunk = false;
+}
+
+/* Once a definition is gone, another may take its place, as a default under `#ifndef` does. One
+ * that is only edited is told by its lines, since it may be in a branch that is not compiled. */
+static void read_definition(const Reader *reader, const char *line)
+{
+    const char *at = line + 1 + strspn(line + 1, " \t");
+    if (*at != '#')
+        return;
+    at += 1 + strspn(at + 1, " \t");
+    if (!g_str_has_prefix(at, "define"))
+        return;
+    at += strlen("define");
+    at += strspn(at, " \t");
+    g_autofree char *name = g_strndup(at, strcspn(at, "( \t\r\\/"));
+    GPtrArray *paths = g_hash_table_lookup(reader->changes->undefined, name);
+    if (*line == '+') {
+        if (paths && paths->len && g_str_equal(paths->pdata[paths->len - 1], reader->path))
+            g_ptr_array_remove_index(paths, paths->len - 1);
+        return;
+    }
+    if (!paths) {
+        paths = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_insert(reader->changes->undefined, g_steal_pointer(&name), paths);
+    }
+    g_ptr_array_add(paths, g_strdup(reader->path));
 }
 
 static void read_change(Reader *reader, const char *line)
@@ -104,6 +135,7 @@ static void read_line(Reader *reader, const char *line)
         read_heading(reader, line);
     } else if (reader->hunks && (*line == '+' || *line == '-')) {
         read_change(reader, line);
+        read_definition(reader, line);
     } else if (*line != '\\') {
         reader->line++;
         reader->in_hunk = false;
@@ -156,11 +188,23 @@ static const char *path_of(const Unit *unit, uint32_t file)
     return g_array_index(unit->files, SourceFile, file).path;
 }
 
+static bool lost_definition(const Changes *changes, const Unit *unit, const char *macro)
+{
+    GPtrArray *paths = g_hash_table_lookup(changes->undefined, macro);
+    for (guint i = 0; paths && paths->len && i < unit->files->len; i++) {
+        if (g_ptr_array_find_with_equal_func(paths, path_of(unit, i), g_str_equal, NULL))
+            return true;
+    }
+    return false;
+}
+
 bool changes_touch_predicate(const Changes *changes, const Unit *unit, const Predicate *predicate)
 {
     for (uint32_t i = 0; i < predicate->macro_count; i++) {
         const MacroDefinition *macro =
             &g_array_index(unit->macros, MacroDefinition, predicate->macros[i]);
+        if (lost_definition(changes, unit, macro->name))
+            return true;
         if (macro->file != NO_FILE && changes_touch_lines(changes, path_of(unit, macro->file),
                                                           macro->first_line, macro->last_line))
             return true;

@@ -8,6 +8,8 @@ typedef struct {
     char *revision;
     /* From the path of each file that changed and still exists to its hunks. */
     GHashTable *files;
+    /* From the name of a macro to the paths of the files that lost a definition of it. */
+    GHashTable *undefined;
 } Changes;
 
 Changes *changes_new(const char *revision);

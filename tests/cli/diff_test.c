@@ -149,6 +149,21 @@ START_TEST(json_records_the_evidence)
 }
 END_TEST
 
+START_TEST(removing_a_definition_changes_the_macro)
+{
+    scratch_ok(
+        scratch,
+        "printf '#if 0\\n#define TOP 1\\n#endif\\n#undef TOP\\n#define TOP 5\\n' >>src/range.h");
+    commit();
+    scratch_ok(scratch, "sed -i 's/TOP 1/TOP 2/' src/range.h");
+    door_measure(scratch, DOOR_GAP);
+    expect(scratch, "logicov gate --cacc 100 --diff HEAD", 0, "No predicates");
+    scratch_ok(scratch, "sed -i 6,7d src/range.h");
+    door_measure(scratch, DOOR_GAP);
+    expect(scratch, "logicov gate --cacc 100 --diff HEAD", 1, "Judged 1 predicate*src/range.c:2:");
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -160,5 +175,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_change_in_a_submodule_counts);
     tcase_add_test(tests, missing_history_is_an_error);
     tcase_add_test(tests, json_records_the_evidence);
+    tcase_add_test(tests, removing_a_definition_changes_the_macro);
     return suite;
 }
