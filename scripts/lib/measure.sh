@@ -21,8 +21,9 @@ seconds() {
     calculate 6 "$EPOCHREALTIME - $start"
 }
 
-# race RUNS COMMAND... sets `times` to each command's median. The commands take turns, so that a
-# slow spell of the machine falls on all of them. $before runs before each, and is not timed.
+# race RUNS COMMAND... sets `times` to each command's median, and `bests` to its least time, which
+# a shared host disturbs less. The commands take turns, so that a slow spell of the machine falls on
+# all of them. $before runs before each, and is not timed.
 race() {
     local commands=("${@:2}") samples=() round i
     for ((round = 0; round < $1; round++)); do
@@ -31,10 +32,12 @@ race() {
             samples[i]+=" $(seconds "${commands[i]}")"
         done
     done
-    times=()
+    times=() bests=()
     for i in "${!commands[@]}"; do
         # shellcheck disable=SC2086 # It is a list of numbers.
         times+=("$(median ${samples[i]})")
+        # shellcheck disable=SC2086
+        bests+=("$(printf '%s\n' ${samples[i]} | sort -g | sed -n 1p)")
     done
 }
 
