@@ -129,8 +129,10 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
     unsigned long loops =
         binds_loops && compiled_is(compiled, at, "for") ? bound_loops(&clauses) : 0;
     for (uint32_t i = at; loops > 0 && i < compiled->code->len; i++)
-        if (compiled_is(compiled, i, "for") && loops--)
+        if (compiled_is(compiled, i, "for")) {
             compiled_flag(compiled, i, i, CODE_FIXED_FORM);
+            loops--;
+        }
     /* `atomic compare` takes one statement, in one of a few forms. */
     for (uint32_t i = at; compares && i < compiled->code->len; i++) {
         uint32_t last = compiled_code(compiled, i)->partner;
