@@ -38,10 +38,7 @@ static GString *probe_predicates(Edits *edits, const Unit *unit, const Sites *si
     for (guint i = 0; i < unit->predicates->len; i++) {
         const PredicateSite *site = &g_array_index(sites->predicates, PredicateSite, i);
         bool is_parallel = site->in_parallel_function && sites->is_gnu;
-        HitWriter hit =
-            hit_writer(sites, options->style, is_parallel ? hits_by_call : options->hits);
-        /* A statement cannot go among a function's parameters. */
-        hit.has_x86_assembly &= site->body.end > 0;
+        HitWriter hit = {options->style, is_parallel ? hits_by_call : options->hits, sites->is_gnu};
         Probing probing = {
             edits, hit, &g_array_index(unit->predicates, Predicate, i), site, i, variables, tables};
         predicate_probes_add(&probing);
@@ -53,7 +50,7 @@ static GString *probe_predicates(Edits *edits, const Unit *unit, const Sites *si
     }
     if (tables->len > 0) {
         g_string_append(tables, "static void __logicov_set(volatile unsigned char *__logicov_at){");
-        HitWriter hit = hit_writer(sites, options->style, "__logicov_at");
+        HitWriter hit = {options->style, "__logicov_at", sites->is_gnu};
         hit_append(&hit, tables, "0");
         g_string_append_printf(tables, ";}\n%s", wide_runtime);
     }
