@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/source_tree.h"
+
 typedef struct {
     /* NULL in a system header or among the predefined macros. */
     Source *source;
@@ -28,14 +30,6 @@ static void add_event(Reader *reader, Event event)
     g_array_append_val(reader->compiled->events, event);
 }
 
-static char *resolve(const char *directory, const char *name)
-{
-    g_autofree char *path =
-        g_path_is_absolute(name) ? g_strdup(name) : g_build_filename(directory, name, NULL);
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : g_canonicalize_filename(path, NULL);
-}
-
 /* Returns NULL for a path outside the root. */
 static const char *below_root(const char *root, const char *path)
 {
@@ -47,7 +41,7 @@ static const char *below_root(const char *root, const char *path)
 static Source *open_source(Reader *reader, const char *name)
 {
     Compiled *compiled = reader->compiled;
-    g_autofree char *path = resolve(compiled->options->directory, name);
+    g_autofree char *path = path_resolve(name, compiled->options->directory);
     const char *relative = below_root(compiled->options->root, path);
     bool is_installed = g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/");
     if (!relative && is_installed && compiled->sources->len > 0)
