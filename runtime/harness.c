@@ -347,7 +347,6 @@ static void perform(void)
     if (sigsetjmp(escape, 0) == 0) {
         build_input();
         step_limit = steps + run->step_limit;
-
         run->outcome = (uint32_t)logicov_entries[run->entry](blocks[0], run->result);
         run->steps = steps;
         if (run->observes)
@@ -385,7 +384,8 @@ int main(void)
 {
     batch = mmap(NULL, sizeof *batch, PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_DESCRIPTOR, 0);
     if (batch == MAP_FAILED)
-        _exit(1); /* Constructors have run, and may have left marks. */
+        _exit(1);
+    /* Constructors have run, and may have left marks. */
     memset(edge_counts, 0, sizeof edge_counts);
     edge_count = 0;
     memset(logicov_hits, 0, logicov_slot_count);

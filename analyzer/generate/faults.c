@@ -1,7 +1,7 @@
 #include "generate/faults.h"
 
-#include "generate/render.h"
-#include "generate/shrink.h"
+#include "generate/render/render.h"
+#include "generate/search/shrink.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -181,7 +181,7 @@ GArray *faults_describe(Workshop *workshop, Harness *harness, const GPtrArray *f
         fault.message = fault_message(failure, places ? places[i] : NULL, &fault);
         bool is_news = !is_told(faults, &fault) &&
                        !(fault.kind == FAULT_CRASH && is_from_guess(harness, failure));
-        fault.setup = !is_news ? NULL : plain_setup(harness, failure, &fault);
+        fault.setup = is_news ? plain_setup(harness, failure, &fault) : NULL;
         if (fault.setup)
             g_array_append_val(faults, fault);
         else

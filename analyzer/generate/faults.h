@@ -1,8 +1,8 @@
 /* The failures that the search saw, made plain and put into words. */
 #pragma once
 
-#include "generate/explore.h"
-#include "generate/suite.h"
+#include "generate/search/explore.h"
+#include "generate/suite/suite.h"
 
 typedef enum { FAULT_WRONG_RESULT, FAULT_NOT_TERMINATING, FAULT_CRASH } FaultKind;
 

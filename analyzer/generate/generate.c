@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "generate/choose.h"
-#include "generate/glue.h"
-#include "generate/render.h"
+#include "generate/render/render.h"
+#include "generate/run/vet.h"
+#include "generate/search/choose.h"
 #include "generate/verify.h"
 
 #include <string.h>
@@ -50,7 +50,7 @@ static bool prepare(Job *job, const GenerateOptions *options, GError **error)
          !ledger_add_data(job->ledger, specimen->project, options->replaces, error)) ||
         !(job->workshop = workshop_new(generation->stubs, error)))
         return false;
-    glue_check_contracts(job->workshop, job->functions, generation->notes);
+    vet_contracts(job->workshop, job->functions, generation->notes);
     job->entries = entries_new(generation->stubs, job->functions);
     job->harness = harness_new(job->workshop, job->entries, job->ledger, error);
     return job->harness != NULL;

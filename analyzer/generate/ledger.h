@@ -1,7 +1,7 @@
 /* The requirements that tests are to meet, and what a set of hits earns of them. */
 #pragma once
 
-#include "generate/specimen.h"
+#include "generate/source/specimen.h"
 #include "logic/score.h"
 #include "solve/proofs.h"
 
@@ -25,8 +25,7 @@ Ledger *ledger_new(const Specimen *specimen, const GPtrArray *functions, Criteri
                    GError **error);
 void ledger_free(Ledger *ledger);
 
-/* Adds the project's coverage data to `before`, but for that of the unit compiled from `ignored`.
- */
+/* Adds the project's coverage data to `before`, except that of the unit from `ignored`. */
 bool ledger_add_data(Ledger *ledger, const Project *project, const char *ignored, GError **error);
 
 /* Returns, for each slot of another unit, the slot of a wanted predicate here or NO_SLOT. The
@@ -35,7 +34,7 @@ uint32_t *ledger_map(const Ledger *ledger, const Unit *other);
 
 Score ledger_score(const Ledger *ledger, uint32_t index, const uint8_t *hits);
 
-/* Returns "line 12: a && b, as TF" for a slot. The caller frees it. */
+/* Returns "line 12: a && b is false, as TF" for a slot. The caller frees it. */
 char *ledger_describe(const Ledger *ledger, uint32_t slot);
 
 static inline const Predicate *ledger_predicate(const Ledger *ledger, size_t index)

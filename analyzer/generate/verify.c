@@ -44,7 +44,7 @@ GHashTable *verify_plain(Workshop *workshop, const TestFile *suite, GError **err
     const char *source = workshop_path(workshop, "tests.c");
     const char *object = workshop_path(workshop, "tests.o");
     g_autoptr(GString) text = suite_write(suite, FRAMEWORK_NONE, source);
-    if (!folder_write(source, text->str, text->len, error) ||
+    if (!workshop_write(workshop, "tests.c", text->str, error) ||
         !workshop_compile(workshop, FOR_SOURCE, WORDS("-w", "-c", source, "-o", object), error) ||
         !workshop_link(workshop, "tests", WORDS(object), error))
         return fail_to_build(error);
@@ -61,7 +61,7 @@ static bool build_measured(Workshop *workshop, GError **error)
         "{ logicov_hits = mmap(0, logicov_size, PROT_READ | PROT_WRITE, MAP_SHARED, 3, 0); }\n";
     const char *source = workshop_path(workshop, "mapper.c");
     const char *object = workshop_path(workshop, "tests.o");
-    return folder_write(source, mapper, strlen(mapper), error) &&
+    return workshop_write(workshop, "mapper.c", mapper, error) &&
            workshop_compile(
                workshop, FOR_PREPROCESSED,
                WORDS("-w", SANITIZERS, "-c", workshop_path(workshop, "tests.i"), "-o", object),

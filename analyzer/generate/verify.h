@@ -1,10 +1,9 @@
-/* Builds and runs the tests as they are written, so that nothing is claimed on the search's word.
- */
+/* Builds and runs the tests as written, so that nothing is claimed on the search's word. */
 #pragma once
 
 #include "generate/ledger.h"
-#include "generate/suite.h"
-#include "generate/workshop.h"
+#include "generate/run/workshop.h"
+#include "generate/suite/suite.h"
 
 /* Builds the suite plainly, and returns those of its tests that fail, or NULL on an error. */
 GHashTable *verify_plain(Workshop *workshop, const TestFile *suite, GError **error);

@@ -1,4 +1,4 @@
-#include "generate/contract.h"
+#include "generate/contract/contract.h"
 #include "support/test.h"
 
 static const char *const translations[][2] = {

@@ -11,7 +11,7 @@
 #include "driver/compile_database.h"
 #include "driver/preprocess.h"
 #include "driver/process.h"
-#include "generate/contract.h"
+#include "generate/contract/contract.h"
 #include "instrument/probes.h"
 #include "logic/parser.h"
 #include "logic/test_set.h"

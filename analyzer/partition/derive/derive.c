@@ -1,8 +1,8 @@
 #include "partition/derive/derive.h"
 
 #include "base/error.h"
-#include "generate/contract.h"
-#include "generate/spelling.h"
+#include "generate/contract/contract.h"
+#include "generate/source/spelling.h"
 #include "partition/derive/phrase.h"
 
 #include <glib/gstdio.h>

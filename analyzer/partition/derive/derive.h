@@ -1,7 +1,7 @@
 /* A model for a C function, from its parameters' types, its clauses and its contract. */
 #pragma once
 
-#include "generate/specimen.h"
+#include "generate/source/specimen.h"
 #include "partition/derive/operands.h"
 
 /* A clause or another comparison of the function, or a `requires` of its contract. */

@@ -1,7 +1,7 @@
 #include "partition/write/suite.h"
 
 #include "base/error.h"
-#include "generate/spelling.h"
+#include "generate/source/spelling.h"
 #include "partition/rows.h"
 #include "partition/values.h"
 #include "solve/literal.h"

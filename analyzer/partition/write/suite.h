@@ -1,7 +1,7 @@
 /* A design for a C function as a test program. */
 #pragma once
 
-#include "generate/suite.h"
+#include "generate/suite/suite.h"
 #include "partition/derive/derive.h"
 #include "partition/design.h"
 

@@ -1,0 +1,101 @@
+#include "generate/render/naming.h"
+
+#include "solve/literal.h"
+
+#include <string.h>
+
+static bool needs_cast(const Cell *cell)
+{
+    return cell->pointee != cell->type->target && cell->type->target->kind != TYPE_VOID;
+}
+
+static bool is_taken(const Naming *naming, const char *name)
+{
+    const Entry *entry = naming->input->entry;
+    for (guint i = 0; i < entry->arguments->type->fields->len; i++)
+        if (strcmp(type_field(entry->arguments->type, i)->name, name) == 0)
+            return true;
+    for (guint i = 0; i < naming->names->len; i++)
+        if (g_strcmp0(naming_block(naming, i), name) == 0)
+            return true;
+    return program_find(entry->shapes->stubs->specimen->program, name) != NULL;
+}
+
+static char *new_name(const Naming *naming, Spot owner)
+{
+    const char *path = owner.cell->path;
+    if (owner.block == 0 && !strpbrk(path + 1, ".[") && !needs_cast(owner.cell))
+        return g_strdup(path + 1);
+    GString *name = g_string_new(owner.block ? naming_block(naming, owner.block) : "");
+    if (input_block(naming->input, owner.block)->count > 1)
+        g_string_append_printf(name, "_%u", owner.element);
+    for (const char *at = path + (owner.block == 0); *at; at++)
+        if (*at != ']')
+            g_string_append_c(name, *at == '.' || *at == '[' ? '_' : *at);
+    while (is_taken(naming, name->str))
+        g_string_append(name, "_data");
+    return g_string_free(name, FALSE);
+}
+
+Naming naming_new(const Input *input)
+{
+    Naming naming = {input, g_ptr_array_new_with_free_func(g_free)};
+    g_ptr_array_set_size(naming.names, (gint)input->blocks->len);
+    for (uint32_t i = 1; i < input_root_count(input); i++)
+        naming.names->pdata[i] = g_strdup(input_global(input, i)->variable->name);
+    g_autoptr(GArray) pointers = input_spots(input, true);
+    for (guint i = 0; i < pointers->len; i++) {
+        Spot spot = g_array_index(pointers, Spot, i);
+        uint32_t target = link_block(input_read(input, spot));
+        if (target && !naming_block(&naming, target))
+            naming.names->pdata[target] = new_name(&naming, spot);
+    }
+    return naming;
+}
+
+void naming_clear(Naming *naming)
+{
+    g_ptr_array_unref(naming->names);
+}
+
+char *naming_number(const Type *type, Sort sort, uint64_t bits)
+{
+    uint64_t whole = sort_extend(sort, bits) & sort_mask(type->sort);
+    for (guint i = 0; type->enumerators && i < type->enumerators->len; i++)
+        if (g_array_index(type->enumerators, Enumerator, i).bits == whole)
+            return g_strdup(g_array_index(type->enumerators, Enumerator, i).name);
+    return literal_text(sort, bits, type->is_character);
+}
+
+char *naming_value(const Naming *naming, Spot spot)
+{
+    const Input *input = naming->input;
+    uint64_t bits = input_read(input, spot);
+    uint32_t target = link_block(bits);
+    if (!type_is_pointer(spot.cell->type) || !bits)
+        return naming_number(spot.cell->type, spot.cell->sort, bits);
+    if (!target)
+        return g_strdup(input->entry->shapes->functions->pdata[bits & LINK_INDEX]);
+    const Block *block = input_block(input, target);
+    if (bits - target == LINK_END)
+        return g_strdup_printf("%s + %u", naming_block(naming, target), block->count);
+    return g_strconcat(needs_cast(spot.cell) ? "(void *)" : "", naming_block(naming, target), NULL);
+}
+
+char *naming_place(const Naming *naming, Spot spot)
+{
+    const char *path = spot.cell->path;
+    const char *name = naming_block(naming, spot.block);
+    if (spot.block < input_root_count(naming->input))
+        return g_strconcat(name ? name : "", path + !name, NULL);
+    if (input_block(naming->input, spot.block)->count == 1 && path[0] == '.')
+        return g_strdup_printf("%s->%s", name, path + 1);
+    return g_strdup_printf("%s[%u]%s", name, spot.element, path);
+}
+
+size_t without_zeros(const uint8_t *bytes, size_t count)
+{
+    while (count > 0 && bytes[count - 1] == 0)
+        count--;
+    return count;
+}

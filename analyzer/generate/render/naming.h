@@ -1,0 +1,30 @@
+/* What a test calls an input's objects and values. Private to this folder. */
+#pragma once
+
+#include "generate/input/input.h"
+
+/* In characters; a longer one is no longer readable as a literal. */
+enum { LONGEST_TEXT = 200 };
+
+typedef struct {
+    const Input *input;
+    /* Of each block's variable: a global, or else a pointer or an array. */
+    GPtrArray *names;
+} Naming;
+
+Naming naming_new(const Input *input);
+void naming_clear(Naming *naming);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Naming, naming_clear)
+
+static inline const char *naming_block(const Naming *naming, uint32_t block)
+{
+    return naming->names->pdata[block];
+}
+
+/* These return C, which the caller frees: a cell as an object, its value, and any scalar's. */
+char *naming_place(const Naming *naming, Spot spot);
+char *naming_value(const Naming *naming, Spot spot);
+char *naming_number(const Type *type, Sort sort, uint64_t bits);
+
+/* How many bytes are left without the zeros at the end. */
+size_t without_zeros(const uint8_t *bytes, size_t count);

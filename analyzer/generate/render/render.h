@@ -1,0 +1,11 @@
+/* An input, and what a run of it showed, as a test's C. */
+#pragma once
+
+#include "generate/run/harness.h"
+#include "generate/suite/suite.h"
+
+/* Appends the statements that make the input. `run` tells which objects the function frees. */
+void render_setup(const Input *input, const Run *run, GString *out);
+
+/* Expects the result and the changes on which all of harness_confirm's `runs` agree. */
+void render_expectations(const Input *input, const Run *runs, SuiteTest *test);

@@ -1,0 +1,147 @@
+#include "generate/run/build.h"
+
+#include "base/error.h"
+#include "generate/run/glue.h"
+
+#include <string.h>
+
+static const char harness_source[] = {
+#include "harness.inc"
+};
+static const char protocol_source[] = {
+#include "harness_protocol.inc"
+};
+
+static bool matches(const char *name, const char *pattern)
+{
+    return g_regex_match_simple(pattern, name, G_REGEX_RAW, 0);
+}
+
+/* What the harness or the compiler's own libraries define. */
+static bool is_machinery(const Specimen *specimen, const char *name)
+{
+    const Symbol *symbol = program_find(specimen->program, name);
+    return (symbol && !symbol_is_function(symbol)) ||
+           matches(name,
+                   "^(logicov_|test_(malloc|calloc|realloc|free|strn?dup)$|failing_allocation$|"
+                   "__(asan|ubsan|sanitizer|start|stop)_|_GLOBAL_OFFSET_TABLE_$|__stack_chk_|"
+                   "__[a-z]+[sdtxh][ifc][234]$|__(fix|float)[a-z]+$|__aarch64_|_Unwind_Resume$|__"
+                   "gcc_personality)");
+}
+
+/* Checks what the unit calls. A call that reports a fault is led to logicov_fault, which is much
+ * faster: `renames` takes objcopy's lines for that, and `handlers` the functions. */
+static bool check_symbols(Workshop *workshop, GString *renames, GString *handlers, GError **error)
+{
+    const Specimen *specimen = workshop->stubs->specimen;
+    g_autofree char *listing =
+        workshop_tool(WORDS("nm", "-uP", workshop_path(workshop, "glue.o")), error);
+    g_auto(GStrv) lines = listing ? g_strsplit(g_strchomp(listing), "\n", -1) : NULL;
+    for (size_t i = 0; lines && lines[i]; i++) {
+        const char *name = g_strdelimit(lines[i], " ", 0);
+        if (matches(name, "^(__asan_report_|__ubsan_handle_|abort$|__assert_fail$)")) {
+            g_string_append_printf(renames, "%s logicov_%s\n", name, name);
+            g_string_append_printf(
+                handlers,
+                "void logicov_%s(void) { logicov_fault(\"%s\", __builtin_return_address(0)); }\n",
+                name, name);
+        } else if (stubs_reach(workshop->stubs, name) != REACH_REAL &&
+                   !is_machinery(specimen, name)) {
+            return error_set(error,
+                             "%s calls %s in a way that no stub can replace, so nothing was run; "
+                             "if it is safe to call on any input, give --allow %s",
+                             specimen->name, name, name);
+        }
+    }
+    return lines != NULL;
+}
+
+/* Constructors and cleanup attributes call functions without naming them in an expression. */
+static bool check_hidden_calls(const Specimen *specimen, GError **error)
+{
+    const GArray *symbols = program_symbols(specimen->program);
+    const char *text = specimen->text->str;
+    bool has_assembly = false;
+    for (guint i = 0; i < symbols->len; i++)
+        has_assembly |= symbol_at(symbols, i)->has_assembly ||
+                        (symbol_is_function(symbol_at(symbols, i)) && symbol_at(symbols, i)->line &&
+                         !symbol_at(symbols, i)->body);
+    bool hides_calls =
+        has_assembly && matches(text, "(?m)^(?!#).*(__attribute(__)?|\\[\\[)[^;{]*\\b_*("
+                                      "constructor|destructor|cleanup|ifunc|alias|init_array)");
+    if (hides_calls || program_find(specimen->program, ""))
+        return error_set(error,
+                         "%s has inline assembly that could run without being called, so nothing "
+                         "was run; leave it out with #if and a -D flag",
+                         specimen->name);
+    return true;
+}
+
+/* The unit's variables go to two sections of their own, which the harness restores before each
+ * run; and only its tables stay visible. */
+static bool edit_object(Workshop *workshop, const char *object, GError **error)
+{
+    g_autofree char *listing = workshop_tool(WORDS("size", "-A", object), error);
+    if (!listing)
+        return false;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add_many(builder, "objcopy", "--redefine-syms",
+                            workshop_path(workshop, "renames"), "--wildcard",
+                            "--keep-global-symbol=logicov_*", object, NULL);
+    g_auto(GStrv) lines = g_strsplit(listing, "\n", -1);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; lines[i]; i++) {
+        char *name = g_strdelimit(lines[i], " ", 0);
+        g_autofree char *option = g_strdup_printf("--rename-section=%s=logicov_%s", name,
+                                                  strstr(name, "bss") == name + 1 ? "bss" : "data");
+        if (matches(name, "^\\.(bss|data(?!\\.rel\\.ro))\\b") && g_hash_table_add(seen, name))
+            g_strv_builder_add(builder, option);
+    }
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autofree char *output = workshop_tool((const char *const *)words, error);
+    return output != NULL;
+}
+
+static bool link_harness(Workshop *workshop, GError **error)
+{
+    g_autoptr(GString) renames = g_string_new("# from to\n");
+    g_autoptr(GString) source = g_string_new(harness_source);
+    const char *glue = workshop_path(workshop, "glue.o");
+    const char *harness = workshop_path(workshop, "harness.o");
+    return check_symbols(workshop, renames, source, error) &&
+           workshop_write(workshop, "renames", renames->str, error) &&
+           workshop_write(workshop, "harness.c", source->str, error) &&
+           workshop_write(workshop, "harness_protocol.h", protocol_source, error) &&
+           edit_object(workshop, glue, error) &&
+           workshop_compile(workshop, 0,
+                            WORDS("-O1", "-fPIE", "-U_FORTIFY_SOURCE", "-c",
+                                  workshop_path(workshop, "harness.c"), "-o", harness),
+                            error) &&
+           workshop_link(workshop, "harness", WORDS(SANITIZERS, "-pie", glue, harness), error);
+}
+
+Unit *build_harness(Workshop *workshop, const Entries *entries, Program *program, GError **error)
+{
+    static const char prologue[] = "unsigned char logicov_hits[LOGICOV_SLOTS + 8];\n"
+                                   "const unsigned logicov_slot_count = LOGICOV_SLOTS;\n"
+                                   "int logicov_keeps_data = 1;";
+    if (!check_hidden_calls(workshop->stubs->specimen, error))
+        return NULL;
+    g_autoptr(GString) text = glue_text(workshop->stubs, entries);
+    Unit *unit = workshop_instrument(workshop, "glue", text->str, prologue, program, error);
+    bool is_compiled =
+        unit && workshop_compile(workshop, FOR_PREPROCESSED,
+                                 WORDS("-w", "-gdwarf-4", "-g1", "-fPIE", "-fno-lto", "-fno-common",
+                                       SANITIZERS, "-fsanitize-coverage=trace-pc,trace-cmp", "-c",
+                                       workshop_path(workshop, "glue.i"), "-o",
+                                       workshop_path(workshop, "glue.o")),
+                                 error);
+    if (!is_compiled)
+        g_prefix_error(error,
+                       "%s does not build for this machine with sanitizers; set CC to a GCC or "
+                       "Clang for this machine:\n",
+                       workshop->stubs->specimen->name);
+    if (!is_compiled || !link_harness(workshop, error))
+        g_clear_pointer(&unit, unit_free);
+    return unit;
+}

@@ -1,0 +1,8 @@
+/* From all the inputs that were found, few and plain ones that meet the same requirements. */
+#pragma once
+
+#include "generate/search/explore.h"
+
+/* Returns Candidates by entry, of which none can go without losing a requirement or the last check
+ * of a contract. Their `slots` are just those for which they are needed. */
+GPtrArray *choose_tests(Harness *harness, const Ledger *ledger, const GPtrArray *candidates);

@@ -1,0 +1,332 @@
+#include "generate/search/explore.h"
+
+#include "generate/search/branching.h"
+#include "generate/search/mutate.h"
+
+#include <string.h>
+
+/* An entry has so many turns in one budget, and so many budgets in all. */
+enum { TURNS_PER_BUDGET = 16, MOST_BUDGETS = 16, RUNS_PER_PARENT = 8 };
+
+/* An input that did something new for its entry. */
+typedef struct {
+    Input *input;
+    GArray *comparisons;
+    /* The predicates that it reached. */
+    GArray *predicates;
+    uint32_t uses;
+    /* Of one run. */
+    uint32_t cost;
+} Seed;
+
+typedef struct {
+    const Entry *entry;
+    GPtrArray *seeds;
+    /* For each feature, bit 0 if a run that returned had it, and bit 1 if another did. */
+    uint8_t *features;
+    uint64_t work;
+    uint64_t work_at_news;
+    bool has_news;
+
+    /* The seeds before this one have had their paths solved. */
+    guint solved_seeds;
+    PathSolver *solver;
+    /* The seeds that reach what is still open. */
+    GPtrArray *promising;
+} Quest;
+
+typedef struct {
+    Harness *harness;
+    const Ledger *ledger;
+    uint64_t budget;
+    Discoveries *found;
+    Mutator mutator;
+    /* What tests and candidates hit, and for each predicate whether that leaves a gap. */
+    uint8_t *hits;
+    bool *is_open;
+} Explorer;
+
+static void seed_free(void *data)
+{
+    Seed *seed = data;
+    input_free(seed->input);
+    g_array_unref(seed->comparisons);
+    g_array_unref(seed->predicates);
+    g_free(seed);
+}
+
+void candidate_free(void *data)
+{
+    Candidate *candidate = data;
+    input_free(candidate->input);
+    g_array_unref(candidate->slots);
+    g_free(candidate);
+}
+
+static void failure_free(void *data)
+{
+    Failure *failure = data;
+    input_free(failure->input);
+    g_free(failure->fault);
+    g_free(failure);
+}
+
+void discoveries_free(Discoveries *discoveries)
+{
+    if (!discoveries)
+        return;
+    g_ptr_array_unref(discoveries->candidates);
+    g_ptr_array_unref(discoveries->failures);
+    g_free(discoveries->endings);
+    g_free(discoveries->was_called);
+    g_free(discoveries);
+}
+
+static void update_open(Explorer *explorer, uint32_t predicate)
+{
+    Score score = ledger_score(explorer->ledger, predicate, explorer->hits);
+    explorer->is_open[predicate] =
+        explorer->ledger->is_wanted[predicate] && score.met < score.total;
+}
+
+static void add_failure(Explorer *explorer, const Input *input, const Run *run)
+{
+    GPtrArray *failures = explorer->found->failures;
+    /* A crash is the same fault whoever called, unless a contract says that the call was valid. */
+    bool is_by_place = run->outcome == OUTCOME_CRASHED && contract_is_empty(input->entry->contract);
+    uint64_t place = run->outcome == OUTCOME_CRASHED ? run->place : 0;
+    for (guint i = 0; i < failures->len; i++) {
+        Failure *failure = failures->pdata[i];
+        if (failure->outcome != run->outcome || failure->place != place ||
+            !(failure->input->entry == input->entry ||
+              (is_by_place && contract_is_empty(failure->input->entry->contract))))
+            continue;
+        if (input_weight(input) < input_weight(failure->input) &&
+            g_str_equal(failure->fault, run->fault)) {
+            input_free(failure->input);
+            failure->input = input_copy(input);
+        }
+        return;
+    }
+    Failure failure = {input_copy(input), run->outcome, place, g_strdup(run->fault)};
+    g_ptr_array_add(failures, g_memdup2(&failure, sizeof failure));
+}
+
+static void add_candidate(Explorer *explorer, Quest *quest, const Input *input, GArray *slots)
+{
+    for (guint i = 0; i < slots->len; i++) {
+        uint32_t slot = index_at(slots, i);
+        if (explorer->hits[slot])
+            continue;
+        explorer->hits[slot] = 1;
+        quest->has_news = true;
+        update_open(explorer, explorer->ledger->owners[slot]);
+    }
+    Candidate candidate = {input_copy(input), g_array_ref(slots)};
+    g_ptr_array_add(explorer->found->candidates, g_memdup2(&candidate, sizeof candidate));
+}
+
+/* Takes the input, which did something new. */
+static void add_seed(Explorer *explorer, Quest *quest, Input *input)
+{
+    bool is_steady = harness_confirm(explorer->harness, input) != NULL;
+    const Run *run = explorer->harness->batch->runs;
+    g_autoptr(GArray) slots = harness_slots(explorer->harness, run);
+    Seed seed = {input, g_array_new(FALSE, FALSE, sizeof(Comparison)),
+                 g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                 .cost = 1 + (uint32_t)(run->steps / 1000 + input_weight(input) / 2000)};
+    g_array_append_vals(seed.comparisons, run->comparisons, run->comparison_count);
+    for (guint i = 0; i < slots->len; i++)
+        g_array_append_val(seed.predicates, explorer->ledger->owners[index_at(slots, i)]);
+    g_ptr_array_add(quest->seeds, g_memdup2(&seed, sizeof seed));
+    if (run->outcome != OUTCOME_RETURNED)
+        return;
+    g_ptr_array_add(explorer->mutator.donors, input);
+    if (is_steady)
+        add_candidate(explorer, quest, input, slots);
+    for (guint i = 0; !is_steady && i < slots->len; i++)
+        explorer->found->endings[index_at(slots, i)] |= (uint8_t)outcome_bit(OUTCOME_RETURNED);
+}
+
+/* Returns whether the run did something new. */
+static bool review(Explorer *explorer, Quest *quest, const Input *input, const Run *run)
+{
+    uint8_t bit = run->outcome == OUTCOME_RETURNED ? 1 : 2;
+    bool is_new = false;
+    if (run->outcome != OUTCOME_REJECTED)
+        explorer->found->was_called[quest->entry->index] = true;
+    if (run->outcome != OUTCOME_RETURNED && run->outcome != OUTCOME_REJECTED &&
+        run->outcome != OUTCOME_LEFT)
+        add_failure(explorer, input, run);
+    for (uint32_t i = 0; i < run->feature_count; i++) {
+        uint32_t feature = run->features[i];
+        is_new |= !(quest->features[feature] & (bit | 1));
+        quest->features[feature] |= bit;
+        uint32_t slot = feature >= FIRST_SLOT_FEATURE && run->outcome > OUTCOME_REJECTED
+                            ? explorer->harness->slot_map[feature - FIRST_SLOT_FEATURE]
+                            : NO_SLOT;
+        if (slot != NO_SLOT)
+            explorer->found->endings[slot] |= (uint8_t)outcome_bit(run->outcome);
+    }
+    return is_new && run->outcome != OUTCOME_TOO_LONG;
+}
+
+/* Takes the inputs. */
+static void try_inputs(Explorer *explorer, Quest *quest, Input **inputs, uint32_t count)
+{
+    bool is_new[BATCH_RUNS];
+    for (uint32_t i = 0; i < count; i++)
+        harness_load(explorer->harness, i, inputs[i]);
+    harness_perform(explorer->harness, count);
+    for (uint32_t i = 0; i < count; i++)
+        is_new[i] = review(explorer, quest, inputs[i], &explorer->harness->batch->runs[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_new[i] || quest->seeds->len == 0)
+            add_seed(explorer, quest, inputs[i]);
+        else
+            input_free(inputs[i]);
+    }
+}
+
+static bool reaches_open(const Explorer *explorer, const GArray *predicates)
+{
+    for (guint i = 0; i < predicates->len; i++)
+        if (explorer->is_open[index_at(predicates, i)])
+            return true;
+    return false;
+}
+
+/* The less worked of two; so new seeds and cheap ones come first. */
+static Seed *pick_seed(Explorer *explorer, const Quest *quest)
+{
+    Mutator *mutator = &explorer->mutator;
+    const GPtrArray *seeds =
+        quest->promising->len && mutator_below(mutator, 2) ? quest->promising : quest->seeds;
+    Seed *best = mutator_below(mutator, 4) ? seeds->pdata[mutator_below(mutator, seeds->len)]
+                                           : quest->seeds->pdata[quest->seeds->len - 1];
+    Seed *other = seeds->pdata[mutator_below(mutator, seeds->len)];
+    best = (other->uses + 1) * other->cost < (best->uses + 1) * best->cost ? other : best;
+    best->uses++;
+    return best;
+}
+
+static void try_changes(Explorer *explorer, Quest *quest)
+{
+    Input *inputs[BATCH_RUNS];
+    uint32_t count = 0;
+    const Seed *seed = NULL;
+    for (uint32_t i = 0; i < BATCH_RUNS; i++) {
+        seed = i % RUNS_PER_PARENT ? seed : pick_seed(explorer, quest);
+        inputs[count] = mutate(&explorer->mutator, seed->input, seed->comparisons);
+        count += inputs[count] != NULL;
+    }
+    explorer->harness->work += BATCH_RUNS - count;
+    try_inputs(explorer, quest, inputs, count);
+}
+
+/* Solves the paths of the seeds that are new, for about as much work as a turn has. */
+static void try_solutions(Explorer *explorer, Quest *quest, uint64_t until)
+{
+    Harness *harness = explorer->harness;
+    while (quest->solved_seeds < quest->seeds->len && harness->work < until) {
+        const Seed *seed = quest->seeds->pdata[quest->solved_seeds++];
+        if (contract_is_empty(quest->entry->contract) && !reaches_open(explorer, seed->predicates))
+            continue;
+        Input *inputs[BATCH_RUNS];
+        uint32_t count =
+            path_solver_branch(quest->solver, seed->input, inputs, BATCH_RUNS, &harness->work);
+        try_inputs(explorer, quest, inputs, count);
+    }
+}
+
+static bool is_unfinished(const Explorer *explorer, const Quest *quest)
+{
+    const Entry *entry = quest->entry;
+    if (entry->obstacle || explorer->harness->is_lost ||
+        quest->work >= explorer->budget * MOST_BUDGETS ||
+        quest->work - quest->work_at_news >= explorer->budget)
+        return false;
+    /* Even with nothing left to cover, one turn looks for crashes. */
+    return quest->work == 0 || !contract_is_empty(entry->contract) ||
+           reaches_open(explorer, entry->predicates);
+}
+
+static void take_turn(Explorer *explorer, Quest *quest)
+{
+    Harness *harness = explorer->harness;
+    uint64_t start = harness->work;
+    uint64_t turn = explorer->budget / TURNS_PER_BUDGET + 1;
+    quest->has_news = false;
+    if (quest->seeds->len == 0)
+        try_inputs(explorer, quest,
+                   (Input *[]){input_new(quest->entry, false), input_new(quest->entry, true)}, 2);
+    g_ptr_array_set_size(quest->promising, 0);
+    for (guint i = 0; i < quest->seeds->len; i++)
+        if (reaches_open(explorer, ((const Seed *)quest->seeds->pdata[i])->predicates))
+            g_ptr_array_add(quest->promising, quest->seeds->pdata[i]);
+    while (harness->work < start + turn)
+        try_changes(explorer, quest);
+    try_solutions(explorer, quest, harness->work + turn);
+    quest->work += harness->work - start;
+    if (quest->has_news)
+        quest->work_at_news = quest->work;
+}
+
+static void tell_progress(const Explorer *explorer, Progress *progress)
+{
+    Score sum = {0};
+    for (uint32_t i = 0; i < explorer->ledger->unit->predicates->len; i++) {
+        Score score = explorer->ledger->is_wanted[i]
+                          ? ledger_score(explorer->ledger, i, explorer->hits)
+                          : (Score){0};
+        sum.met += score.met;
+        sum.total += score.total;
+    }
+    progress(sum.met, sum.total, explorer->harness->work);
+}
+
+static void take_turns(Explorer *explorer, Quest *quests, guint count, Progress *progress)
+{
+    for (bool is_active = true; is_active;) {
+        is_active = false;
+        for (guint i = 0; i < count; i++) {
+            if (is_unfinished(explorer, &quests[i])) {
+                take_turn(explorer, &quests[i]);
+                is_active = true;
+            }
+        }
+        tell_progress(explorer, progress);
+    }
+}
+
+Discoveries *explore(Harness *harness, const Entries *entries, const Ledger *ledger,
+                     uint64_t budget, Progress *progress)
+{
+    const Unit *unit = ledger->unit;
+    guint count = entries->entries->len;
+    Discoveries *found = g_new(Discoveries, 1);
+    *found = (Discoveries){g_ptr_array_new_with_free_func(candidate_free),
+                           g_ptr_array_new_with_free_func(failure_free),
+                           g_malloc0(unit->slot_count + 1), g_new0(bool, count + 1)};
+    g_autoptr(GPtrArray) donors = g_ptr_array_new();
+    g_autofree uint8_t *hits = g_memdup2(ledger->before, unit->slot_count + 1);
+    g_autofree bool *is_open = g_new0(bool, unit->predicates->len + 1);
+
+    Explorer explorer = {harness, ledger, budget, found, {.donors = donors}, hits, is_open};
+    for (uint32_t i = 0; i < unit->predicates->len; i++)
+        update_open(&explorer, i);
+    g_autofree Quest *quests = g_new(Quest, count + 1);
+    for (guint i = 0; i < count; i++)
+        quests[i] = (Quest){entry_at(entries, i), g_ptr_array_new_with_free_func(seed_free),
+                            g_malloc0(FIRST_SLOT_FEATURE + harness->unit->slot_count),
+                            .solver = path_solver_new(harness, ledger, is_open),
+                            .promising = g_ptr_array_new()};
+    take_turns(&explorer, quests, count, progress);
+    for (guint i = 0; i < count; i++) {
+        g_ptr_array_unref(quests[i].seeds);
+        g_ptr_array_unref(quests[i].promising);
+        g_free(quests[i].features);
+        path_solver_free(quests[i].solver);
+    }
+    return found;
+}
