@@ -51,7 +51,7 @@ void *test_malloc(size_t size)
 
 void *test_calloc(size_t count, size_t size)
 {
-    void *block = test_malloc(count * size);
+    void *block = size && count > (size_t)-1 / size ? NULL : test_malloc(count * size);
     return block ? __builtin_memset(block, 0, count * size) : NULL;
 }
 

@@ -3,13 +3,13 @@
 #include "base/error.h"
 #include "config/config.h"
 #include "driver/process.h"
+#include "generate/suite/seal.h"
 #include "generate/summary.h"
 #include "report/terminal.h"
 #include "store/folder.h"
 
 #include <signal.h>
 #include <string.h>
-#include <xxhash.h>
 
 static const char *summary_format_at(size_t index)
 {
@@ -37,43 +37,15 @@ static void show_progress(uint64_t met, uint64_t total, uint64_t work)
              COUNT(work));
 }
 
-/* The file's last line, by which it is known that nobody has edited it. The caller frees it. */
-static char *seal(const char *text, size_t length)
-{
-    return g_strdup_printf("\n/* logicov replaces this file only while it is unedited: %08x */\n",
-                           (unsigned)XXH3_64bits(text, length));
-}
-
-static bool check_output(const char *path, GError **error)
-{
-    g_autofree char *text = NULL;
-    gsize length = 0;
-    if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        return true;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        !g_file_get_contents(path, &text, &length, NULL))
-        return error_set(error, "%s is not a file that can be read; give --output another name",
-                         path);
-    g_autofree char *sample = seal("", 0);
-    g_autofree char *expected = seal(text, length - MIN(length, strlen(sample)));
-    return length == 0 || g_str_has_suffix(text, expected) ||
-           error_set(error,
-                     "%s has work in it that logicov did not write; delete it, or give --output "
-                     "another name",
-                     path);
-}
-
 static bool write_tests(const Arguments *arguments, const Generation *generation, const char *path,
                         GError **error)
 {
-    bool is_plain = strcmp(arguments_value(arguments, "framework", "check"), "none") == 0;
     g_autofree char *folder = g_path_get_dirname(path);
     g_mkdir_with_parents(folder, 0777);
-    g_autoptr(GString) text =
-        suite_write(generation->suite, is_plain ? FRAMEWORK_NONE : FRAMEWORK_CHECK, path);
-    g_autofree char *last = seal(text->str, text->len);
-    g_string_append(text, last);
-    return check_output(path, error) && folder_write(path, text->str, text->len, error);
+    g_autoptr(GString) text = suite_write(
+        generation->suite, framework_named(arguments_value(arguments, "framework", NULL)), path);
+    seal_append(text);
+    return seal_check_replaceable(path, error) && folder_write(path, text->str, text->len, error);
 }
 
 static int generate_for(const Arguments *arguments, const Project *project, const char *path)
@@ -83,7 +55,7 @@ static int generate_for(const Arguments *arguments, const Project *project, cons
     guint64 time_limit = SUITE_USUAL_TIME_LIMIT;
     if (!read_count(arguments, "budget", 1000000000, &budget, &error) ||
         !read_count(arguments, "time-limit", 3600, &time_limit, &error) ||
-        !check_output(path, &error))
+        !seal_check_replaceable(path, &error))
         return cli_fail_with(error);
     GenerateOptions options = {arguments_list(arguments, "function"),
                                arguments_list(arguments, "allow"),

@@ -3,6 +3,7 @@
 #include "cli/output.h"
 #include "config/config.h"
 #include "coverage/selection.h"
+#include "generate/suite/seal.h"
 #include "partition/read/existing.h"
 #include "partition/read/read.h"
 #include "partition/rows.h"
@@ -75,10 +76,14 @@ typedef struct {
     const Design *design;
 } Request;
 
+static bool path_is_yaml(const char *path)
+{
+    return g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml");
+}
+
 static const DesignFormat *choose_format(const Arguments *arguments, const char *output)
 {
-    const char *name =
-        arguments_value(arguments, "format", g_str_has_suffix(output, ".yml") ? "yaml" : NULL);
+    const char *name = arguments_value(arguments, "format", path_is_yaml(output) ? "yaml" : NULL);
     for (const DesignFormat *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
         if (name ? strcmp(name, format->name) == 0 : g_str_has_suffix(output, format->ending))
             return format;
@@ -117,13 +122,6 @@ static bool is_format(const Request *request, const char *name)
     return strcmp(request->format->name, name) == 0;
 }
 
-static bool is_written_suite(const char *path)
-{
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) &&
-           g_regex_match_simple("\\A/\\* Tests for .*, written by logicov", text, G_REGEX_RAW, 0);
-}
-
 static bool check_output(const Request *request, GError **error)
 {
     const Arguments *arguments = request->arguments;
@@ -133,9 +131,11 @@ static bool check_output(const Request *request, GError **error)
         is_same_file(arguments_value(arguments, "model", NULL), output))
         return error_set(error, "--output would replace %s, which is read; name another file",
                          output);
-    bool is_users = is_format(request, "yaml") || g_str_has_suffix(output, ".yaml") ||
-                    (path_is_c(output) && !is_written_suite(output));
-    return !is_users || !g_file_test(output, G_FILE_TEST_IS_REGULAR) ||
+    if (!g_file_test(output, G_FILE_TEST_IS_REGULAR))
+        return true;
+    if (is_format(request, "check") || path_is_c(output))
+        return seal_check_replaceable(output, error);
+    return !(is_format(request, "yaml") || path_is_yaml(output)) ||
            error_set(error, "%s may hold your own work; remove it, or name another file", output);
 }
 
@@ -144,7 +144,7 @@ static bool check_usage(const Request *request, GError **error)
     const Arguments *arguments = request->arguments;
     const char *path = arguments->operands[0];
     if (arguments_has(arguments, "function")) {
-        if (g_str_has_suffix(path, ".yaml") || g_str_has_suffix(path, ".yml"))
+        if (path_is_yaml(path))
             return error_set(error,
                              "--function needs the C file, as in: logicov partition FILE.c "
                              "--function NAME --model %s",
@@ -170,11 +170,14 @@ static bool emit_text(const void *text, FILE *out, GError **error)
 
 static bool write_suite(const Request *request, GError **error)
 {
-    bool is_plain = strcmp(arguments_value(request->arguments, "framework", ""), "none") == 0;
-    g_autoptr(GString) text = design_suite(
-        request->design, request->derivation, is_plain ? FRAMEWORK_NONE : FRAMEWORK_CHECK,
-        strcmp(request->output, "-") == 0 ? NULL : request->output, error);
-    return text && destination_write(request->output, emit_text, text->str, error);
+    Framework framework = framework_named(arguments_value(request->arguments, "framework", NULL));
+    g_autoptr(GString) text =
+        design_suite(request->design, request->derivation, framework,
+                     strcmp(request->output, "-") == 0 ? NULL : request->output, error);
+    if (!text)
+        return false;
+    seal_append(text);
+    return destination_write(request->output, emit_text, text->str, error);
 }
 
 static bool emit(const void *data, FILE *out, GError **error)
@@ -257,6 +260,8 @@ static bool use_function(Request *request, const Project *project, GError **erro
     if (!derivation)
         return false;
     request->derivation = derivation;
+    for (guint i = 0; i < derivation->skipped->len; i++)
+        cli_note("%s: %s", specimen->name, (const char *)derivation->skipped->pdata[i]);
     if (model)
         return use_model(request, yaml_tree_load(model, model, error), error);
     g_autoptr(GString) text = derivation_yaml(derivation);

@@ -1,4 +1,13 @@
-/* From a C file to tests that were seen to meet its requirements. */
+/* From a C file to tests that were seen to meet its requirements.
+ *
+ *     source/    the file, and the stubs around it
+ *     contract/  ACSL as C
+ *     suite/     tests as one C file
+ *     input/     what a call reads, as blocks of memory
+ *     run/       the harness that runs inputs
+ *     trace/     an input's path as terms
+ *     search/    finding inputs, choosing among them, and shrinking them
+ *     render/    an input as a test's statements */
 #pragma once
 
 #include "generate/faults.h"

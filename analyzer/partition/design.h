@@ -91,8 +91,7 @@ struct Design {
     Listing unknown;
     Share shares[MEASURE_COUNT];
 
-    /* For the strategies: a valid test, and what the terms came to in the last row that was judged.
-     */
+    /* For the strategies: a valid test, and the terms' values in the last row that was made. */
     Finder *finder;
     uint64_t *valid_cells;
     GArray *values;

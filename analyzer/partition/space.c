@@ -1,5 +1,7 @@
 #include "partition/space.h"
 
+#include <string.h>
+
 #define SORT_OF_TAG ((Sort){SORT_UNSIGNED, 32})
 
 static void input_free(Input *input)
@@ -126,6 +128,14 @@ Input *space_find_input(const Space *space, const char *name)
 {
     const Characteristic *own = space_find(space, name);
     return own && own->index < space->inputs->len ? space_input(space, own->index) : NULL;
+}
+
+const Choice *input_find_choice(const Input *input, const char *text)
+{
+    for (guint i = 0; i < input->choices->len; i++)
+        if (strcmp(g_array_index(input->choices, Choice, i).text, text) == 0)
+            return &g_array_index(input->choices, Choice, i);
+    return NULL;
 }
 
 Input *space_input_of(const Space *space, TermId id, CellRole *role)

@@ -153,6 +153,7 @@ Characteristic *space_add_characteristic(Space *space, const char *name, const c
 /* These return NULL if nothing has the name. */
 Characteristic *space_find(const Space *space, const char *name);
 Input *space_find_input(const Space *space, const char *name);
+const Choice *input_find_choice(const Input *input, const char *text);
 
 /* Returns the input whose cell a term is, through any conversions, or NULL. */
 Input *space_input_of(const Space *space, TermId id, CellRole *role);

@@ -9,10 +9,8 @@
 
 static bool is_taken(const Input *input, const char *text)
 {
-    for (guint i = 0; i < input->choices->len; i++)
-        if (strcmp(g_array_index(input->choices, Choice, i).text, text) == 0)
-            return true;
-    return g_ptr_array_find_with_equal_func(input->listed, text, g_str_equal, NULL);
+    return input_find_choice(input, text) ||
+           g_ptr_array_find_with_equal_func(input->listed, text, g_str_equal, NULL);
 }
 
 static const char *choice_text(const Input *input, uint64_t bits)

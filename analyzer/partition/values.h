@@ -1,4 +1,4 @@
-/* An input's value in a test, to and from text. */
+/* An input's value in a test, as text. */
 #pragma once
 
 #include "partition/space.h"

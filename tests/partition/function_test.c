@@ -48,7 +48,7 @@ START_TEST(the_suite_builds_passes_and_catches_a_broken_promise)
     ck_assert_int_eq(scratch_run(scratch, BUILD_AND_RUN), 1);
     ck_assert(strstr(scratch->out, "result >= 0"));
     scratch_write(scratch, "mine.c", "int mine;\n");
-    assert_refused(scratch, "dose.c --function dose -o mine.c", "mine.c may hold your own work");
+    assert_refused(scratch, "dose.c --function dose -o mine.c", "mine.c has work in it");
     scratch_free(scratch);
 }
 END_TEST
@@ -118,6 +118,96 @@ START_TEST(formulas_mean_what_the_c_does)
 }
 END_TEST
 
+static const char null_prelude[] = "#include <assert.h>\n#include <stdlib.h>\n#include <string.h>\n"
+                                   "static int first(const int *q) { return *q; }\n"
+                                   "static int first_or_0(const int *q) { return q ? *q : 0; }\n";
+
+/* The body of f(const int *p, int k), and the values of k from 0 to 2 with which p may be null. */
+static const char *const null_uses[][2] = {
+    {"if (k == 1) return p[0]; return p ? 1 : 0;", "[0,2]"},
+    {"if (!p) return 0; return k == 1 ? *p : 2;", "[0,1,2]"},
+    {"int x = *p; return p ? x : k;", "[]"},
+    {"assert(p != NULL); return *p + k;", "[]"},
+    {"if (k > 0 && !p) return 0; for (int i = 0; i < k; i++) if (p[i]) break; return k;",
+     "[0,1,2]"},
+    {"for (int i = 1; i < k; i++) if (p[i]) break; return p == NULL;", "[0,1]"},
+    {"const int *q = p + 1; if (k != 2 || p != 0) return k ? 0 : *q; return 1;", "[1,2]"},
+    {"if (!p) p = &k; return *p;", "[0,1,2]"},
+    {"if (k < 1) return first(p); return p ? 1 : first_or_0(p);", "[1,2]"},
+    {"if (k == 2) memcpy(&k, p, sizeof k); return p == NULL;", "[0,1]"},
+    {"do { if (!p) goto out; } while (0); k += *p; out: return k;", "[0,1,2]"},
+    {"if (k == 0) goto use; if (!p) return 0; use: return *p;", "[1,2]"},
+    {"switch (k) { case 0: if (!p) break; return *p; case 1: return *p; } return 0;", "[0,2]"},
+};
+
+START_TEST(null_is_valid_only_where_it_is_tested_before_use)
+{
+    Scratch *scratch = scratch_new();
+    g_autofree char *source =
+        g_strdup_printf("%sint f(const int *p, int k) { %s }\n", null_prelude, null_uses[_i][0]);
+    scratch_write(scratch, "a.c", source);
+    scratch_write(scratch, "own.csv", "p,k\nNULL,0\nNULL,1\nNULL,2\n");
+    assert_answer(scratch, "a.c --function f --tests own.csv",
+                  "[.existing[] | select(.expect == \"accept\") | .line - 2]", null_uses[_i][1]);
+    scratch_free(scratch);
+}
+END_TEST
+
+/* Each of these goes past a small object, follows a pointer in one, or frees it. */
+static const char *const needy[] = {
+    "int f(const char *text, size_t len) { if (len == 1) return *text; return text && "
+    "strlen(text); }",
+    "int f(int a[40], int n) { return n > 2 ? a[39] : 0; }",
+    "int f(int *a, unsigned k) { return k < 5000 ? a[k] : 0; }",
+    "void f(void *out, int k) { if (k) memset(out, 1, 9000); }",
+    "struct s { char *text; int (*call)(int); struct s *next; struct { int *x; } in; };\n"
+    "static int g(struct s *p) { return p->call(p->text[300] + *p->in.x); }\n"
+    "int f(struct s *p) { int sum = 0; for (; p; p = p->next) sum += g(p); return sum; }",
+    "struct s { const int *x; }; static int *table;\n"
+    "int f(struct s value, char **all, int k) { return k ? *value.x + table[20] : *all[3]; }",
+    "struct s { char *text; }; void f(struct s *p) { if (p) { free(p->text); free(p); } }",
+    "struct s { void (*dealloc)(void *); }; void f(struct s *p) { p->dealloc(p); }",
+    "struct s { int n; }; static int p; static int g(void) { return p; }\n"
+    "int f(struct s *p) { return p->n > 3 ? g() : 0; }",
+};
+
+START_TEST(tests_have_the_objects_that_the_code_needs)
+{
+    Scratch *scratch = scratch_new();
+    g_autofree char *source =
+        g_strdup_printf("#include <stdlib.h>\n#include <string.h>\n%s\n", needy[_i]);
+    scratch_write(scratch, "a.c", source);
+    scratch_ok(scratch, "logicov partition a.c --function f --framework none -o t.c && "
+                        "cc -Wall -Werror -fsanitize=address t.c -o t && ./t");
+    ck_assert_msg(!g_str_has_prefix(scratch->out, "0 tests"), "%s", scratch->out);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(contract_clauses_that_are_not_c_are_named_and_the_rest_hold)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "/*@ requires is_small(n); requires n > 4; ensures \\result < LIMIT; */\n"
+                  "int f(int n) { return 100 / n; }\n");
+    scratch_ok(scratch, "logicov partition a.c --function f -o t.c && " BUILD_AND_RUN);
+    ck_assert(strstr(scratch->err, "'requires is_small(n)' is skipped"));
+    ck_assert(strstr(scratch->err, "'ensures \\result < LIMIT' is skipped"));
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(an_edited_suite_is_not_replaced)
+{
+    Scratch *scratch = samples_scratch();
+    scratch_ok(scratch, "logicov partition dose.c --function dose -o t.c && "
+                        "sed -i 's/Test 1,/My test,/' t.c");
+    assert_refused(scratch, "dose.c --function dose -o t.c", "t.c has work in it");
+    scratch_ok(scratch, "grep 'My test' t.c");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests = NULL;
@@ -128,5 +218,10 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_written_model_gives_the_same_tests);
     tcase_add_test(tests, an_edited_model_finds_a_fault_at_an_edge);
     tcase_add_loop_test(tests, formulas_mean_what_the_c_does, 0, G_N_ELEMENTS(clauses));
+    tcase_add_loop_test(tests, null_is_valid_only_where_it_is_tested_before_use, 0,
+                        G_N_ELEMENTS(null_uses));
+    tcase_add_loop_test(tests, tests_have_the_objects_that_the_code_needs, 0, G_N_ELEMENTS(needy));
+    tcase_add_test(tests, contract_clauses_that_are_not_c_are_named_and_the_rest_hold);
+    tcase_add_test(tests, an_edited_suite_is_not_replaced);
     return suite;
 }

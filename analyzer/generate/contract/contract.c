@@ -31,7 +31,6 @@ static void skip(Contract *contract, const Words *words, Stretch clause, const c
 {
     g_autofree char *text = acsl_text(words, clause);
     g_ptr_array_add(contract->skipped, g_strdup_printf("'%s' is skipped: %s", text, why));
-    contract->skips_requirement |= acsl_is(words, clause.first, "requires");
 }
 
 static void add_condition(Contract *contract, Acsl *acsl, Stretch clause)

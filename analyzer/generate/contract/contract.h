@@ -21,8 +21,6 @@ typedef struct {
     GString *snapshots;
     /* A sentence for each clause that is outside the subset. */
     GPtrArray *skipped;
-    /* A `requires` is among them, so some inputs may not be valid. */
-    bool skips_requirement;
 } Contract;
 
 /* Defines FORALL and EXISTS. */

@@ -96,20 +96,33 @@ typedef struct {
 
 static void flatten(Flattener *flattener, Cell cell, uint32_t usage);
 
+static bool is_integer_named(const Type *type, const char *name, const char *pattern)
+{
+    return type->kind == TYPE_SCALAR && !type->enumerators &&
+           (type->sort.kind == SORT_SIGNED || type->sort.kind == SORT_UNSIGNED) &&
+           name_matches(name, pattern);
+}
+
+static const char capacity_names[] = "cap(acity)?(_|$)|^(n_?|num_?)?alloc|max_?(len|size|count)";
+static const char length_names[] =
+    "len|size|sz|count|cnt|num|nmemb|nbytes|nelem|nitem|^n\\d?$|^n_|_n$|argc";
+
+bool is_length_of_array(const Type *type, const char *name)
+{
+    return is_integer_named(type, name, length_names) ||
+           is_integer_named(type, name, capacity_names);
+}
+
 static bool is_length(const Cell *cell, const char *pattern)
 {
-    return cell->type->sort.kind != SORT_FLOAT && cell->type->sort.kind != SORT_BOOL &&
-           !type_is_pointer(cell->type) && !cell->type->enumerators &&
-           name_matches(cell->name, pattern);
+    return is_integer_named(cell->type, cell->name, pattern);
 }
 
 /* Gives each array among a record's own members the member that says how long it is: the nearest
  * with a fitting name, and rather one after it. */
 static void tie_lengths(GArray *cells, const GArray *members)
 {
-    static const char *const patterns[] = {
-        "cap|^(n_?|num_?)?alloc|max_?(len|size|count)",
-        "len|size|sz|count|cnt|num|nmemb|nbytes|nelem|nitem|^n\\d?$|^n_|argc"};
+    static const char *const patterns[] = {capacity_names, length_names};
     for (guint i = 0; i < members->len; i++) {
         Cell *pointer = &g_array_index(cells, Cell, index_at(members, i));
         const Cell *before = i > 0 ? &g_array_index(cells, Cell, index_at(members, i - 1)) : NULL;

@@ -1,7 +1,7 @@
 /* The scalars inside objects of each type, and the values that suit them. */
 #pragma once
 
-#include "generate/source/stubs.h"
+#include "generate/input/shapes.h"
 
 /* One scalar in an object. */
 typedef struct {
@@ -53,16 +53,13 @@ typedef struct {
     bool is_byte;
 } Shape;
 
-typedef struct {
+struct Shapes {
     Stubs *stubs;
     GHashTable *usages;
     GHashTable *known;
     /* The names of the functions to which inputs may point. */
     GPtrArray *functions;
-} Shapes;
-
-Shapes *shapes_new(Stubs *stubs);
-void shapes_free(Shapes *shapes);
+};
 
 /* `usage` and `name` are those of the object, and matter only if it is or holds bare pointers. */
 const Shape *shapes_get(Shapes *shapes, const Type *type, uint32_t usage, const char *name);
@@ -80,6 +77,12 @@ static inline const Cell *shape_cell(const Shape *shape, size_t index)
 static inline uint32_t index_at(const GArray *indexes, size_t index)
 {
     return g_array_index(indexes, uint32_t, index);
+}
+
+/* The pointer is declared to point to another type than its objects have. */
+static inline bool cell_needs_cast(const Cell *cell)
+{
+    return cell->pointee != cell->type->target && cell->type->target->kind != TYPE_VOID;
 }
 
 /* `object` is the start of what holds the cell. */

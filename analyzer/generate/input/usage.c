@@ -1,5 +1,7 @@
 #include "generate/input/usage.h"
 
+#include "generate/source/specimen.h"
+
 /* A value goes from one place to another, and so is used as that one is. */
 typedef struct {
     uint32_t from;
@@ -65,10 +67,7 @@ static void add_transfer(Finder *finder, const Construct *value, uint32_t to)
 
 static void read_call(Finder *finder, const Construct *call)
 {
-    const Construct *callee = call->child->kind == CONSTRUCT_ADDRESS ? call->child->child : NULL;
-    const Symbol *function = callee && callee->kind == CONSTRUCT_FUNCTION
-                                 ? program_symbol(finder->program, callee->variable)
-                                 : NULL;
+    const Symbol *function = program_callee(finder->program, call);
     guint index = 0;
     for (const Construct *argument = call->child->next; argument && function;
          argument = argument->next, index++) {

@@ -4,11 +4,6 @@
 
 #include <string.h>
 
-static bool needs_cast(const Cell *cell)
-{
-    return cell->pointee != cell->type->target && cell->type->target->kind != TYPE_VOID;
-}
-
 static bool is_taken(const Naming *naming, const char *name)
 {
     const Entry *entry = naming->input->entry;
@@ -24,7 +19,7 @@ static bool is_taken(const Naming *naming, const char *name)
 static char *new_name(const Naming *naming, Spot owner)
 {
     const char *path = owner.cell->path;
-    if (owner.block == 0 && !strpbrk(path + 1, ".[") && !needs_cast(owner.cell))
+    if (owner.block == 0 && !strpbrk(path + 1, ".[") && !cell_needs_cast(owner.cell))
         return g_strdup(path + 1);
     GString *name = g_string_new(owner.block ? naming_block(naming, owner.block) : "");
     if (input_block(naming->input, owner.block)->count > 1)
@@ -79,7 +74,8 @@ char *naming_value(const Naming *naming, Spot spot)
     const Block *block = input_block(input, target);
     if (bits - target == LINK_END)
         return g_strdup_printf("%s + %u", naming_block(naming, target), block->count);
-    return g_strconcat(needs_cast(spot.cell) ? "(void *)" : "", naming_block(naming, target), NULL);
+    return g_strconcat(cell_needs_cast(spot.cell) ? "(void *)" : "", naming_block(naming, target),
+                       NULL);
 }
 
 char *naming_place(const Naming *naming, Spot spot)

@@ -105,6 +105,14 @@ const Symbol *specimen_function(const Specimen *specimen, const char *name, GErr
     return NULL;
 }
 
+const Symbol *program_callee(const Program *program, const Construct *call)
+{
+    const Construct *callee = call->child;
+    while (callee->kind == CONSTRUCT_ADDRESS || callee->kind == CONSTRUCT_CONVERT)
+        callee = callee->child;
+    return callee->kind == CONSTRUCT_FUNCTION ? program_symbol(program, callee->variable) : NULL;
+}
+
 static bool is_constant(const Type *type)
 {
     return type->is_const || (type->kind == TYPE_ARRAY && is_constant(type->target));

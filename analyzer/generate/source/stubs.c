@@ -104,11 +104,10 @@ const Stub *stubs_callback(Stubs *stubs, const Type *type)
 static void find_outputs(const Construct *call, void *data)
 {
     Stubs *stubs = data;
-    if (call->kind != CONSTRUCT_CALL || call->child->kind != CONSTRUCT_ADDRESS ||
-        call->child->child->kind != CONSTRUCT_FUNCTION)
+    if (call->kind != CONSTRUCT_CALL)
         return;
     Program *program = stubs->specimen->program;
-    const Stub *stub = stubs_find(stubs, program_symbol(program, call->child->child->variable));
+    const Stub *stub = stubs_find(stubs, program_callee(program, call));
     guint index = 0;
     for (const Construct *argument = call->child->next;
          stub && argument && index < stub->type->parameters->len;

@@ -14,6 +14,12 @@ const char *framework_name_at(size_t index)
     return (const char *const[]){"check", "none", NULL}[index];
 }
 
+Framework framework_named(const char *name)
+{
+    return g_strcmp0(name, framework_name_at(FRAMEWORK_NONE)) == 0 ? FRAMEWORK_NONE
+                                                                   : FRAMEWORK_CHECK;
+}
+
 static void expectation_clear(void *data)
 {
     g_free(((Expectation *)data)->actual);
@@ -82,53 +88,6 @@ char *suite_parameter(const Symbol *function, size_t index)
     for (guint i = 0; i < named->len && !function->annotation; i++)
         is_free &= strcmp(((const Symbol *)named->pdata[i])->variable->name, name) != 0;
     return is_free ? g_strdup(name) : g_strdup_printf("%s_%zu", *name ? name : "arg", index + 1);
-}
-
-static void declare_for_row(GString *setup, const Variable *parameter, const char *name,
-                            const char *value)
-{
-    enum { ELEMENTS = 16 };
-    const Type *type = parameter->type;
-    g_autofree char *target = type_is_pointer(type) ? spelling_unqualified(type->target) : NULL;
-    bool has_objects = target && type->target->size > 0 && type->target->kind != TYPE_FUNCTION &&
-                       type->target->kind != TYPE_VOID;
-    g_autofree char *own = spelling_unqualified(type);
-    if (has_objects && (!value || value[0] == '"')) {
-        spelling_declare(setup, target, name);
-        if (value)
-            g_string_append_printf(setup, "[] = %s;\n", value);
-        else
-            g_string_append_printf(setup, "[%d] = {0};\n", ELEMENTS);
-        return;
-    }
-    const char *spelling = type->is_const || !parameter->spelling ? own : parameter->spelling;
-    spelling_declare(setup, spelling ? spelling : "int", name);
-    g_string_append_printf(setup, " = %s;\n",
-                           value                       ? value
-                           : type->kind == TYPE_RECORD ? "{0}"
-                                                       : "0");
-}
-
-SuiteTest *suite_add_row(TestFile *suite, const Symbol *function, const char *comment,
-                         const char *const *names, const char *const *values, size_t count)
-{
-    SuiteTest *test = suite_add(suite, function);
-    g_string_append(test->comment, comment);
-    test->checks_contract = true;
-    g_autofree bool *is_used = g_new0(bool, count + 1);
-    for (guint i = 0; i < function->parameters->len; i++) {
-        const Variable *parameter = symbol_parameter(function, i);
-        size_t given = 0;
-        while (given < count && strcmp(names[given], parameter->name) != 0)
-            given++;
-        is_used[given] = true;
-        g_autofree char *name = suite_parameter(function, i);
-        declare_for_row(test->setup, parameter, name, given < count ? values[given] : NULL);
-    }
-    for (size_t i = 0; i < count; i++)
-        if (!is_used[i])
-            g_string_append_printf(test->setup, "%s = %s;\n", names[i], values[i]);
-    return test;
 }
 
 static void write_indented(GString *out, const char *lines)

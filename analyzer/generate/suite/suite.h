@@ -8,6 +8,8 @@ typedef enum { FRAMEWORK_CHECK, FRAMEWORK_NONE } Framework;
 
 /* "check", "none" and NULL, for an Option's choices. */
 const char *framework_name_at(size_t index);
+/* NULL gives the usual one. */
+Framework framework_named(const char *name);
 
 typedef enum { EXPECT_TRUE, EXPECT_SIGNED, EXPECT_UNSIGNED, EXPECT_NEAR, EXPECT_STRING } Expect;
 
@@ -52,12 +54,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestFile, suite_free)
 SuiteTest *suite_add(TestFile *suite, const Symbol *function);
 /* Copies the expressions. */
 void suite_expect(SuiteTest *test, Expect kind, const char *actual, const char *expected);
-
-/* Adds a test from `count` names and values. A name is a parameter, a global, or an object that is
- * reached from one (`p->count`, `table[2]`), and a value is a C expression. A parameter that has no
- * value is 0, or if it is a pointer points to zeros. The test checks the contract. */
-SuiteTest *suite_add_row(TestFile *suite, const Symbol *function, const char *comment,
-                         const char *const *names, const char *const *values, size_t count);
 
 /* What a test calls the function's result, and a parameter. The caller frees the second. */
 const char *suite_result(const Symbol *function);

@@ -4,13 +4,6 @@
 #include "partition/array/shrink.h"
 #include "partition/array/starter.h"
 
-#include <string.h>
-
-static void free_levels(const Shape *shape, Level *row)
-{
-    memset(row, 0xff, shape->columns * sizeof *row);
-}
-
 /* Returns a link that two of the columns share and that forbids their levels, or 0. */
 static uint32_t forbidding_link(const Shape *shape, const uint32_t *columns, const Level *row)
 {
@@ -136,7 +129,7 @@ static void find_refused(Covering *covering, Refusal *refused)
     for (uint32_t tuple = 0; tuple < tuples->count; tuple++) {
         if (known[tuple])
             continue;
-        free_levels(shape, row);
+        levels_clear(row, shape->columns);
         uint32_t link = forbidding_link(shape, tuples_decode(tuples, tuple, row), row);
         if (!link) {
             finish_row(&greedy, row, g_array_set_size(rows, 0));
@@ -165,7 +158,7 @@ Covering covering_new(const Shape *shape, Refusal *refused)
 static void adopt_row(const Shape *shape, const Level *constructed, Level *row)
 {
     uint64_t work = 0;
-    free_levels(shape, row);
+    levels_clear(row, shape->columns);
     for (uint32_t column = 0; column < shape->columns; column++) {
         row[column] = constructed[column];
         if (row[column] >= shape->sizes[column] || !shape_allows(shape, row, column, &work))
@@ -190,7 +183,7 @@ static GArray *build(const Covering *covering, const GArray *constructed)
     for (uint32_t tuple = 0; tuple < tuples->count; tuple++) {
         if (settled[tuple])
             continue;
-        free_levels(shape, row);
+        levels_clear(row, shape->columns);
         tuples_decode(tuples, tuple, row);
         finish_row(&greedy, row, rows);
     }

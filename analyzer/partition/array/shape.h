@@ -28,6 +28,14 @@ static inline bool shape_allows(const Shape *shape, const Level *row, uint32_t c
     return !shape->links[column] || shape->allows(row, shape->links[column], work, shape->data);
 }
 
+/* Makes `count` levels free, and returns them. */
+static inline Level *levels_clear(Level *levels, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        levels[i] = LEVEL_FREE;
+    return levels;
+}
+
 /* Rows lie one after another in a GArray of Level. */
 static inline GArray *rows_new(void)
 {

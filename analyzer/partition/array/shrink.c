@@ -1,7 +1,5 @@
 #include "partition/array/shrink.h"
 
-#include <string.h>
-
 /* A cell that changed rests for this many steps. */
 enum { REST = 3 };
 
@@ -113,7 +111,7 @@ static void force(Shrink *shrink, uint32_t tuple)
     const Shape *shape = shrink->shape;
     uint32_t index = dice_roll(&shrink->dice, shrink->row_count);
     const Level *row = rows_at(shrink->rows, shape, index);
-    Level *next = memset(shrink->wanted, 0xff, shape->columns * sizeof(Level));
+    Level *next = levels_clear(shrink->wanted, shape->columns);
     tuples_decode(shrink->tuples, tuple, next);
     for (uint32_t column = 0; column < shape->columns; column++) {
         for (uint32_t turn = 0; next[column] == LEVEL_FREE; turn++) {

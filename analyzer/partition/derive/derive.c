@@ -2,18 +2,20 @@
 
 #include "base/error.h"
 #include "generate/contract/contract.h"
+#include "generate/run/vet.h"
 #include "generate/source/spelling.h"
+#include "partition/derive/nulls.h"
 #include "partition/derive/phrase.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct {
     Derivation *derivation;
     Phrasing phrasing;
     /* The local Variables that are written to anywhere. */
     GHashTable *written;
+    /* For nulls.h. */
+    GHashTable *formulas;
     bool reads_contract;
 } Walk;
 
@@ -31,7 +33,9 @@ static char *condition_of(const GPtrArray *reads, const char *formula)
     return when->len ? g_strdup(when->str) : NULL;
 }
 
-static void add_question(Walk *walk, const Construct *expression, const char *source, uint32_t line)
+/* Returns its formula, or NULL. */
+static const char *add_question(Walk *walk, const Construct *expression, const char *source,
+                                uint32_t line)
 {
     GPtrArray *operands = walk->derivation->operands.all;
     guint known = operands->len;
@@ -44,9 +48,10 @@ static void add_question(Walk *walk, const Construct *expression, const char *so
     else
         g_ptr_array_set_size(operands, (gint)known);
     if (!question.formula && !line && !walk->reads_contract)
-        return;
+        return NULL;
     question.source = g_strdup(source);
     g_array_append_val(walk->derivation->questions, question);
+    return question.formula;
 }
 
 static const Construct *written_object(const Construct *construct)
@@ -72,26 +77,56 @@ static void note_change(const Construct *construct, void *data)
         g_ptr_array_add(phrasing->changed, name);
 }
 
+static void note_formula(Walk *walk, const Construct *construct, const char *formula)
+{
+    if (formula)
+        g_hash_table_insert(walk->formulas, (void *)construct, g_strdup(formula));
+}
+
 static void add_clause(Walk *walk, const Construct *clause)
 {
     const Predicate *predicate = &g_array_index(walk->derivation->specimen->unit->predicates,
                                                 Predicate, clause->clause_of - 1);
     const Leaf *leaf = &predicate->clauses[clause->clause];
-    add_question(walk, clause, leaf->text, leaf->span.start.line);
+    note_formula(walk, clause, add_question(walk, clause, leaf->text, leaf->span.start.line));
 }
 
 /* A label of a switch on an input is a clause in all but name. */
 static void add_case(Walk *walk, const Construct *value, const Construct *label)
 {
     Construct left = *value;
-    Construct right = *label;
+    Construct right = *label->child;
     left.next = &right;
     Construct test = {CONSTRUCT_BINARY, value->type, &left, .op = TERM_EQUAL};
-    add_question(walk, &test, "a case of a switch", 0);
+    const char *formula = add_question(walk, &test, "a case of a switch", 0);
+    if (label->child->bits == label->child->next->bits)
+        note_formula(walk, label, formula);
+}
+
+/* `for (i = 0; i < n; i++)` is entered only if `0 < n`. That makes no input and no proposition. */
+static void note_entry(Walk *walk, const Construct *loop)
+{
+    const Construct *start = loop->child;
+    start = start->kind == CONSTRUCT_BLOCK && start->child ? start->child : start;
+    bool assigns = start->kind == CONSTRUCT_ASSIGN && start->child->kind == CONSTRUCT_VARIABLE;
+    const Variable *counter = assigns                            ? start->child->variable
+                              : start->kind == CONSTRUCT_DECLARE ? start->variable
+                                                                 : NULL;
+    GPtrArray *operands = walk->derivation->operands.all;
+    guint known = operands->len;
+    if (counter)
+        g_hash_table_insert(walk->phrasing.definitions, (void *)counter,
+                            assigns ? start->child->next : start->child);
+    g_autofree char *formula = phrase_truth(&walk->phrasing, loop->child->next);
+    g_hash_table_remove(walk->phrasing.definitions, counter);
+    note_formula(walk, loop, operands->len == known ? formula : NULL);
+    g_ptr_array_set_size(operands, (gint)known);
 }
 
 static void visit(Walk *walk, const Construct *construct, const Construct *switched)
 {
+    if (construct->kind == CONSTRUCT_LOOP)
+        note_entry(walk, construct);
     if (construct->kind == CONSTRUCT_LOOP || construct->kind == CONSTRUCT_DO)
         construct_walk(construct, note_change, walk);
     if (construct->clause_of)
@@ -101,7 +136,7 @@ static void visit(Walk *walk, const Construct *construct, const Construct *switc
         add_question(walk, construct, "a comparison", 0);
     if (construct->kind == CONSTRUCT_CASE && switched &&
         construct->child->kind != CONSTRUCT_NOTHING)
-        add_case(walk, switched, construct->child);
+        add_case(walk, switched, construct);
     if (construct->kind == CONSTRUCT_DECLARE && construct->variable->is_automatic &&
         construct->child->kind != CONSTRUCT_NOTHING &&
         !g_hash_table_contains(walk->written, construct->variable))
@@ -116,7 +151,7 @@ static const char PROBE[] = "logicov_requirements";
 
 /* The compiler reads the contract too, so that its macros and types mean what they do in C. */
 static Specimen *read_probe(const Derivation *derivation, const Contract *contract,
-                            const char *const *flags)
+                            Workshop *workshop, const char *const *flags)
 {
     const Symbol *function = derivation->function;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -134,24 +169,18 @@ static Specimen *read_probe(const Derivation *derivation, const Contract *contra
                                condition->is_quantified ? "1" : condition->code);
     }
     g_string_append(text, "}\n");
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("logicov-XXXXXX.c", &path, NULL);
-    if (descriptor < 0)
-        return NULL;
-    bool is_written = write(descriptor, text->str, text->len) == (ssize_t)text->len;
-    close(descriptor);
-    Specimen *probe =
-        is_written ? specimen_read(derivation->specimen->project, path, flags, NULL) : NULL;
-    g_unlink(path);
-    return probe;
+    return workshop_write(workshop, "probe.c", text->str, NULL)
+               ? specimen_read(derivation->specimen->project, workshop_path(workshop, "probe.c"),
+                               flags, NULL)
+               : NULL;
 }
 
-static void add_requirements(Walk *walk, const char *const *flags)
+static void add_requirements(Walk *walk, Workshop *workshop, const char *const *flags)
 {
     Derivation *derivation = walk->derivation;
     g_autoptr(Contract) contract = contract_parse(derivation->function->annotation, "result");
     g_autoptr(Specimen) probe =
-        contract->requirements->len ? read_probe(derivation, contract, flags) : NULL;
+        contract->requirements->len ? read_probe(derivation, contract, workshop, flags) : NULL;
     const Symbol *asker = probe ? program_find(probe->program, PROBE) : NULL;
     const Construct *test = asker && asker->body ? asker->body->child : NULL;
     Operands *operands = &derivation->operands;
@@ -161,8 +190,6 @@ static void add_requirements(Walk *walk, const char *const *flags)
         add_question(walk, test && !condition->is_quantified ? test->child : NULL, condition->text,
                      0);
     }
-    for (guint i = 0; contract->skips_requirement && i < contract->skipped->len; i++)
-        add_question(walk, NULL, contract->skipped->pdata[i], 0);
     *operands = (Operands){operands->all, derivation->function, derivation->specimen->program};
     derivation->probe = g_steal_pointer(&probe);
 }
@@ -174,40 +201,79 @@ static void question_clear(Question *question)
     g_free(question->when);
 }
 
-static void find_all(Derivation *derivation, const char *const *flags)
+static GPtrArray *checked_operands(const Operands *operands)
+{
+    GPtrArray *checked = g_ptr_array_new();
+    for (guint i = 0; i < operands->all->len; i++)
+        if (((const Operand *)operands->all->pdata[i])->is_checked)
+            g_ptr_array_add(checked, operands->all->pdata[i]);
+    return checked;
+}
+
+static void find_misuse(Walk *walk, Operand *operand)
+{
+    operand->misuse = nulls_find_misuse(&walk->derivation->operands, operand, walk->formulas);
+    if (operand->misuse && !*operand->misuse) {
+        g_clear_pointer(&operand->misuse, g_free);
+        operand->is_checked = false;
+    }
+}
+
+static void find_all(Derivation *derivation, Workshop *workshop, const char *const *flags)
 {
     g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) reads = g_ptr_array_new();
     g_autoptr(GHashTable) definitions = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) written = g_hash_table_new(NULL, NULL);
-    Walk walk = {derivation, {&derivation->operands, changed, definitions, reads}, written, true};
-    add_requirements(&walk, flags);
+    g_autoptr(GHashTable) formulas = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Walk walk = {
+        derivation, {&derivation->operands, changed, definitions, reads}, written, formulas, true};
+    add_requirements(&walk, workshop, flags);
+    /* Where the contract speaks of null, that is the last word. */
+    g_autoptr(GPtrArray) settled = checked_operands(&derivation->operands);
     walk.reads_contract = false;
     construct_walk(derivation->function->body, note_written_local, &walk);
     visit(&walk, derivation->function->body, NULL);
+    g_autoptr(GPtrArray) checked = checked_operands(&derivation->operands);
+    for (guint i = 0; i < checked->len; i++)
+        if (!g_ptr_array_find(settled, checked->pdata[i], NULL))
+            find_misuse(&walk, checked->pdata[i]);
+}
+
+static bool read_function(Derivation *derivation, const char *const *flags, GError **error)
+{
+    g_autoptr(Stubs) stubs = stubs_new(derivation->specimen, NULL);
+    g_autoptr(Workshop) workshop = workshop_new(stubs, error);
+    if (!workshop)
+        return false;
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    g_ptr_array_add(functions, (void *)derivation->function);
+    vet_contracts(workshop, functions, derivation->skipped);
+    find_all(derivation, workshop, flags);
+    return derivation->operands.all->len > 0 ||
+           error_set(error,
+                     "%s: %s has no scalar or pointer parameter and tests no global, so there is "
+                     "nothing to partition",
+                     derivation->specimen->name, derivation->function->variable->name);
 }
 
 Derivation *derivation_new(const Specimen *specimen, const char *name, const char *const *flags,
                            GError **error)
 {
     const Symbol *function = specimen_function(specimen, name, error);
-    if (!function || (!function->body && !error_set(error,
-                                                    "%s: the body of %s could not be read; "
-                                                    "write a model by hand",
-                                                    specimen->name, name)))
+    if (!function)
         return NULL;
+    if (!function->body) {
+        error_set(error, "%s: the body of %s could not be read; write a model by hand",
+                  specimen->name, name);
+        return NULL;
+    }
     g_autoptr(Derivation) derivation = g_new(Derivation, 1);
     *derivation = (Derivation){specimen, function, operands_new(specimen->program, function),
-                               .questions = g_array_new(FALSE, FALSE, sizeof(Question))};
+                               .questions = g_array_new(FALSE, FALSE, sizeof(Question)),
+                               .skipped = g_ptr_array_new_with_free_func(g_free)};
     g_array_set_clear_func(derivation->questions, (GDestroyNotify)question_clear);
-    find_all(derivation, flags);
-    if (derivation->operands.all->len > 0)
-        return g_steal_pointer(&derivation);
-    error_set(error,
-              "%s: %s has no scalar or pointer parameter and tests no global, so there is "
-              "nothing to partition",
-              specimen->name, name);
-    return NULL;
+    return read_function(derivation, flags, error) ? g_steal_pointer(&derivation) : NULL;
 }
 
 void derivation_free(Derivation *derivation)
@@ -216,6 +282,7 @@ void derivation_free(Derivation *derivation)
         return;
     operands_clear(&derivation->operands);
     g_array_unref(derivation->questions);
+    g_ptr_array_unref(derivation->skipped);
     specimen_free(derivation->probe);
     g_free(derivation);
 }

@@ -22,6 +22,8 @@ typedef struct {
     const Symbol *function;
     Operands operands;
     GArray *questions; /* Question */
+    /* A sentence for each clause of the contract that tests cannot check. */
+    GPtrArray *skipped;
     /* The contract as C, which owns some operands' types; or NULL. */
     Specimen *probe;
 } Derivation;

@@ -1,10 +1,13 @@
 #include "partition/derive/operands.h"
 
+#include "generate/input/shapes.h"
+
 #include <string.h>
 
 static void operand_free(Operand *operand)
 {
     g_free(operand->name);
+    g_free(operand->misuse);
     g_free(operand);
 }
 
@@ -19,12 +22,7 @@ static Operand *add(Operands *operands, const char *name, const Type *type)
 
 static bool is_count(const Variable *parameter)
 {
-    const Type *type = parameter->type;
-    bool is_integer = type->kind == TYPE_SCALAR && !type->enumerators &&
-                      (type->sort.kind == SORT_SIGNED || type->sort.kind == SORT_UNSIGNED);
-    return is_integer &&
-           g_regex_match_simple("^n(_|$|bytes|memb|elem|items)|_n$|len|size|count|cnt|^num.|sz$",
-                                parameter->name, G_REGEX_CASELESS, 0);
+    return is_length_of_array(parameter->type, parameter->name);
 }
 
 /* The count follows a run of pointers, as in memcpy; or else it comes just before. */
@@ -93,6 +91,13 @@ const Construct *construct_bare_pointer(const Construct *construct)
            type_is_pointer(construct->child->type))
         construct = construct->child;
     return construct;
+}
+
+bool construct_is_zero(const Construct *construct)
+{
+    while (construct->kind == CONSTRUCT_CONVERT)
+        construct = construct->child;
+    return construct->kind == CONSTRUCT_CONSTANT && construct->bits == 0;
 }
 
 static bool is_settable(const Operands *operands, const Variable *variable)

@@ -17,8 +17,10 @@ typedef struct Operand {
     /* The name of the parameter that counts an array, or NULL. */
     const char *count;
     bool is_parameter;
-    /* Some clause asks whether it is null. */
+    /* Null is among its valid values: some clause asks for it, and not too late on every path. */
     bool is_checked;
+    /* Unless NULL, the formula under which null is still not handled. */
+    char *misuse;
 } Operand;
 
 typedef struct {
@@ -44,3 +46,5 @@ Operand *operands_reach(Operands *operands, const Construct *object);
 
 /* Skips conversions between pointers. */
 const Construct *construct_bare_pointer(const Construct *construct);
+/* Also for NULL. */
+bool construct_is_zero(const Construct *construct);

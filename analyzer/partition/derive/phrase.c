@@ -1,5 +1,6 @@
 #include "partition/derive/phrase.h"
 
+#include "generate/source/specimen.h"
 #include "partition/number.h"
 #include "solve/literal.h"
 
@@ -103,13 +104,6 @@ static const Operand *string_at(Speaker *speaker, const Construct *pointer)
     return operand && operand->holds == HOLDS_STRING ? operand : NULL;
 }
 
-static bool is_zero(const Construct *construct)
-{
-    while (construct->kind == CONSTRUCT_CONVERT)
-        construct = construct->child;
-    return construct->kind == CONSTRUCT_CONSTANT && construct->bits == 0;
-}
-
 /* What asks whether a pointer is null, or whether a string's first character is its end. */
 static Phrase say_nothingness(Speaker *speaker, const Construct *construct, bool is_nothing)
 {
@@ -194,9 +188,10 @@ static const char *enumerator_for(const Type *type, const char *number)
 static Phrase say_comparison(Speaker *speaker, const Construct *construct)
 {
     const Construct *first = construct->child;
-    if (construct->op == TERM_EQUAL && (is_zero(first) || is_zero(first->next))) {
-        Phrase said =
-            say_nothingness(speaker, is_zero(first) ? first->next : first, !construct->is_negated);
+    if (construct->op == TERM_EQUAL &&
+        (construct_is_zero(first) || construct_is_zero(first->next))) {
+        Phrase said = say_nothingness(speaker, construct_is_zero(first) ? first->next : first,
+                                      !construct->is_negated);
         if (said.text)
             return said;
     }
@@ -274,11 +269,8 @@ static Phrase say_logic(Speaker *speaker, const Construct *construct)
 
 static Phrase say_call(Speaker *speaker, const Construct *call)
 {
-    const Construct *callee = call->child;
-    while (callee->kind == CONSTRUCT_ADDRESS || callee->kind == CONSTRUCT_CONVERT)
-        callee = callee->child;
-    bool is_length = callee->kind == CONSTRUCT_FUNCTION && call->child->next &&
-                     strcmp(callee->variable->name, "strlen") == 0;
+    const Symbol *callee = program_callee(speaker->phrasing->operands->program, call);
+    bool is_length = callee && call->child->next && strcmp(callee->variable->name, "strlen") == 0;
     const Operand *string = is_length ? string_at(speaker, call->child->next) : NULL;
     return string ? phrase(speaker, BINDS_WORD, "len(%s)", string->name) : (Phrase){0};
 }

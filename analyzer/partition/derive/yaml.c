@@ -51,10 +51,11 @@ static void put_value(GString *out, const Type *type)
     }
 }
 
+static const char unchecked[] = "\"not checked for null before use\"";
+
 /* Null is a valid value only where the code or its contract allows for it. */
 static void put_pointer(GString *out, const Operand *operand)
 {
-    static const char unchecked[] = "\"never checked for null\"";
     if (operand->holds == HOLDS_POINTER) {
         g_string_append(out, "type: pointer");
         if (!operand->is_checked)
@@ -92,14 +93,23 @@ static bool reads_back(Space *space, const YamlNode *node, const char *formula)
     return !formula || model_formula(&(FormulaContext){space, node, .owner = NULL}, formula, NULL);
 }
 
-static void drop_unreadable(Derivation *derivation, const GString *inputs)
+static void drop_unreadable(Derivation *derivation)
 {
+    g_autoptr(GString) inputs = g_string_new(NULL);
+    put_inputs(inputs, derivation);
     YamlNode *root = yaml_tree_parse(inputs->str, inputs->len, "", NULL);
     g_autoptr(Space) space = root ? space_read(root, NULL) : NULL;
     for (guint i = 0; space && i < derivation->questions->len; i++) {
         Question *question = &g_array_index(derivation->questions, Question, i);
         if (!reads_back(space, root, question->formula) || !reads_back(space, root, question->when))
             g_clear_pointer(&question->formula, g_free);
+    }
+    for (guint i = 0; space && i < derivation->operands.all->len; i++) {
+        Operand *operand = derivation->operands.all->pdata[i];
+        if (!reads_back(space, root, operand->misuse)) {
+            g_clear_pointer(&operand->misuse, g_free);
+            operand->is_checked = false;
+        }
     }
     yaml_tree_free(root);
 }
@@ -114,6 +124,19 @@ static void put_requirement(GString *out, const Question *question, guint number
     put_quoted(out, "    blocks:\n      met: ", question->formula, "\n");
     put_quoted(out, "      broken: {is: ", broken, ", ");
     put_quoted(out, "error: ", error, "}\n");
+}
+
+static void put_misuse(GString *out, const Operand *operand)
+{
+    g_autofree char *name = g_strdup_printf("use of %s", operand->name);
+    g_autofree char *harm =
+        g_strdup_printf(operand->holds == HOLDS_POINTER ? "%s == NULL && %s" : "absent(%s) && %s",
+                        operand->name, operand->misuse);
+    g_autofree char *safety = g_strdup_printf("!(%s)", harm);
+    put_quoted(out, "  ", name, ":\n");
+    put_quoted(out, "    safe: ", safety, "\n");
+    put_quoted(out, "    while null: {is: ", harm, ", ");
+    g_string_append_printf(out, "error: %s}\n", unchecked);
 }
 
 static void put_proposition(GString *out, const Question *question)
@@ -135,8 +158,6 @@ static void put_questions(GString *out, const Derivation *derivation, bool wants
         if (!question->formula || question->is_requirement != wants_requirements ||
             !g_hash_table_add(seen, question->formula))
             continue;
-        if (g_hash_table_size(seen) == 1)
-            g_string_append(out, wants_requirements ? "characteristics:\n" : "propositions:\n");
         if (wants_requirements)
             put_requirement(out, question, g_hash_table_size(seen));
         else
@@ -159,21 +180,16 @@ static void put_constraint(GString *out, const Operand *operand)
                            number_from_bits(sort, number_bits(sort, 0x1p64L)));
 }
 
-GString *derivation_yaml(Derivation *derivation)
+/* Empties `entries`. */
+static void put_section(GString *out, const char *key, GString *entries)
 {
-    GString *out = g_string_new("# The inputs of ");
-    g_string_append_printf(out, "%s in ", derivation->function->variable->name);
-    text_append_visible(out, derivation->specimen->name);
-    g_string_append(out, ". Edit this, and give it back with --model.\n");
-    put_inputs(out, derivation);
-    drop_unreadable(derivation, out);
-    put_questions(out, derivation, false);
-    put_questions(out, derivation, true);
-    g_autoptr(GString) constraints = g_string_new(NULL);
-    for (guint i = 0; i < derivation->operands.all->len; i++)
-        put_constraint(constraints, derivation->operands.all->pdata[i]);
-    if (constraints->len)
-        g_string_append_printf(out, "constraints:\n%s", constraints->str);
+    if (entries->len)
+        g_string_append_printf(out, "%s:\n%s", key, entries->str);
+    g_string_truncate(entries, 0);
+}
+
+static void put_left_out(GString *out, const Derivation *derivation)
+{
     for (guint i = 0; i < derivation->questions->len; i++) {
         const Question *question = &g_array_index(derivation->questions, Question, i);
         if (question->formula)
@@ -184,5 +200,32 @@ GString *derivation_yaml(Derivation *derivation)
         text_append_visible(out, question->source);
         g_string_append_c(out, '\n');
     }
+    for (guint i = 0; i < derivation->skipped->len; i++) {
+        text_append_visible(g_string_append(out, "# "), derivation->skipped->pdata[i]);
+        g_string_append_c(out, '\n');
+    }
+}
+
+GString *derivation_yaml(Derivation *derivation)
+{
+    const GPtrArray *operands = derivation->operands.all;
+    drop_unreadable(derivation);
+    GString *out = g_string_new("# The inputs of ");
+    g_string_append_printf(out, "%s in ", derivation->function->variable->name);
+    text_append_visible(out, derivation->specimen->name);
+    g_string_append(out, ". Edit this, and give it back with --model.\n");
+    put_inputs(out, derivation);
+    g_autoptr(GString) entries = g_string_new(NULL);
+    put_questions(entries, derivation, false);
+    put_section(out, "propositions", entries);
+    put_questions(entries, derivation, true);
+    for (guint i = 0; i < operands->len; i++)
+        if (((const Operand *)operands->pdata[i])->misuse)
+            put_misuse(entries, operands->pdata[i]);
+    put_section(out, "characteristics", entries);
+    for (guint i = 0; i < operands->len; i++)
+        put_constraint(entries, operands->pdata[i]);
+    put_section(out, "constraints", entries);
+    put_left_out(out, derivation);
     return out;
 }

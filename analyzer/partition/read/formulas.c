@@ -50,14 +50,6 @@ static TermId read_cell(Resolver *resolver, const Input *input, CellRole role)
     return input->cells[role];
 }
 
-static const Choice *find_choice(const Input *input, const char *text)
-{
-    for (guint i = 0; i < input->choices->len; i++)
-        if (strcmp(g_array_index(input->choices, Choice, i).text, text) == 0)
-            return &g_array_index(input->choices, Choice, i);
-    return NULL;
-}
-
 static const char *suggest_value(Space *space, const Input *input, const char *text)
 {
     g_autofree const char **names = g_new0(const char *, input->choices->len + 1);
@@ -86,7 +78,7 @@ static TermId name_string(Resolver *resolver, Input *input, const char *text)
         resolver->mistake = space_print(
             space, "\"%s\" has a character that the chars of %s lack; list it under 'invalid'",
             text, input->name);
-    if (!find_choice(input, text))
+    if (!input_find_choice(input, text))
         g_array_append_val(input->choices, choice);
     return terms_constant(space->terms, terms_get(space->terms, input->cells[CELL_DETAIL])->sort,
                           choice.bits);
@@ -106,7 +98,7 @@ static TermId resolve_value(Resolver *resolver, const char *name, TermId peer)
     if (input->kind == KIND_STRING && role == CELL_DETAIL)
         return is_quoted && g_utf8_validate(text, -1, NULL) ? name_string(resolver, input, text)
                                                             : 0;
-    const Choice *choice = input->kind == KIND_CHOICE ? find_choice(input, text) : NULL;
+    const Choice *choice = input->kind == KIND_CHOICE ? input_find_choice(input, text) : NULL;
     if (choice)
         return terms_constant(space->terms, input_sort(space, input), choice->bits);
     if (input->kind == KIND_CHOICE && !find_input(resolver, name))

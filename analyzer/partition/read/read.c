@@ -236,7 +236,7 @@ static bool read_base(Space *space, const YamlNode *node, GError **error)
         names[i] = space_characteristic(space, i)->name;
     if (!yaml_tree_check_map(node, names, error))
         return false;
-    Level *base = memset(g_new(Level, count), 0xff, count * sizeof(Level));
+    Level *base = levels_clear(g_new(Level, count), count);
     g_ptr_array_add(space->bases, base);
     for (guint i = 0; i < node->items->len; i++) {
         const YamlNode *item = node->items->pdata[i];

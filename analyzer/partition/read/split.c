@@ -156,10 +156,9 @@ static bool read_invalid(Split *split, const YamlNode *node)
     if (input->kind == KIND_STRING && !*text)
         return yaml_tree_fail(node, split->error,
                               "to refuse the empty string, write 'length: 1..'");
-    for (guint i = 0; input->kind == KIND_CHOICE && i < input->choices->len; i++)
-        if (strcmp(g_array_index(input->choices, Choice, i).text, text) == 0)
-            return yaml_tree_fail(node, split->error,
-                                  "'%s' is also under 'values'; keep it in one of the two", text);
+    if (input->kind == KIND_CHOICE && input_find_choice(input, text))
+        return yaml_tree_fail(node, split->error,
+                              "'%s' is also under 'values'; keep it in one of the two", text);
     text = space_keep(split->space, text);
     if (!g_ptr_array_find(input->listed, text, NULL)) {
         add_form(split, space_print(split->space, "\"%s\"", text),

@@ -69,7 +69,7 @@ static double sample_count(Walk *walk, const Factor *factor, uint64_t *dice)
         walk->levels[column] = chosen;
         count *= choices;
     }
-    memset(walk->levels, 0xff, shape->columns * sizeof *walk->levels);
+    levels_clear(walk->levels, shape->columns);
     return count;
 }
 
@@ -143,8 +143,7 @@ static bool combine_all(Design *design, bool propositions_only, GError **error)
     g_autoptr(Columns) columns = columns_new(design, propositions_only);
     const Shape *shape = &columns->shape;
     g_autofree Level *levels = g_new(Level, shape->columns + 1);
-    Walk walk = {columns, memset(levels, 0xff, shape->columns * sizeof *levels),
-                 !propositions_only};
+    Walk walk = {columns, levels_clear(levels, shape->columns), !propositions_only};
     g_autoptr(GArray) factors = find_factors(shape);
     double count = 1;
     const char *bound = "";

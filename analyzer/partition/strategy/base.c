@@ -134,7 +134,7 @@ static bool vary_bases(Design *design, size_t count, GError **error)
         return columns_refuse(columns, count > 1 ? "up to " : "", most * (double)count, "rows",
                               DESIGN_MAX_ROWS, error);
     g_autofree Level *unnamed = g_new(Level, space->characteristics->len);
-    memset(unnamed, 0xff, space->characteristics->len * sizeof *unnamed);
+    levels_clear(unnamed, space->characteristics->len);
     g_autofree Level *bases = g_new0(Level, count * shape->columns + 1);
     for (size_t i = 0; i < count; i++)
         add_base(columns, i < space->bases->len ? space->bases->pdata[i] : unnamed,

@@ -1,6 +1,7 @@
 #include "partition/write/suite.h"
 
 #include "base/error.h"
+#include "generate/render/given.h"
 #include "generate/source/spelling.h"
 #include "partition/rows.h"
 #include "partition/values.h"
@@ -12,7 +13,7 @@
 typedef struct {
     const Space *space;
     const Derivation *derivation;
-    Stubs *stubs;
+    Shapes *shapes;
     TestFile *suite;
 } Writer;
 
@@ -21,65 +22,63 @@ static const Operand *operand_of(const Writer *writer, const Input *input)
     return operands_find(&writer->derivation->operands, input->name);
 }
 
-static char *element_spelling(const Type *target)
+static Given given_array(const Writer *writer, const Input *input, const Row *row)
 {
-    char *spelling =
-        target->size > 0 && target->kind != TYPE_VOID ? spelling_unqualified(target) : NULL;
-    return spelling ? spelling : g_strdup("unsigned char");
-}
-
-/* NULL leaves a parameter to the suite's writer, which points it at zeros. */
-static char *pointer_code(const Writer *writer, const Operand *operand)
-{
-    const Type *target = operand->type->target;
-    if (target->kind == TYPE_FUNCTION) {
-        const Stub *stub = stubs_callback(writer->stubs, target);
-        return g_strdup(stub ? stub->name : "0");
-    }
-    if (target->spelling && strcmp(target->spelling, "struct _IO_FILE") == 0)
-        return g_strdup("tmpfile()");
-    if (operand->is_parameter && target->size > 0 && target->kind != TYPE_VOID && target->spelling)
-        return NULL;
-    return g_strdup_printf("(void *)(long long[%" PRIu64 "]){0}", MAX(2 * target->size, 64));
-}
-
-static char *array_code(const Writer *writer, const Input *input, const Row *row)
-{
-    const Type *target = operand_of(writer, input)->type->target;
     g_autoptr(GArray) elements = value_elements(writer->space, input, row->cells);
-    g_autofree char *spelling = element_spelling(target);
     GString *code = g_string_new(NULL);
-    g_string_printf(code, "(%s[%u]){", spelling, MAX(elements->len, 1));
-    bool has_numbers = elements->len > 0 && target->kind != TYPE_RECORD;
-    for (guint i = 0; has_numbers && i < elements->len; i++)
+    for (guint i = 0; i < elements->len; i++)
         g_string_append_printf(code, "%s%" PRId64,
                                i == 0   ? ""
                                : i % 16 ? ", "
                                         : ",\n    ",
                                g_array_index(elements, int64_t, i));
-    return g_string_free(g_string_append(code, has_numbers ? "}" : "0}"), FALSE);
+    return (Given){input->name, GIVEN_ARRAY, g_string_free(code, FALSE), elements->len};
 }
 
 /* Returns NULL for an input that needs no statement. */
 static char *value_code(const Writer *writer, const Input *input, const Row *row)
 {
-    uint64_t bits = row->cells[input_cell(input, CELL_VALUE)];
     g_autofree char *text = value_text(writer->space, input, row->cells);
     const Operand *operand = operand_of(writer, input);
     if (!text)
         return input_has_length(input) && operand && !operand->parent ? g_strdup("NULL") : NULL;
-    if (input->kind == KIND_POINTER)
-        return bits ? pointer_code(writer, operand) : g_strdup("NULL");
     if (input->kind == KIND_STRING) {
         GString *code = g_string_new(NULL);
         spelling_string(code, (const uint8_t *)text, strlen(text));
         return g_string_free(code, FALSE);
     }
-    if (row->cells[input_cell(input, CELL_FORM)] != FORM_PLAIN || input->kind == KIND_CHOICE)
+    if (row->cells[input_cell(input, CELL_FORM)] != FORM_PLAIN || input->kind == KIND_CHOICE ||
+        input->kind == KIND_POINTER)
         return g_strdup(strcmp(text, "NaN") == 0 ? "__builtin_nan(\"\")" : text);
-    return input->kind == KIND_ARRAY
-               ? array_code(writer, input, row)
-               : literal_text(input_sort(writer->space, input), bits, input->is_character);
+    return literal_text(input_sort(writer->space, input), row->cells[input_cell(input, CELL_VALUE)],
+                        input->is_character);
+}
+
+static Given given_for(const Writer *writer, const Input *input, const Row *row)
+{
+    bool is_plain = row->cells[input_cell(input, CELL_FORM)] == FORM_PLAIN;
+    if (is_plain && input->kind == KIND_ARRAY)
+        return given_array(writer, input, row);
+    if (is_plain && input->kind == KIND_POINTER && row->cells[input_cell(input, CELL_VALUE)])
+        return (Given){input->name, .kind = GIVEN_OBJECT};
+    return (Given){input->name, GIVEN_VALUE, .code = value_code(writer, input, row)};
+}
+
+static void given_clear(Given *given)
+{
+    g_free(given->code);
+}
+
+static void write_setup(const Writer *writer, const Row *row, SuiteTest *test)
+{
+    g_autoptr(GArray) givens = g_array_new(FALSE, FALSE, sizeof(Given));
+    g_array_set_clear_func(givens, (GDestroyNotify)given_clear);
+    for (guint i = 0; i < writer->space->inputs->len; i++) {
+        Given given = given_for(writer, space_input(writer->space, i), row);
+        if (given.kind == GIVEN_OBJECT || given.code)
+            g_array_append_val(givens, given);
+    }
+    render_givens(writer->shapes, givens, test);
 }
 
 static bool is_assertion(const char *text)
@@ -126,22 +125,13 @@ static void add_test(const Writer *writer, const Row *row)
         if (preface->len == 0)
             g_string_append(preface, "These are not run, since nothing says what the function does "
                                      "with them.\nTo run one, give its block an error such as "
-                                     "\"result == -1\" in the model.\n");
-        g_string_append_printf(preface, "  %s\n", comment);
+                                     "\"result == -1\" in the model.");
+        g_string_append_printf(preface, "\n  %s", comment);
         return;
     }
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < space->inputs->len; i++) {
-        char *code = value_code(writer, space_input(space, i), row);
-        if (code) {
-            g_ptr_array_add(names, (char *)space_input(space, i)->name);
-            g_ptr_array_add(values, code);
-        }
-    }
-    SuiteTest *test = suite_add_row(writer->suite, writer->derivation->function, comment,
-                                    (const char *const *)names->pdata,
-                                    (const char *const *)values->pdata, names->len);
+    SuiteTest *test = suite_add(writer->suite, writer->derivation->function);
+    g_string_append(test->comment, comment);
+    write_setup(writer, row, test);
     test->checks_contract = row_is_valid(row);
     add_assertions(writer, row, test);
 }
@@ -169,7 +159,8 @@ GString *design_suite(const Design *design, const Derivation *derivation, Framew
 {
     g_autoptr(Stubs) stubs = stubs_new(derivation->specimen, NULL);
     g_autoptr(TestFile) suite = suite_new(stubs);
-    Writer writer = {design->space, derivation, stubs, suite};
+    g_autoptr(Shapes) shapes = shapes_new(stubs);
+    Writer writer = {design->space, derivation, shapes, suite};
     for (guint i = 0; i < design->space->inputs->len; i++)
         if (!check_input(&writer, space_input(design->space, i), error))
             return NULL;
