@@ -49,23 +49,47 @@ static void find_uses(Effects *effects, const Construct *construct, bool is_test
     }
 }
 
-static unsigned write_effect(const Effects *effects, const Construct *object)
+/* Returns NULL unless the construct is itself a write. */
+static const Construct *written_object(const Construct *construct)
 {
-    int slot = effects_slot(effects, object);
-    return slot == IN_MEMORY ? EFFECT_WRITES_MEMORY : slot >= 0 ? EFFECT_WRITES_TRACKED : 0;
+    if (construct->kind == CONSTRUCT_ASSIGN || construct->kind == CONSTRUCT_UPDATE)
+        return construct->child;
+    return construct->kind == CONSTRUCT_DECLARE ? construct : NULL;
+}
+
+static bool gives_bit_field(const Construct *construct)
+{
+    if (construct->kind == CONSTRUCT_MEMBER)
+        return construct->field->width > 0;
+    if (construct->kind == CONSTRUCT_ASSIGN || construct->kind == CONSTRUCT_UPDATE)
+        return gives_bit_field(object_of(construct->child));
+    const Construct *last = construct->child;
+    while (last && last->next)
+        last = last->next;
+    return last &&
+           (construct->kind == CONSTRUCT_COMMA || construct->kind == CONSTRUCT_BLOCK ||
+            construct->kind == CONSTRUCT_LABEL) &&
+           gives_bit_field(object_of(last));
+}
+
+/* Of an unsigned bit-field, `s.f++` and `({ s.f; })` are promoted to int by GCC alone. */
+static bool has_disputed_type(const Construct *construct)
+{
+    return (construct->is_postfix || construct->kind == CONSTRUCT_BLOCK) &&
+           construct->type->kind == TYPE_SCALAR && gives_bit_field(construct);
 }
 
 static unsigned own_effects(const Effects *effects, const Construct *construct)
 {
+    const Construct *written = written_object(construct);
+    if (written) {
+        int slot = effects_slot(effects, written);
+        return slot == IN_MEMORY ? EFFECT_WRITES_MEMORY : slot >= 0 ? EFFECT_WRITES_TRACKED : 0;
+    }
     switch (construct->kind) {
     case CONSTRUCT_UNKNOWN:
     case CONSTRUCT_CALL:
         return EFFECT_WRITES_MEMORY;
-    case CONSTRUCT_ASSIGN:
-    case CONSTRUCT_UPDATE:
-        return write_effect(effects, construct->child);
-    case CONSTRUCT_DECLARE:
-        return write_effect(effects, construct);
     case CONSTRUCT_LABEL:
         return EFFECT_HAS_LABEL;
     case CONSTRUCT_CASE:
@@ -79,6 +103,8 @@ static unsigned own_effects(const Effects *effects, const Construct *construct)
 static unsigned sum_effects(const Effects *effects, Construct *construct)
 {
     unsigned sum = own_effects(effects, construct);
+    if (has_disputed_type(construct))
+        sum |= EFFECT_HAS_DISPUTED_TYPE;
     for (Construct *child = construct->child; child; child = child->next)
         sum |= sum_effects(effects, child);
     if (construct->kind == CONSTRUCT_SWITCH)
@@ -97,4 +123,17 @@ void effects_init(Effects *effects, Construct *body)
 void effects_clear(Effects *effects)
 {
     g_hash_table_unref(effects->uses);
+}
+
+void effects_visit_writes(const Effects *effects, const Construct *construct,
+                          void (*visit)(uint32_t slot, void *data), void *data)
+{
+    if (!(construct->effects & EFFECT_WRITES_TRACKED))
+        return;
+    const Construct *written = written_object(construct);
+    int slot = written ? effects_slot(effects, written) : IN_MEMORY;
+    if (slot >= 0)
+        visit((uint32_t)slot, data);
+    for (const Construct *child = construct->child; child; child = child->next)
+        effects_visit_writes(effects, child, visit, data);
 }

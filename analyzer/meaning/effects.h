@@ -10,6 +10,8 @@ enum {
     EFFECT_HAS_LABEL = 1 << 2,
     /* A `case` whose switch is further out. */
     EFFECT_HAS_CASE = 1 << 3,
+    /* A value to which GCC and Clang give different types. */
+    EFFECT_HAS_DISPUTED_TYPE = 1 << 4,
 };
 
 /* What effects_slot gives for a variable that has no slot. */
@@ -31,3 +33,7 @@ void effects_clear(Effects *effects);
 
 /* Returns the slot of a private variable that a test reads. Any other object is IN_MEMORY. */
 int effects_slot(const Effects *effects, const Construct *object);
+
+/* Calls `visit` for each write to a tracked variable within the construct. */
+void effects_visit_writes(const Effects *effects, const Construct *construct,
+                          void (*visit)(uint32_t slot, void *data), void *data);

@@ -14,6 +14,14 @@ typedef struct {
     TermId *clauses;
 } Sighting;
 
+/* Counts the operands that may write at any moment while the current one runs. */
+typedef struct {
+    int memory;
+    /* Those that write any tracked variable, and the writes to each. */
+    int tracked;
+    int *slots;
+} Flux;
+
 typedef struct {
     const MeaningOptions *options;
     Terms *terms;
@@ -28,9 +36,7 @@ typedef struct {
 
     /* Terms are made only where a predicate needs them. */
     bool wants_terms;
-    /* While above 0, reads of memory, or of anything, may be in any order with writes. */
-    unsigned memory_in_flux;
-    unsigned all_in_flux;
+    Flux flux;
     /* The slots that the current predicates have bound to terms. */
     GArray *bound_slots;
 
@@ -60,8 +66,15 @@ TermId flow_unmarked_value(Flow *flow, const Construct *expression);
 TermId flow_opaque(Flow *flow, const Construct *expression, Sort sort);
 /* Stores a term, or an unknown value for 0, in a variable or in memory. */
 void flow_write(Flow *flow, const Construct *object, TermId term);
-/* Evaluates the operands from `first` on, whose order C leaves open. `values` takes two terms. */
+/* Evaluates the operands from `first` on, whose order C leaves open. `values` is NULL, or takes a
+ * term for each. */
 void flow_operands(Flow *flow, const Construct *first, TermId *values);
+
+/* flow_order.c. The first two go around each of the operands from `first` on, in turn. */
+State flow_begin_operand(Flow *flow, const Construct *first, const Construct *operand);
+void flow_end_operand(Flow *flow, const Construct *first, const Construct *operand, State before);
+/* Whether another operand may write what has this effects_slot. */
+bool flow_in_flux(const Flow *flow, int slot);
 
 /* slice.c. Returns the encoded problem, or NULL if a clause was never met. */
 GBytes *slice_problem(const Flow *flow, const Sighting *sighting, uint32_t clause_count);

@@ -16,8 +16,11 @@ static State dead_by(const Flow *flow, const Construct *cause)
 
 static void jump(Flow *flow, const Construct *statement, State *target)
 {
+    /* In `f(({ break; 0; }), x++)` the other operand may or may not have run. */
+    bool is_uncertain = flow->flux.memory > 0 || flow->flux.tracked > 0;
     if (target)
-        *target = state_merge(&flow->states, *target, flow->state);
+        *target = state_merge(&flow->states, *target,
+                              is_uncertain ? state_unknown(&flow->states) : flow->state);
     if (!flow->state.dead_by)
         flow->state.dead_by = statement;
 }
@@ -33,16 +36,10 @@ static void run_if(Flow *flow, const Construct *statement)
     flow->state = state_merge(&flow->states, after_then, flow->state);
 }
 
-static void forget_written(Flow *flow, const Construct *construct)
+static void forget_slot(uint32_t slot, void *data)
 {
-    if (!(construct->effects & EFFECT_WRITES_TRACKED))
-        return;
-    if (construct->kind == CONSTRUCT_ASSIGN || construct->kind == CONSTRUCT_UPDATE)
-        flow_write(flow, construct->child, 0);
-    else if (construct->kind == CONSTRUCT_DECLARE)
-        flow_write(flow, construct, 0);
-    for (const Construct *child = construct->child; child; child = child->next)
-        forget_written(flow, child);
+    Flow *flow = data;
+    state_set(&flow->states, &flow->state, slot, 0);
 }
 
 /* Makes the state hold at the start of every round. `parts` are those that repeat. */
@@ -53,7 +50,7 @@ static void enter_loop(Flow *flow, const Construct *parts)
             flow->state = state_unknown(&flow->states);
         if (part->effects & EFFECT_WRITES_MEMORY)
             flow->state.memory = states_new_version(&flow->states);
-        forget_written(flow, part);
+        effects_visit_writes(&flow->effects, part, forget_slot, flow);
     }
 }
 
@@ -71,19 +68,27 @@ static void run_body(Flow *flow, const Construct *body, State *exit)
     flow->on_continue = outer_continue;
 }
 
-/* GCC and Clang disagree on which loop a `break` within a loop's test or step leaves. */
-static bool has_stray_jump(const Construct *construct)
+static bool holds_jump(const Construct *construct)
 {
     bool found = construct->kind == CONSTRUCT_BREAK || construct->kind == CONSTRUCT_CONTINUE;
     for (const Construct *child = construct->child; child && !found; child = child->next)
-        found = has_stray_jump(child);
+        found = holds_jump(child);
     return found;
+}
+
+/* GCC and Clang disagree on which loop a `break` or `continue` in a loop's test or step belongs to,
+ * so it may lead to the test, to the step or past the loop. */
+static void allow_stray_jump(Flow *flow, bool has_stray_jump)
+{
+    if (has_stray_jump)
+        flow->state = state_unknown(&flow->states);
 }
 
 static void run_loop(Flow *flow, const Construct *loop)
 {
     const Construct *test = construct_child(loop, 1);
     const Construct *step = test->next;
+    bool has_stray_jump = holds_jump(test) || holds_jump(step);
     flow_statement(flow, loop->child);
     enter_loop(flow, test);
     State exit = dead_by(flow, flow->state.dead_by ? flow->state.dead_by : loop);
@@ -93,9 +98,10 @@ static void run_loop(Flow *flow, const Construct *loop)
         flow->state = branches.after[true];
     }
     run_body(flow, step->next, &exit);
+    allow_stray_jump(flow, has_stray_jump);
     flow_statement(flow, step);
-    flow->state =
-        has_stray_jump(test) || has_stray_jump(step) ? state_unknown(&flow->states) : exit;
+    flow->state = exit;
+    allow_stray_jump(flow, has_stray_jump);
 }
 
 static void run_do(Flow *flow, const Construct *loop)
@@ -106,9 +112,10 @@ static void run_do(Flow *flow, const Construct *loop)
         enter_loop(flow, loop->child);
     State exit = dead_by(flow, loop);
     run_body(flow, loop->child, &exit);
+    bool has_stray_jump = holds_jump(test);
+    allow_stray_jump(flow, has_stray_jump);
     flow->state = state_merge(&flow->states, flow_test(flow, test).after[false], exit);
-    if (has_stray_jump(test))
-        flow->state = state_unknown(&flow->states);
+    allow_stray_jump(flow, has_stray_jump);
 }
 
 static void run_switch(Flow *flow, const Construct *statement)

@@ -115,7 +115,7 @@ static TermId read_object(Flow *flow, const Construct *object, TermId address)
         return 0;
     int slot = effects_slot(&flow->effects, object);
     Binding binding = {flow->state.memory, 0};
-    if (flow->all_in_flux || slot == NOT_TESTED || (slot == IN_MEMORY && flow->memory_in_flux))
+    if (flow->options->distrusts_flow || slot == NOT_TESTED || flow_in_flux(flow, slot))
         binding.version = states_new_version(&flow->states);
     else if (slot >= 0)
         binding = state_get(&flow->state, (uint32_t)slot);
@@ -136,50 +136,23 @@ void flow_write(Flow *flow, const Construct *object, TermId term)
     if (found < 0)
         return;
     uint32_t slot = (uint32_t)found;
+    if (flow_in_flux(flow, found))
+        term = 0;
     state_set(&flow->states, &flow->state, slot, term);
     /* `(n = read(...)) < 0` may go on saying what n is. */
     if (term && terms_get(flow->terms, term)->input != INPUT_CALL)
         g_array_append_val(flow->bound_slots, slot);
 }
 
-/* One of several operands that may run in any order, or interleaved. What it learns does not hold
- * for the others. */
-typedef struct {
-    bool in_flux;
-    const Known *known;
-    const Construct *dead_by;
-} Operand;
-
-static Operand begin_operand(Flow *flow, bool others_write)
-{
-    flow->memory_in_flux += others_write;
-    return (Operand){others_write, flow->state.known, flow->state.dead_by};
-}
-
-static void end_operand(Flow *flow, Operand operand)
-{
-    flow->memory_in_flux -= operand.in_flux;
-    flow->state.known = operand.known;
-    flow->state.dead_by = operand.dead_by;
-}
-
-static bool writes_memory(const Construct *construct)
-{
-    return construct->effects & EFFECT_WRITES_MEMORY;
-}
-
 void flow_operands(Flow *flow, const Construct *first, TermId *values)
 {
-    unsigned writers = 0;
-    for (const Construct *operand = first; operand; operand = operand->next)
-        writers += writes_memory(operand);
-    for (const Construct *each = first; each; each = each->next) {
-        Operand operand = begin_operand(flow, writers > writes_memory(each));
+    for (const Construct *operand = first; operand; operand = operand->next) {
+        State before = flow_begin_operand(flow, first, operand);
         if (values)
-            *values++ = flow_value(flow, each);
+            *values++ = flow_value(flow, operand);
         else
-            discard(flow, each);
-        end_operand(flow, operand);
+            discard(flow, operand);
+        flow_end_operand(flow, first, operand, before);
     }
 }
 
@@ -187,13 +160,13 @@ static TermId assign(Flow *flow, const Construct *assignment)
 {
     const Construct *object = assignment->child;
     bool is_update = assignment->kind == CONSTRUCT_UPDATE;
-    Operand operand = begin_operand(flow, writes_memory(object->next));
+    State before = flow_begin_operand(flow, object, object);
     TermId address = locate(flow, object);
     TermId old = is_update ? read_object(flow, object, address) : 0;
-    end_operand(flow, operand);
-    operand = begin_operand(flow, writes_memory(object));
+    flow_end_operand(flow, object, object, before);
+    before = flow_begin_operand(flow, object, object->next);
     TermId value = flow_value(flow, object->next);
-    end_operand(flow, operand);
+    flow_end_operand(flow, object, object->next, before);
 
     value = is_update ? arithmetic_update(flow->terms, assignment, old, value)
                       : arithmetic_convert(flow->terms, value, object->type);
@@ -226,16 +199,6 @@ static TermId truth_value(Flow *flow, const Construct *test)
     Branches branches = flow_test(flow, test);
     flow->state = state_merge(&flow->states, branches.after[true], branches.after[false]);
     return flow->wants_terms ? arithmetic_convert(flow->terms, branches.truth, test->type) : 0;
-}
-
-static void run_in_any_order(Flow *flow, const Construct *construct)
-{
-    unsigned writers = 0;
-    for (const Construct *child = construct->child; child; child = child->next)
-        writers += !!(child->effects & EFFECT_WRITES_TRACKED);
-    flow->all_in_flux += writers;
-    flow_operands(flow, construct->child, NULL);
-    flow->all_in_flux -= writers;
 }
 
 static TermId compute(Flow *flow, const Construct *expression)
@@ -286,12 +249,12 @@ static TermId compute(Flow *flow, const Construct *expression)
             discard(flow, child);
         return 0;
     case CONSTRUCT_LIST:
-        run_in_any_order(flow, expression);
+        flow_operands(flow, expression->child, NULL);
         return 0;
     case CONSTRUCT_UNKNOWN:
-        flow->memory_in_flux++;
-        run_in_any_order(flow, expression);
-        flow->memory_in_flux--;
+        flow->flux.memory++;
+        flow_operands(flow, expression->child, NULL);
+        flow->flux.memory--;
         forget_memory(flow);
         return 0;
     default:
@@ -307,7 +270,11 @@ TermId flow_unmarked_value(Flow *flow, const Construct *expression)
     flow->wants_terms = wanted;
     if (!wanted || expression->type->kind != TYPE_SCALAR)
         return 0;
-    return value ? value : flow_opaque(flow, expression, expression->type->sort);
+    if (!value)
+        value = flow_opaque(flow, expression, expression->type->sort);
+    return expression->effects & EFFECT_HAS_DISPUTED_TYPE
+               ? terms_unary(flow->terms, TERM_UNSURE, value)
+               : value;
 }
 
 /* Of a predicate or a clause only the truth matters, or else it is a Boolean. */

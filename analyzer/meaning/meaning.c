@@ -6,15 +6,12 @@ void meaning_of_function(Unit *unit, uint32_t first, Construct *body, const Mean
     uint32_t count = unit->predicates->len - first;
     g_autoptr(GHashTable) enum_types = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) bound_slots = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    Flow flow = {options,
-                 terms_new(),
-                 enum_types,
-                 .first = first,
-                 .bound_slots = bound_slots,
-                 .all_in_flux = options->distrusts_flow};
+    Flow flow = {options, terms_new(), enum_types, .first = first, .bound_slots = bound_slots};
     effects_init(&flow.effects, body);
     flow.states = (States){program_new(), flow.effects.tracked_count, 0};
     flow.state = state_unknown(&flow.states);
+    flow.flux.slots =
+        program_allocate(flow.states.arena, flow.effects.tracked_count * sizeof *flow.flux.slots);
     flow.sightings = program_allocate(flow.states.arena, count * sizeof *flow.sightings);
     for (uint32_t i = 0; i < count; i++)
         flow.sightings[i].clauses = program_allocate(

@@ -48,6 +48,8 @@ static const Example sources[] = {
      " |  | p < end=is false; p < end=is true"},
     {"int f(unsigned long long x) { return x == -1 ? 1 : 2; }",
      " |  | x=0; x=18446744073709551615u"},
+    {"int f(int i, int n) { return i++ > n && n > 5 && n > 2; }",
+     "n > 2 cannot be false once n > 5 is true | redundant-clause | i=0,n=0; i=1,n=0; i=7,n=6"},
     {"int f(double d) { return d > 1 && d <= 1; }",
      "d <= 1 cannot be true once d > 1 is true | always-false | d=1.0; d=2.0"},
 };
@@ -57,6 +59,44 @@ START_TEST(c_gets_its_proofs_and_inputs)
     Scratch *scratch = scratch_new();
     scratch_write(scratch, "f.c", sources[_i].given);
     ck_assert_str_eq(scratch_ok(scratch, "logicov analyze f.c" DIGEST), sources[_i].digest);
+    scratch_free(scratch);
+}
+END_TEST
+
+/* With the compiler that is named, f(0) returns 1 by a way that looks impossible. */
+static const struct {
+    const char *compiler;
+    const char *body;
+} surprises[] = {
+    {"gcc", "if (x > 0) return 0; int (*p)[++x] = x > 0 ? (void *)&g : 0; return !!p;"},
+    {"gcc", "if (x > 0) return 0; return sum(x > 0 ? 1 : 0, ({ x++; }));"},
+    {"gcc", "for (;;) { if (x > 0) return 0; sum(({ if (!g) break; 0; }), x++); }"
+            "return x > 0 ? 1 : 0;"},
+    {"gcc", "for (;;) { if (g > 0) return 0; sum(({ if (!x) break; 0; }), bump()); }"
+            "return g > 0 ? 1 : 0;"},
+    {"clang-19", "do for (; ({ if (!g) continue; 1; }) && x > 0; g = x > 0 ? 2 : 1) {} while (0);"
+                 "return g;"},
+    {"clang-19", "do do if (x > 0) return 0; while (({ if (x > 0) return 1; x++; continue; 0; }));"
+                 "while (0); return 0;"},
+    {"gcc", "x = -1; return x < 0 && s.count-- > x;"},
+    {"gcc", "return ({ x++, s.count; }) - 1 < 0 ? 1 : 0;"},
+    {"gcc", "return (x ? s.count++ : 1) - 2 < 0 ? 1 : 0;"},
+};
+
+START_TEST(what_a_run_can_do_is_not_called_impossible)
+{
+    Scratch *scratch = scratch_new();
+    g_autofree char *source = g_strdup_printf("int g; struct { unsigned count : 3; } s;\n"
+                                              "int sum(int a, int b) { return a + b; }\n"
+                                              "int bump(void) { return ++g; }\n"
+                                              "int f(int x) { %s }\n"
+                                              "int main(void) { return f(0) != 1; }\n",
+                                              surprises[_i].body);
+    scratch_write(scratch, "f.c", source);
+    scratch_ok(scratch, "logicov cc %s -w f.c && ./a.out", surprises[_i].compiler);
+    ck_assert_str_eq(scratch_ok(scratch, "logicov report --format json |"
+                                         " jq -c '[.predicates[].impossible[]?, .unmeasured[]]'"),
+                     "[]\n");
     scratch_free(scratch);
 }
 END_TEST
@@ -198,6 +238,8 @@ Suite *test_suite(void)
     TCase *tests = NULL;
     Suite *suite = test_suite_new("proofs and inputs", &tests);
     tcase_add_loop_test(tests, c_gets_its_proofs_and_inputs, 0, G_N_ELEMENTS(sources));
+    tcase_add_loop_test(tests, what_a_run_can_do_is_not_called_impossible, 0,
+                        G_N_ELEMENTS(surprises));
     tcase_add_loop_test(tests, formulas_are_read_over_the_real_numbers, 0, G_N_ELEMENTS(formulas));
     tcase_add_test(tests, assumptions_that_cannot_be_meant_are_refused);
     tcase_add_test(tests, a_wide_formula_keeps_to_its_assumptions);
