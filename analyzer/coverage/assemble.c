@@ -90,7 +90,7 @@ static bool add_predicates(Result *result, const Assembly *assembly, const Inven
     for (size_t i = 0; i < count; i++) {
         const PredicateCopy *copies = &result->copies[i];
         const KnownFile *file = inventory_file_of(inventory, copies);
-        if ((i > 0 && copies[-1].next) || file->standing == STANDING_NOT_ASKED ||
+        if (!copies_start_predicate(result->copies, i) || file->standing == STANDING_NOT_ASKED ||
             !is_chosen(assembly, file, copies))
             continue;
         if (file->standing == STANDING_JUDGED)

@@ -112,13 +112,3 @@ PredicateCopy *inventory_copies(const Inventory *inventory, const GPtrArray *uni
     *count = keys->len;
     return copies;
 }
-
-const Function *unit_function_at(const Unit *unit, uint32_t file, uint32_t line)
-{
-    for (guint i = 0; i < unit->functions->len; i++) {
-        const Function *function = &g_array_index(unit->functions, Function, i);
-        if (function->file == file && function->first_line <= line && line <= function->last_line)
-            return function;
-    }
-    return NULL;
-}

@@ -41,5 +41,8 @@ static inline KnownFile *inventory_file_of(const Inventory *inventory, const Pre
  * of one predicate lie together, linked by `next`. The caller frees the array. */
 PredicateCopy *inventory_copies(const Inventory *inventory, const GPtrArray *units, size_t *count);
 
-/* Returns the function of the unit's file that holds the line, or NULL. */
-const Function *unit_function_at(const Unit *unit, uint32_t file, uint32_t line);
+/* Whether that one of inventory_copies is the first of its predicate's. */
+static inline bool copies_start_predicate(const PredicateCopy *copies, size_t index)
+{
+    return index == 0 || !copies[index - 1].next;
+}

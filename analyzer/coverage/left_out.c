@@ -7,6 +7,16 @@
 
 #include <string.h>
 
+static const Function *function_at(const Unit *unit, uint32_t file, uint32_t line)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Function *function = &g_array_index(unit->functions, Function, i);
+        if (function->file == file && function->first_line <= line && line <= function->last_line)
+            return function;
+    }
+    return NULL;
+}
+
 static void add_unit_unmeasured(Result *result, const Assembly *assembly,
                                 const Inventory *inventory, guint unit_index)
 {
@@ -15,8 +25,7 @@ static void add_unit_unmeasured(Result *result, const Assembly *assembly,
         const Unmeasured *code = &g_array_index(unit->unmeasured, Unmeasured, i);
         uint32_t index = code->file == NO_FILE ? 0 : code->file;
         const KnownFile *file = inventory->of_unit[unit_index][index];
-        const Function *function =
-            code->function ? unit_function_at(unit, index, code->line) : NULL;
+        const Function *function = code->function ? function_at(unit, index, code->line) : NULL;
         /* Where its extent is not known, it may be anywhere in the file. */
         ResultUnmeasured entry = {file->source.path,
                                   code->line,

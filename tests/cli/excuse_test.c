@@ -62,6 +62,13 @@ static const struct {
     {PLAIN, "excuses: {path: '*.c', line: 7, reason: why}", ONE},
     {PLAIN, "excuses: {predicate: 'b>5', reason: why}", ONE},
     {PLAIN, "excuses: {path: f.c, clause: a, reason: why}", ONE},
+    {PLAIN, "excuses: {clause: '! a', function: f, reason: why}", ONE},
+    {PLAIN, "excuses: {path: other.c, function: f, reason: why}", NONE "*matches nothing"},
+    {PLAIN, "excuses: {path: f.c, line: 4, clause: b > 5, reason: why}", NONE "*matches nothing"},
+    {"#include <ctype.h>\nint f(int a, int b) { return isdigit (a) || b; }",
+     "excuses: {macro: isdigit, reason: why}", "3 of 3 requirements met, besides 1 excused"},
+    {"// logicov-excuse-function: why\nint x;\nint y;\nint z;\nint w;\n" PLAIN, "",
+     NONE "*f.c:1: matches nothing"},
     {PLAIN, "excuses: {function: g, reason: why}", NONE "*logicov.yaml:1: matches nothing"},
 };
 

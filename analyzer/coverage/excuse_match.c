@@ -1,0 +1,142 @@
+#include "coverage/excuse_match.h"
+
+#include "config/glob.h"
+
+#include <string.h>
+
+static bool same_without_spaces(const char *one, const char *other)
+{
+    for (;; one++, other++) {
+        one += strspn(one, " \t\r\n");
+        other += strspn(other, " \t\r\n");
+        if (*one != *other || !*one)
+            return *one == *other;
+    }
+}
+
+/* Whether the text is MACRO or MACRO(...), and no more. */
+static bool is_use_of(const char *text, const char *macro)
+{
+    if (strncmp(text, macro, strlen(macro)) != 0)
+        return false;
+    text += strlen(macro);
+    text += strspn(text, " ");
+    for (int depth = 0; *text; text++) {
+        depth += (*text == '(') - (*text == ')');
+        if (depth == 0)
+            return *text == ')' && !text[1];
+    }
+    return true;
+}
+
+static bool comes_from(const Leaf *clause, const char *macro)
+{
+    size_t length = strlen(macro);
+    for (const char *at = clause->outer_macros; at; at = strchr(at + 1, ' ')) {
+        if (strcspn(at + 1, " ") == length && strncmp(at + 1, macro, length) == 0)
+            return true;
+    }
+    return g_strcmp0(macro, clause->macro) == 0;
+}
+
+/* In `EITHER(a) && b` the top operator may be the macro's, and yet `b` is not. */
+static bool lies_in_macro(const Predicate *predicate, const char *macro)
+{
+    if (is_use_of(predicate->text, macro))
+        return true;
+    return g_strcmp0(macro, predicate->macro) == 0 &&
+           (predicate->kind != PREDICATE_EXPRESSION || !strstr(predicate->text, macro));
+}
+
+/* A comment is about the one definition that it stands at, though others may share its name. */
+static bool uses_definition(const PredicateCopy *copy, const ExcuseTarget *target)
+{
+    for (uint32_t i = 0; i < copy->predicate->macro_count; i++) {
+        const MacroDefinition *macro =
+            &g_array_index(copy->unit->macros, MacroDefinition, copy->predicate->macros[i]);
+        if (macro->file != NO_FILE && macro->first_line <= target->first_line &&
+            target->first_line <= macro->last_line &&
+            strcmp(g_array_index(copy->unit->files, SourceFile, macro->file).path, target->file) ==
+                0)
+            return true;
+    }
+    return false;
+}
+
+bool excuse_is_at_definition(const Excuse *excuse)
+{
+    return excuse->origin == EXCUSE_FROM_COMMENT && excuse->target.macro;
+}
+
+bool excuse_is_local(const Excuse *excuse)
+{
+    return excuse->origin != EXCUSE_FROM_CONFIG && !excuse_is_at_definition(excuse);
+}
+
+static bool overlaps(const ExcuseTarget *target, const Span *span)
+{
+    return !target->first_line ||
+           (span->start.line <= target->last_line && target->first_line <= span->end.line);
+}
+
+static bool matches_place(const Excuse *excuse, const PredicateCopy *copy)
+{
+    const ExcuseTarget *target = &excuse->target;
+    const Predicate *predicate = copy->predicate;
+    if (excuse_is_at_definition(excuse))
+        return uses_definition(copy, target);
+    return overlaps(target, &predicate->span) &&
+           (!target->function || g_strcmp0(target->function, predicate->function) == 0) &&
+           (!target->predicate || same_without_spaces(target->predicate, predicate->text));
+}
+
+bool excuse_matches_clause(const Excuse *excuse, const Predicate *predicate, const Leaf *clause)
+{
+    const ExcuseTarget *target = &excuse->target;
+    const char *macro = target->macro;
+    /* A marker is about its lines, as it is for gcov's branches. */
+    if (excuse->origin == EXCUSE_FROM_MARKER)
+        return overlaps(target, &clause->span);
+    if (target->clause && !same_without_spaces(target->clause, clause->text) &&
+        !(*target->clause == '!' && same_without_spaces(target->clause + 1, clause->text)))
+        return false;
+    return !macro || comes_from(clause, macro) || is_use_of(clause->text, macro) ||
+           lies_in_macro(predicate, macro);
+}
+
+bool excuse_matches_predicate(const Excuse *excuse, const PredicateCopy *copy)
+{
+    const Predicate *predicate = copy->predicate;
+    if (!matches_place(excuse, copy))
+        return false;
+    for (uint32_t i = 0; i < predicate->formula->clause_count; i++) {
+        if (excuse_matches_clause(excuse, predicate, &predicate->clauses[i]))
+            return true;
+    }
+    return false;
+}
+
+bool excuse_matches_file(const Excuse *excuse, const char *path)
+{
+    const char *file = excuse->target.file;
+    if (excuse->origin == EXCUSE_FROM_CONFIG)
+        return !file || glob_matches(file, path);
+    return excuse_is_at_definition(excuse) || strcmp(file, path) == 0;
+}
+
+static bool matches_lines(const Excuse *excuse, const ResultUnmeasured *code)
+{
+    const ExcuseTarget *target = &excuse->target;
+    bool holds_it = target->first_line <= code->first_line && code->last_line <= target->last_line;
+    bool points_at_it = target->first_line == code->line || target->first_line == code->first_line;
+    return code->last_line && (holds_it || (points_at_it && excuse->origin != EXCUSE_FROM_MARKER));
+}
+
+bool excuse_matches_unmeasured(const Excuse *excuse, const ResultUnmeasured *code)
+{
+    const ExcuseTarget *target = &excuse->target;
+    return !target->predicate && !target->clause && !target->macro &&
+           (!target->first_line || matches_lines(excuse, code)) &&
+           (!target->function || g_strcmp0(target->function, code->function) == 0) &&
+           excuse_matches_file(excuse, code->file);
+}
