@@ -68,7 +68,14 @@ char *path_resolve(const char *path, const char *directory)
                                   ? g_build_filename(directory, path, NULL)
                                   : g_strdup(path);
     char *resolved = realpath(joined, NULL);
-    return resolved ? resolved : g_canonicalize_filename(joined, NULL);
+    if (resolved)
+        return resolved;
+    g_autofree char *parent = g_path_get_dirname(joined);
+    if (g_str_equal(parent, joined))
+        return g_canonicalize_filename(joined, NULL);
+    g_autofree char *resolved_parent = path_resolve(parent, NULL);
+    g_autofree char *name = g_path_get_basename(joined);
+    return g_canonicalize_filename(name, resolved_parent);
 }
 
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,

@@ -13,7 +13,7 @@ void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadabl
 bool source_tree_skips(const char *path);
 
 /* Returns `path`, taken from `directory` (NULL for the current folder), as an absolute path, with
- * links resolved if it exists. The caller frees it. */
+ * links resolved in as much of it as exists. The caller frees it. */
 char *path_resolve(const char *path, const char *directory);
 
 /* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */

@@ -2,7 +2,7 @@
 #include "config/config.h"
 #include "store/console.h"
 #include "store/folder.h"
-#include "store/runs.h"
+#include "store/losses.h"
 
 #include <errno.h>
 #include <stdio.h>

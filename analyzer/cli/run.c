@@ -1,3 +1,4 @@
+#include "base/source_tree.h"
 #include "cli/command.h"
 #include "cli/summary.h"
 #include "config/config.h"
@@ -6,6 +7,8 @@
 #include "driver/shims.h"
 #include "store/builds.h"
 #include "store/folder.h"
+#include "store/prune.h"
+#include "store/root.h"
 #include "store/runs.h"
 
 #include <string.h>
@@ -85,7 +88,8 @@ static int measure(const Project *project, const char *const *words, bool append
 {
     GError *error = NULL;
     /* A run inside another of the same project adds to it. */
-    append |= g_getenv("LOGICOV_RUN") && g_str_has_prefix(g_getenv("LOGICOV_RUN"), project->data);
+    const char *outer = g_getenv("LOGICOV_RUN");
+    append |= outer && path_is_within(outer, project->data);
     if (!project_create_data(project, &error) || !shims_enter(project, &error))
         return cli_fail_with(error);
     /* A mistyped command must not cost the earlier results. */
@@ -116,7 +120,7 @@ static int measure(const Project *project, const char *const *words, bool append
     }
     unlink(unfinished);
     if (!append)
-        builds_drop_abandoned(project, start);
+        prune_abandoned(project, start);
     if (!process_deferred_signal())
         summarize(project, words, run.status, built_since(project, start));
     return run.status;
@@ -127,7 +131,7 @@ static int run(const Arguments *arguments)
     if (!arguments->rest[0])
         return cli_fail("run needs a command, as in: logicov run -- make test");
     GError *error = NULL;
-    g_autofree char *source = project_source_in_command((const char *const *)arguments->rest);
+    g_autofree char *source = root_source_in_command((const char *const *)arguments->rest);
     Project *project = config_load_project(source, &error);
     if (!project)
         return cli_fail_with(error);

@@ -7,7 +7,7 @@
 #include "frontend/frontend.h"
 #include "store/builds.h"
 #include "store/folder.h"
-#include "store/runs.h"
+#include "store/losses.h"
 
 #include <inttypes.h>
 #include <stdio.h>

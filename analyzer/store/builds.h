@@ -14,12 +14,22 @@ typedef struct {
     uint64_t key;
     uint64_t id;
     int64_t time;
-    /* A later build has the same key. */
+    /* A later build has the same key; or this is the latest, and an earlier one has. */
     bool replaced;
+    bool replaces;
 } Build;
+
+/* The path of the file that was compiled. */
+static inline const char *unit_source(const Unit *unit)
+{
+    return g_array_index(unit->files, SourceFile, 0).path;
+}
 
 /* Returns the folder's Builds, newest first. The caller frees the array. */
 GArray *builds_list(const char *data, GError **error);
+
+/* Returns the set of their ids, which points into the array. The caller frees it. */
+GHashTable *builds_ids(const GArray *builds);
 
 /* Whether the build's code is part of the results: it is the latest, or it ran. */
 bool build_counts(const Build *build, const HitSet *hits);
@@ -33,10 +43,3 @@ char *build_path(const char *data, uint64_t key, uint64_t id);
 /* Records that `unit` was compiled to `output`, a path from the current folder, and drops what
  * that makes obsolete. */
 bool builds_save(const Project *project, Unit *unit, const char *output, GError **error);
-
-/* Drops the notes of configurations that were given up: since `time` the source was built, but
- * this output of it was not, it is gone, and nothing that held it has run. */
-void builds_drop_abandoned(const Project *project, int64_t time);
-
-/* Folds the hits, and drops those of units that have no notes any more. */
-bool builds_fold_hits(const char *data, GError **error);

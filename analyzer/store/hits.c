@@ -14,6 +14,7 @@
 
 #define SUFFIX ".hits"
 #define FOLDED_SUFFIX "-sum" SUFFIX
+#define PORTABLE_SUFFIX "-exit" SUFFIX
 
 static const FileKind hits_kind = {HITS_MAGIC, HITS_VERSION, "hits"};
 
@@ -203,13 +204,22 @@ static void retire(const char *path, GBytes *read)
     close(file);
 }
 
+/* The portable runtime cannot lock, so its files are never folded. Each is of one unit, whose id
+ * starts its name. */
+static void drop_if_unknown(const char *path, GHashTable *known)
+{
+    g_autofree char *digits = g_strndup(strrchr(path, '/') + 1, 2 * sizeof(uint64_t));
+    uint64_t id = g_ascii_strtoull(digits, NULL, 16);
+    if (known && !g_hash_table_contains(known, &id))
+        unlink(path);
+}
+
 /* Adds the file to the set, and to `taken` if it can go once the set is saved. */
 static bool take_file(HitSet *set, const char *path, GHashTable *taken, GError **error)
 {
     if (g_str_has_suffix(path, FOLDED_SUFFIX))
         return add_file(set, path, error);
-    /* The portable runtime cannot lock, and writes one small file for each unit. */
-    int file = g_str_has_suffix(path, "-exit" SUFFIX) ? -1 : claim(path);
+    int file = claim(path);
     if (file < 0)
         return true;
     GBytes *bytes = folder_read(path, error);
@@ -228,7 +238,9 @@ bool hits_fold(const char *data, HitSet *extra, GHashTable *known, GError **erro
     g_autoptr(GHashTable) taken =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
     for (guint i = 0; paths && i < paths->len; i++) {
-        if (!take_file(set, paths->pdata[i], taken, error))
+        if (g_str_has_suffix(paths->pdata[i], PORTABLE_SUFFIX))
+            drop_if_unknown(paths->pdata[i], known);
+        else if (!take_file(set, paths->pdata[i], taken, error))
             return false;
     }
     if (!paths || !write_sums(data, set, known, error))
@@ -243,6 +255,10 @@ bool hits_fold(const char *data, HitSet *extra, GHashTable *known, GError **erro
 
 bool hits_need_folding(const char *data)
 {
-    g_autoptr(GPtrArray) paths = folder_list(data, "hits", "-live" SUFFIX, NULL);
-    return paths && paths->len > 0;
+    g_autoptr(GPtrArray) paths = folder_list(data, "hits", SUFFIX, NULL);
+    for (guint i = 0; paths && i < paths->len; i++) {
+        if (!g_str_has_suffix(paths->pdata[i], FOLDED_SUFFIX))
+            return true;
+    }
+    return false;
 }

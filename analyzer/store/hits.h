@@ -46,5 +46,5 @@ bool hit_set_load(HitSet *set, const char *data, GError **error);
  * caller holds the folder's exclusive lock. */
 bool hits_fold(const char *data, HitSet *extra, GHashTable *known, GError **error);
 
-/* Whether any program has written to the folder since it was last folded. */
+/* Whether the folder has hits that are not folded. */
 bool hits_need_folding(const char *data);

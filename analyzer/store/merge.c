@@ -4,6 +4,7 @@
 #include "base/source_tree.h"
 #include "store/builds.h"
 #include "store/folder.h"
+#include "store/losses.h"
 #include "store/runs.h"
 
 #include <string.h>

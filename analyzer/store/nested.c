@@ -57,9 +57,7 @@ bool nested_check(const Project *project, const GArray *builds, GError **error)
     g_autofree char *usual = g_build_filename(project->root, DATA_FOLDER_NAME, NULL);
     if (strcmp(usual, project->data) != 0)
         return true;
-    g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (guint i = 0; i < builds->len; i++)
-        g_hash_table_add(ids, &g_array_index(builds, Build, i).id);
+    g_autoptr(GHashTable) ids = builds_ids(builds);
     g_autofree char *found = find_nested(&(Search){project, ids}, project->root, true);
     if (!found)
         return true;

@@ -25,11 +25,6 @@ typedef struct {
  * LOGICOV_DIR override the search. Creates nothing. */
 Project *project_find(const char *directory);
 
-/* Returns the source folder that a command such as `cmake ..` or `../configure` names, if the
- * current folder is about to become its build folder and belongs to no project yet; else NULL.
- * `words` end with NULL. The caller frees the path. */
-char *project_source_in_command(const char *const *words);
-
 void project_free(Project *project);
 
 /* Creates the data folder, which ignores itself in git, unless it is there. */

@@ -1,19 +1,16 @@
 #include "store/runs.h"
 
-#include "model/hits_layout.h"
 #include "store/builds.h"
 #include "store/codec.h"
 #include "store/folder.h"
+#include "store/losses.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
 static const FileKind run_kind = {"LOGICOVR", 1, "run"};
-static const FileKind loss_kind = {"LOGICOVL", 1, "loss"};
 
 char *runs_save(const char *data, const StoredRun *run, GError **error)
 {
@@ -80,63 +77,6 @@ GArray *runs_load(const char *data, GError **error)
     return g_steal_pointer(&runs);
 }
 
-bool losses_save(const char *data, const char *topic, const char *sentence, GError **error)
-{
-    g_autofree char *path = g_strdup_printf("%s/lost/%016" PRIx64 ".loss", data,
-                                            (uint64_t)XXH3_64bits(topic, strlen(topic)));
-    if (!sentence) {
-        unlink(path);
-        return true;
-    }
-    g_autoptr(GByteArray) file = sealed_begin();
-    write_text(file, sentence);
-    sealed_finish(file, &loss_kind);
-    if (folder_write(path, file->data, file->len, error))
-        return true;
-    /* A full disk usually still has room for an empty file. */
-    g_autofree char *mark = g_build_filename(data, "lost", "program", NULL);
-    folder_write(mark, "", 0, NULL);
-    return false;
-}
-
-/* Where runtime/linux.c leaves its mark when it cannot write to the data folder at all. */
-static char *outside_mark(const char *data)
-{
-    uint64_t hash = 0;
-    for (; *data; data++)
-        hash = hits_mix(hash, (uint8_t)*data);
-    return g_strdup_printf("/tmp/logicov-lost-%016" PRIx64, hash);
-}
-
-static bool program_left_mark(const char *data)
-{
-    g_autofree char *inside = g_build_filename(data, "lost", "program", NULL);
-    g_autofree char *outside = outside_mark(data);
-    /* An outside mark may be another user's, or older than the data folder. Forgetting the runs
-     * touches this folder, and no program that leaves such a mark can. */
-    g_autofree char *lost = g_build_filename(data, "lost", NULL);
-    int64_t since = folder_file_time(lost);
-    return folder_file_time(inside) > 0 || (since > 0 && folder_file_time(outside) >= since);
-}
-
-bool losses_load(const char *data, GPtrArray *losses, GError **error)
-{
-    if (program_left_mark(data))
-        g_ptr_array_add(losses, g_strdup("A program could not write to the data folder, which was "
-                                         "read-only, full or damaged."));
-    g_autoptr(GPtrArray) paths = folder_list(data, "lost", ".loss", error);
-    for (guint i = 0; paths && i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        g_autoptr(GBytes) file = folder_read(path, error);
-        Reader in;
-        if (!file || !sealed_open(&loss_kind, g_bytes_get_data(file, NULL), g_bytes_get_size(file),
-                                  path, &in, error))
-            return false;
-        g_ptr_array_add(losses, g_utf8_make_valid(read_text(&in), -1));
-    }
-    return paths != NULL;
-}
-
 static bool forget_merged_notes(const char *data, GError **error)
 {
     g_autoptr(GArray) builds = builds_list(data, error);
@@ -150,21 +90,11 @@ static bool forget_merged_notes(const char *data, GError **error)
 
 bool runs_forget(const char *data, GError **error)
 {
-    static const char *const files[][2] = {{"hits", ".hits"},
-                                           {"hits", ".draft"},
-                                           {"runs", ".run"},
-                                           {"lost", ".loss"},
-                                           {"lost", "program"}};
     int lock = folder_lock(data, true);
-    bool forgotten = forget_merged_notes(data, error);
-    for (size_t i = 0; forgotten && i < G_N_ELEMENTS(files); i++)
-        forgotten = folder_clear(data, files[i][0], files[i][1], error);
-    if (forgotten) {
-        g_autofree char *outside = outside_mark(data);
-        g_autofree char *lost = g_build_filename(data, "lost", NULL);
-        rmdir(outside);
-        utimensat(AT_FDCWD, lost, NULL, 0);
-    }
+    bool forgotten = forget_merged_notes(data, error) &&
+                     folder_clear(data, "hits", ".hits", error) &&
+                     folder_clear(data, "hits", ".draft", error) &&
+                     folder_clear(data, "runs", ".run", error) && losses_forget(data, error);
     folder_unlock(lock);
     return forgotten;
 }

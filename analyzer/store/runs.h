@@ -1,4 +1,4 @@
-/* The record of each `logicov run`, and of hits that were lost. */
+/* The record of each `logicov run`. */
 #pragma once
 
 #include "store/store.h"
@@ -14,13 +14,6 @@ bool runs_decode(const uint8_t *bytes, size_t size, const char *path, StoredRun 
 /* Returns the folder's StoredRuns, oldest first, without the one that this process is part of.
  * The caller frees the array. */
 GArray *runs_load(const char *data, GError **error);
-
-/* Records that hits were lost, under a `topic` by which the record can be replaced. A `sentence`
- * of NULL withdraws it. */
-bool losses_save(const char *data, const char *topic, const char *sentence, GError **error);
-
-/* Appends a sentence for each loss to `losses`, which frees them. */
-bool losses_load(const char *data, GPtrArray *losses, GError **error);
 
 /* Forgets all runs, hits and losses, and the notes that were merged in. */
 bool runs_forget(const char *data, GError **error);

@@ -3,7 +3,9 @@
 #include "store/builds.h"
 #include "store/codec.h"
 #include "store/folder.h"
+#include "store/losses.h"
 #include "store/nested.h"
+#include "store/prune.h"
 #include "store/runs.h"
 
 #include <string.h>
@@ -46,11 +48,6 @@ static const FileState *file_state(Loader *loader, const char *path)
         g_hash_table_insert(loader->files, g_strdup(path), state);
     }
     return state;
-}
-
-static const char *source_of(const Unit *unit)
-{
-    return g_array_index(unit->files, SourceFile, 0).path;
 }
 
 /* Another machine's files outside the root, such as a generated header, are not here to check. */
@@ -97,7 +94,7 @@ static bool accept_unit(Loader *loader, const Build *build, Unit *unit, GError *
     bool fits = join_hits(loader->hits, &stored);
     g_array_append_val(loader->store->units, stored);
     g_hash_table_add(loader->ids, &unit->id);
-    g_hash_table_add(loader->sources, (char *)source_of(unit));
+    g_hash_table_add(loader->sources, (char *)unit_source(unit));
     return fits || stored_damaged(build->path, error);
 }
 
@@ -107,15 +104,12 @@ static bool load_build(Loader *loader, const Build *build, GError **error)
     Unit *unit = build_read(build, &settings, error);
     if (!unit)
         return false;
-    const char *source = source_of(unit);
+    const char *source = unit_source(unit);
     const char *changed = first_changed(loader, build, unit);
     if (!changed && settings == project_settings_hash(loader->project))
         return accept_unit(loader, build, unit, error);
-    if (changed == source && !file_state(loader, source)->exists) {
-        if (!g_ptr_array_find_with_equal_func(loader->store->deleted, source, g_str_equal, NULL))
-            g_ptr_array_add(loader->store->deleted, g_strdup(source));
-        g_ptr_array_add(loader->obsolete, g_strdup(build->path));
-    } else if (g_hash_table_contains(loader->sources, source)) {
+    bool is_deleted = changed == source && !file_state(loader, source)->exists;
+    if (is_deleted || g_hash_table_contains(loader->sources, source)) {
         g_ptr_array_add(loader->obsolete, g_strdup(build->path));
     } else {
         StaleUnit stale = {g_strdup(source), g_strdup(changed)};
@@ -129,7 +123,7 @@ static int compare_units(const void *left, const void *right)
 {
     const Unit *a = ((const StoredUnit *)left)->unit;
     const Unit *b = ((const StoredUnit *)right)->unit;
-    int order = strcmp(source_of(a), source_of(b));
+    int order = strcmp(unit_source(a), unit_source(b));
     return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
@@ -184,27 +178,26 @@ static void load_tests(Store *store, const HitSet *hits)
     }
 }
 
-static Store *store_new(void)
-{
-    Store *store = g_new0(Store, 1);
-    store->units = g_array_new(FALSE, FALSE, sizeof(StoredUnit));
-    store->stale = g_array_new(FALSE, FALSE, sizeof(StaleUnit));
-    store->deleted = g_ptr_array_new_with_free_func(g_free);
-    store->losses = g_ptr_array_new_with_free_func(g_free);
-    store->tests = g_array_new(FALSE, FALSE, sizeof(StoredTest));
-    return store;
-}
-
 static void stale_clear(void *entry)
 {
     g_free(((StaleUnit *)entry)->source);
     g_free(((StaleUnit *)entry)->changed);
 }
 
+static Store *store_new(void)
+{
+    Store *store = g_new0(Store, 1);
+    store->units = g_array_new(FALSE, FALSE, sizeof(StoredUnit));
+    store->stale = g_array_new(FALSE, FALSE, sizeof(StaleUnit));
+    g_array_set_clear_func(store->stale, stale_clear);
+    store->losses = g_ptr_array_new_with_free_func(g_free);
+    store->tests = g_array_new(FALSE, FALSE, sizeof(StoredTest));
+    return store;
+}
+
 static Store *load(const Project *project, StoreDetail detail, GPtrArray *obsolete, GError **error)
 {
     Store *store = store_new();
-    g_array_set_clear_func(store->stale, stale_clear);
     g_autoptr(HitSet) hits = hit_set_new(detail == STORE_TESTS);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -244,8 +237,7 @@ Store *store_tidy(const Project *project, GError **error)
     for (guint i = 0; i < obsolete->len; i++)
         unlink(obsolete->pdata[i]);
     folder_unlock(lock);
-    /* Unfolded hits count all the same. */
-    builds_fold_hits(project->data, NULL);
+    prune_hits(project->data);
     return store;
 }
 
@@ -269,7 +261,6 @@ void store_free(Store *store)
     g_array_unref(store->tests);
     if (store->runs)
         g_array_unref(store->runs);
-    g_ptr_array_unref(store->deleted);
     g_ptr_array_unref(store->losses);
     g_free(store);
 }

@@ -44,10 +44,8 @@ typedef struct {
     /* StoredUnit, sorted by path: those whose files are all as they were when built. One that
      * could not be instrumented has no predicates, and an Unmeasured entry for its whole file. */
     GArray *units;
-    /* StaleUnit. They are not among `units`. */
+    /* StaleUnit. They are not among `units`, and a unit whose source was deleted is in neither. */
     GArray *stale;
-    /* Paths of the compiled files that have been deleted. They are in neither of the above. */
-    GPtrArray *deleted;
     /* StoredRun, oldest first. Empty if programs were only started by hand. */
     GArray *runs;
     /* Sentences that each say how some hits were lost. The gate must not pass with any. */

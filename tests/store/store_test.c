@@ -36,6 +36,50 @@ START_TEST(rebuilds_and_runs_do_not_grow_the_folder)
 }
 END_TEST
 
+/* Each is one round, with $n for its number. */
+static const char *const endless_builds[] = {
+    "logicov cc gcc -c both.c -o t$n.o; gcc t$n.o main.o; rm t$n.o",
+    "echo >>both.c; logicov cc gcc -c both.c -o t$n.o; gcc t$n.o main.o",
+    "cp both.c t$n.c; logicov cc gcc t$n.c main.o; rm t$n.c",
+    "echo >>both.c; logicov cc tcc both.c main.c",
+};
+
+START_TEST(new_names_do_not_grow_the_folder)
+{
+    Scratch *scratch = measured_new();
+    scratch_ok(scratch,
+               "set -e; logicov cc gcc -c main.c; for n in $(seq 25); do %s; ./a.out 1 0; done; "
+               "test $(ls .logicov/units | wc -l) -le 20; test $(ls .logicov/hits | wc -l) -le 20",
+               endless_builds[_i]);
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), _i == 2 ? "no unit" : "TF");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(configurations_in_temporary_objects_all_count)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "both.c", "int both(int a, int b) { return a > N && b; }\n");
+    scratch_ok(scratch, "set -e; for n in $(seq 20); do logicov cc gcc -c both.c -DN=$n -o t$n.o; "
+                        "rm t$n.o; done");
+    Store *store = measured_store(scratch, STORE_TOTALS);
+    ck_assert_uint_eq(store->units->len, 20);
+    store_free(store);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_run_inside_another_projects_starts_afresh)
+{
+    Scratch *scratch = measured_new();
+    scratch_ok(scratch, "LOGICOV_DIR=data logicov run false; "
+                        "LOGICOV_DIR=data2 logicov run env LOGICOV_DIR=data logicov run true; "
+                        "ls data/runs | wc -l");
+    ck_assert_str_eq(scratch->out, "1\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(a_replaced_configuration_counts_only_if_it_ran)
 {
     Scratch *scratch = measured_new();
@@ -186,6 +230,9 @@ Suite *test_suite(void)
     Suite *suite = test_suite_new("store", &tests);
     tcase_add_test(tests, an_edit_drops_only_that_files_hits);
     tcase_add_test(tests, rebuilds_and_runs_do_not_grow_the_folder);
+    tcase_add_loop_test(tests, new_names_do_not_grow_the_folder, 0, G_N_ELEMENTS(endless_builds));
+    tcase_add_test(tests, configurations_in_temporary_objects_all_count);
+    tcase_add_test(tests, a_run_inside_another_projects_starts_afresh);
     tcase_add_test(tests, a_replaced_configuration_counts_only_if_it_ran);
     tcase_add_test(tests, a_deleted_build_folder_stops_counting_once_its_source_is_rebuilt);
     tcase_add_test(tests, other_settings_make_notes_stale);
