@@ -90,10 +90,11 @@ static char **index_with_untracked(const char *folder, const char *untracked, co
 static char *diff(const Search *search, const char *folder, const char *base, char **environment,
                   GError **error)
 {
-    /* diff-index heeds none of the settings that change how `git diff` looks. */
+    /* diff-index heeds none of the settings that change how `git diff` looks. With the whole file
+     * as context, the patch shows which `#if` each line is under. */
     const char *const words[] = {
-        "diff-index", "--patch",    "--unified=0",        "--find-renames",      "-l0",
-        "--text",     "--relative", "--ignore-cr-at-eol", "--ignore-submodules", base,
+        "diff-index", "--patch",    "--unified=100000000", "--find-renames",      "-l0",
+        "--text",     "--relative", "--ignore-cr-at-eol",  "--ignore-submodules", base,
         NULL};
     return git_on_sources(search, folder, words, environment, error);
 }

@@ -164,6 +164,46 @@ START_TEST(removing_a_definition_changes_the_macro)
 }
 END_TEST
 
+#define GATED "int gated(int n) { return n ? 1 : 2; }\n"
+#define JUDGED "Judged 1 predicate*src/extra.c"
+
+static const char *const conditionals[][3] = {
+    /* A file before and after, and what is judged. */
+    {"#if 0\n" GATED "#endif\n", "#if 1\n" GATED "#endif\n", JUDGED},
+    {"#if 0\n" GATED "#endif\n", GATED, JUDGED},
+    {"#if 0\n" GATED "#endif\n", "#if 0\n#endif\n" GATED, JUDGED},
+    {"#if 1\n#elif 0\n#else\n" GATED "#endif\n", "#if 0\n#elif 0\n#else\n" GATED "#endif\n",
+     JUDGED},
+    {"#if 0 || \\\r\n 0\n#if 1\n#endif\n" GATED "#endif\n",
+     "#if 0 || \\\r\n 1\n#if 1\n#endif\n" GATED "#endif\n", JUDGED},
+    {"/*\n\n" GATED "*/\n", "\n" GATED, JUDGED},
+    {"#if 0\n#define N 1\n#else\n#define N 2\n#endif\nint f(int n) { return n > N ? 1 : 2; "
+     "}\n" GATED,
+     "#if 1\n#define N 1\n#else\n#define N 2\n#endif\nint f(int n) { return n > N ? 1 : 2; "
+     "}\n" GATED,
+     JUDGED ":6:"},
+    {"#if 0\n#elif 0\n#endif\n" GATED, "#if 1\n#elif 0\n#endif\n" GATED, "No predicates"},
+    {GATED, "#if 1\n" GATED "#endif\n", "No predicates"},
+    {"#if 0\n#else\n" GATED "#endif\n", "#if 0\n#elif 0\n#else\n" GATED "#endif\n",
+     "No predicates"},
+    {"#if 1 // on\n" GATED "#endif\n", "# if  1 /* still\n on */\n" GATED "#endif\n",
+     "No predicates"},
+    {"#ifndef A\n#define A\n" GATED "#endif\n", "#ifndef B\n#define B\n" GATED "#endif\n",
+     "No predicates"},
+    {"char *s = \"\\\"/*\";\n" GATED, GATED, "No predicates"},
+};
+
+START_TEST(code_that_comes_to_life_is_judged)
+{
+    scratch_write(scratch, "src/extra.c", conditionals[_i][0]);
+    commit();
+    scratch_write(scratch, "src/extra.c", conditionals[_i][1]);
+    scratch_ok(scratch, "logicov cc gcc -S src/extra.c");
+    expect(scratch, "logicov gate --cacc 100 --diff HEAD --allow no-data",
+           g_str_has_prefix(conditionals[_i][2], JUDGED), conditionals[_i][2]);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -176,5 +216,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, missing_history_is_an_error);
     tcase_add_test(tests, json_records_the_evidence);
     tcase_add_test(tests, removing_a_definition_changes_the_macro);
+    tcase_add_loop_test(tests, code_that_comes_to_life_is_judged, 0, G_N_ELEMENTS(conditionals));
     return suite;
 }
