@@ -67,7 +67,9 @@ static void print_option(const Option *option)
         printf("\\fB\\-%c\\fR, ", option->letter);
     fputs("\\fB\\-\\-", stdout);
     print_text(option->name);
-    printf(option->value ? "\\fR \\fI%s\\fR\n" : "\\fR%s\n", option->value ? option->value : "");
+    if (option->value)
+        printf("\\fR \\fI%s", option->value);
+    puts("\\fR");
     g_autofree char *choices = option->choices ? option_choices(option, ", ") : NULL;
     g_autofree char *help = g_strjoin(": ", option->help, choices, NULL);
     print_line(help);
@@ -77,8 +79,7 @@ static void print_command(const Command *command)
 {
     printf(".SS %s\n", command->name);
     print_usage(command);
-    g_auto(GStrv) paragraphs =
-        g_strsplit(command->description ? command->description : command->summary, "\n\n", -1);
+    g_auto(GStrv) paragraphs = g_strsplit(command->description, "\n\n", -1);
     for (char **paragraph = paragraphs; *paragraph; paragraph++) {
         puts(".PP");
         print_line(*paragraph);

@@ -22,6 +22,12 @@ bool destination_has_color(const char *path)
            g_strcmp0(getenv("TERM"), "dumb");
 }
 
+bool destination_is_folder(const char *path)
+{
+    return strcmp(path, "-") != 0 &&
+           (g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR));
+}
+
 static bool fail_to_write(const char *path, GError **error)
 {
     return error_set(error, "cannot write %s: %s", path, g_strerror(errno));
@@ -81,7 +87,7 @@ bool destination_write(const char *path, Emit *emit, const void *data, GError **
 {
     if (strcmp(path, "-") == 0)
         return emit(data, stdout, error);
-    if (g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (destination_is_folder(path))
         return error_set(error, "%s is a folder; give --output a file's name", path);
     Destination destination = {path, emit, data};
     GStatBuf status;

@@ -54,7 +54,7 @@ static void print_option(const Option *option, FILE *out)
 void help_print_command(const Command *command, FILE *out)
 {
     fprintf(out, "Usage: logicov %s %s\n\n%s\n", command->name, command->usage,
-            command->description ? command->description : command->summary);
+            command->description);
     if (command->options) {
         fputs("\nOptions:\n", out);
         for (const Option *option = command->options; option->name; option++)

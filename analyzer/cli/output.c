@@ -28,15 +28,11 @@ typedef struct {
     const char *path;
 } Writing;
 
-static bool emit(const void *data, FILE *out, GError **error)
+static bool emit(const void *data, FILE *out, GError **error G_GNUC_UNUSED)
 {
     const Writing *writing = data;
-    return writing->format->write(writing->result, writing->options, out, error);
-}
-
-static bool is_folder(const char *path)
-{
-    return g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR);
+    writing->format->write(writing->result, writing->options, out);
+    return true;
 }
 
 static void note_hidden_problems(const Writing *writing)
@@ -64,20 +60,17 @@ int output_write(const Arguments *arguments, const Result *result, ReportOptions
 {
     Writing writing = {output_format(arguments), result, options,
                        arguments_value(arguments, "output", "-")};
-    bool to_stdout = strcmp(writing.path, "-") == 0;
     if (writing.format->needs_files && result->kind == RESULT_FORMULA)
         return cli_fail(
             "%s is about places in files, and a formula has none; choose another format",
             writing.format->name);
     g_autofree char *in_folder = NULL;
-    if (!to_stdout && writing.format->name_in_folder && is_folder(writing.path))
+    if (writing.format->name_in_folder && destination_is_folder(writing.path))
         writing.path = in_folder =
             g_build_filename(writing.path, writing.format->name_in_folder, NULL);
     if (writing.format->hides_problems)
         note_hidden_problems(&writing);
     options->color = destination_has_color(writing.path);
     GError *error = NULL;
-    bool written = to_stdout ? writing.format->write(result, options, stdout, &error)
-                             : write_path(&writing, &error);
-    return written ? STATUS_OK : cli_fail_with(error);
+    return write_path(&writing, &error) ? STATUS_OK : cli_fail_with(error);
 }

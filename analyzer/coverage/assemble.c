@@ -4,6 +4,7 @@
 #include "coverage/left_out.h"
 #include "coverage/proving.h"
 #include "coverage/scoring.h"
+#include "coverage/selection_check.h"
 
 #include <string.h>
 
@@ -154,7 +155,7 @@ Result *result_assemble(const Assembly *assembly, GError **error)
     bool excused = added && excusing_apply(result, assembly->selection, inventory, error);
     if (excused)
         score(result);
-    if (!excused || !left_out_check_selection(result, assembly->selection, inventory, error))
+    if (!excused || !selection_check(result, assembly->selection, inventory, error))
         g_clear_pointer(&result, result_free);
     inventory_free(inventory);
     return result;

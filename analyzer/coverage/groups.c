@@ -101,3 +101,16 @@ GArray *groups_new(const Result *result, GroupBy by)
     }
     return groups;
 }
+
+static int compare_unmet(gconstpointer one, gconstpointer other, gpointer data)
+{
+    Criterion criterion = *(const Criterion *)data;
+    uint64_t a = tally_missing(&((const Group *)one)->coverage.of[criterion]);
+    uint64_t b = tally_missing(&((const Group *)other)->coverage.of[criterion]);
+    return (a < b) - (a > b);
+}
+
+void groups_sort_by_unmet(GArray *groups, Criterion criterion)
+{
+    g_array_sort_with_data(groups, compare_unmet, &criterion);
+}

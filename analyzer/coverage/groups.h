@@ -25,5 +25,8 @@ GArray *groups_new(const Result *result, GroupBy by);
  * folders. */
 GArray *groups_to_depth(const Result *result, unsigned depth);
 
+/* Puts those with the most unmet requirements first. */
+void groups_sort_by_unmet(GArray *groups, Criterion criterion);
+
 /* The macro whose body holds the predicate, or else its first clause that is in one; or NULL. */
 const char *predicate_macro(const Predicate *predicate);

@@ -80,7 +80,6 @@ static GArray *sorted_keys(const Inventory *inventory, const GPtrArray *units)
         for (guint j = 0; j < predicates->len; j++) {
             const Predicate *predicate = &g_array_index(predicates, Predicate, j);
             const KnownFile *file = inventory->of_unit[i][predicate->file];
-
             SortKey key = {{file->rank, predicate->span.start.line, predicate->span.start.column,
                             predicate->order, formula_hash(predicate->formula), i, j}};
             g_array_append_val(keys, key);

@@ -4,8 +4,6 @@
 #include "logic/test_set.h"
 #include "logic/vector.h"
 
-#include <string.h>
-
 static TestSet *complete_unexcused(const ResultPredicate *predicate, const Observation *observed,
                                    Criterion criterion)
 {
@@ -96,27 +94,6 @@ void plan_free(Plan *plan)
         planned_test_clear(&plan->tests[i]);
     g_free(plan->tests);
     g_free(plan);
-}
-
-char *clause_in_words(const Leaf *clause)
-{
-    if (!clause->macro)
-        return g_strdup(clause->text);
-    return g_strconcat(clause->text, " (in ", clause->macro, ")", NULL);
-}
-
-char *vector_in_words(const Predicate *predicate, const char *vector)
-{
-    GString *words = g_string_new(NULL);
-    for (uint32_t i = 0; vector[i]; i++) {
-        if (vector[i] == '-')
-            continue;
-        g_autofree char *clause = clause_in_words(&predicate->clauses[i]);
-        g_string_append(words, words->len ? ", " : "");
-        g_string_append(words, clause);
-        g_string_append(words, vector[i] == 'T' ? " true" : " false");
-    }
-    return g_string_free(words, FALSE);
 }
 
 bool plan_lists_rows(const Result *result, const ResultPredicate *predicate)

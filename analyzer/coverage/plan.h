@@ -33,11 +33,5 @@ void planned_test_init(PlannedTest *test, const Result *result, const ResultPred
                        const char *vector);
 void planned_test_clear(PlannedTest *test);
 
-/* Returns "paid true, age < 12 false, guest true". The caller frees it. */
-char *vector_in_words(const Predicate *predicate, const char *vector);
-
-/* Returns the clause's text, and " (in MACRO)" if a macro's body holds it. The caller frees it. */
-char *clause_in_words(const Leaf *clause);
-
 /* Whether each test is shown with the full rows that run as it: under CoC, before anything ran. */
 bool plan_lists_rows(const Result *result, const ResultPredicate *predicate);

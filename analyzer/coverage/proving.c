@@ -1,6 +1,6 @@
 #include "coverage/proving.h"
 
-#include "coverage/scoring.h"
+#include "coverage/observation.h"
 #include "solve/unit_proofs.h"
 
 #include <string.h>

@@ -114,8 +114,7 @@ static int64_t last_run_time(const Store *store)
     return g_array_index(store->runs, StoredRun, store->runs->len - 1).started;
 }
 
-bool cobertura_write(const Result *result, const ReportOptions *options G_GNUC_UNUSED, FILE *out,
-                     GError **error G_GNUC_UNUSED)
+void cobertura_write(const Result *result, const ReportOptions *options G_GNUC_UNUSED, FILE *out)
 {
     g_autoptr(GString) packages = g_string_new(NULL);
     Package all = {.classes = packages};
@@ -132,5 +131,4 @@ bool cobertura_write(const Result *result, const ReportOptions *options G_GNUC_U
             "<sources>\n <source>%s</source>\n</sources>\n<packages>\n%s</packages>\n</coverage>\n",
             rates->str, all.rates.lines.met, all.rates.lines.total, all.rates.branches.met,
             all.rates.branches.total, last_run_time(result->store), root->str, packages->str);
-    return true;
 }

@@ -125,8 +125,7 @@ static void print_problem(const GateProblem *problem, FILE *out)
               out);
 }
 
-bool csv_write(const Result *result, const ReportOptions *options, FILE *out,
-               GError **error G_GNUC_UNUSED)
+void csv_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     print_row(&(Row){{"file", "line", "column", "function", "predicate", "criterion", "letter",
                       "clause", "value", "state", "vector", "inputs", "reason"}},
@@ -136,5 +135,4 @@ bool csv_write(const Result *result, const ReportOptions *options, FILE *out,
     g_autoptr(GArray) problems = format_problems(result, options);
     for (guint i = 0; i < problems->len; i++)
         print_problem(&g_array_index(problems, GateProblem, i), out);
-    return true;
 }

@@ -1,8 +1,6 @@
 #include "report/format.h"
 
 #include "coverage/doubts.h"
-#include "report/json.h"
-#include "report/text.h"
 #include "report/writers.h"
 
 #include <string.h>

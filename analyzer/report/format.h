@@ -25,9 +25,9 @@ typedef struct {
     /* For text. */
     bool color;
     Detail detail;
-    /* Cut no list short. */
-    bool all;
 
+    /* For text and Markdown: cut no list short, and what the table's rows are. */
+    bool all;
     GroupBy by;
 
     /* What `expr` adds: text to follow the rest, and members for its predicate. May be NULL. */
@@ -36,8 +36,7 @@ typedef struct {
 } ReportOptions;
 
 /* The caller checks `out` for errors. */
-typedef bool FormatWriter(const Result *result, const ReportOptions *options, FILE *out,
-                          GError **error);
+typedef void FormatWriter(const Result *result, const ReportOptions *options, FILE *out);
 
 typedef struct {
     const char *name;

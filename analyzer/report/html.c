@@ -27,18 +27,9 @@ void html_print_text(const char *text, size_t length, FILE *out)
     }
 }
 
-char *html_json_text(cJSON *item)
-{
-    char *text = cJSON_PrintBuffered(item, 1000, false);
-    if (!text)
-        g_error("out of memory");
-    cJSON_Delete(item);
-    return text;
-}
-
 void html_print_json(cJSON *item, FILE *out)
 {
-    char *text = html_json_text(item);
+    char *text = json_serialize(item);
     html_print_text(text, strlen(text), out);
     cJSON_free(text);
 }
@@ -108,8 +99,7 @@ static void print_sources(const Result *result, FILE *out)
     }
 }
 
-bool html_write(const Result *result, const ReportOptions *options, FILE *out,
-                GError **error G_GNUC_UNUSED)
+void html_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     cJSON *overview = html_overview(result, options);
     print_head(result, overview, out);
@@ -120,5 +110,4 @@ bool html_write(const Result *result, const ReportOptions *options, FILE *out,
     fputs("}</template>\n", out);
     print_sources(result, out);
     fprintf(out, "<script type=\"module\">%s</script>\n</body>\n</html>\n", script);
-    return true;
 }

@@ -6,9 +6,6 @@
 /* Prints UTF-8 as an element's content. A NUL must follow it. */
 void html_print_text(const char *text, size_t length, FILE *out);
 
-/* Frees the item, and returns it as JSON. The caller frees that with cJSON_free. */
-char *html_json_text(cJSON *item);
-
 /* Prints the item as an element's content, and frees it. */
 void html_print_json(cJSON *item, FILE *out);
 

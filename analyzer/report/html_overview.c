@@ -72,8 +72,8 @@ static void add_excuses(cJSON *array, const Result *result)
         json_add_count(object, "line", excuse->line);
         json_add_text(object, "origin", excuse_origin_name(excuse->origin));
         json_add_text(object, "reason", excuse->reason);
-        cJSON *states = json_add(object, "states", cJSON_CreateArray());
-        cJSON *counts = json_add(object, "requirements", cJSON_CreateArray());
+        cJSON *states = json_add_array(object, "states");
+        cJSON *counts = json_add_array(object, "requirements");
         for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
             cJSON_AddItemToArray(states,
                                  json_text(excuse_state_name(excuse_state(excuse, criterion))));
@@ -103,7 +103,7 @@ static void add_tests(cJSON *array, const Result *result)
 static void add_gate(cJSON *object, const Verdict *verdict)
 {
     json_add_bool(object, "passed", verdict->passed);
-    cJSON *checks = json_add(object, "checks", cJSON_CreateArray());
+    cJSON *checks = json_add_array(object, "checks");
     for (guint i = 0; i < verdict->checks->len; i++) {
         const GateCheck *check = &g_array_index(verdict->checks, GateCheck, i);
         g_autofree char *words = check_in_words(check);
@@ -112,11 +112,6 @@ static void add_gate(cJSON *object, const Verdict *verdict)
         json_add_text(entry, "path", check->path);
         json_add_text(entry, "text", words);
     }
-}
-
-static cJSON *add_array(cJSON *object, const char *name)
-{
-    return json_add(object, name, cJSON_CreateArray());
 }
 
 cJSON *html_overview(const Result *result, const ReportOptions *options)
@@ -134,17 +129,17 @@ cJSON *html_overview(const Result *result, const ReportOptions *options)
     json_add_count(object, "switches", result->switch_count);
     json_add_count(object, "excluded", result->excluded_count);
     json_add_text(object, "extra_text", options->extra_text);
-    add_criteria(add_array(object, "criteria"));
-    add_files(add_array(object, "files"), result);
-    add_unmeasured(add_array(object, "unmeasured"), result);
-    add_excuses(add_array(object, "excuses"), result);
+    add_criteria(json_add_array(object, "criteria"));
+    add_files(json_add_array(object, "files"), result);
+    add_unmeasured(json_add_array(object, "unmeasured"), result);
+    add_excuses(json_add_array(object, "excuses"), result);
     g_autoptr(GArray) problems = format_problems(result, options);
-    add_problems(add_array(object, "problems"), problems);
+    add_problems(json_add_array(object, "problems"), problems);
     json_add(object, "set_aside", json_set_aside(result));
     json_add(object, "not_built", json_texts(result->not_built));
-    add_tests(add_array(object, "tests"), result);
+    add_tests(json_add_array(object, "tests"), result);
     json_add(object, "evidence", json_evidence(result));
     if (options->verdict)
-        add_gate(json_add(object, "gate", cJSON_CreateObject()), options->verdict);
+        add_gate(json_add_object(object, "gate"), options->verdict);
     return object;
 }

@@ -66,9 +66,8 @@ static cJSON *score_object(State *state, const ResultPredicate *predicate, Crite
     Plan *plan = plan_vectors(predicate, &predicate->observed, criterion);
     cJSON *object = cJSON_CreateObject();
     json_add(object, "tally", json_tally(&predicate->coverage.of[criterion]));
-    add_requirements(json_add(object, "requirements", cJSON_CreateArray()), predicate, criterion,
-                     plan);
-    cJSON *tests = json_add(object, "tests", cJSON_CreateArray());
+    add_requirements(json_add_array(object, "requirements"), predicate, criterion, plan);
+    cJSON *tests = json_add_array(object, "tests");
     for (uint32_t i = 0; i < MIN(plan->count, max_tests); i++) {
         append_vector(tests, plan->tests[i].vector, plan->tests[i].result);
         vector_set_add(&state->planned, plan->tests[i].vector);
@@ -88,13 +87,13 @@ static State *state_new(const Result *result, const ResultPredicate *predicate, 
     g_autofree char *letters = formula_text(formula);
     json_add_text(state->object, "formula", letters);
     if (!predicate->observed.marks) {
-        cJSON *seen = json_add(state->object, "seen", cJSON_CreateArray());
+        cJSON *seen = json_add_array(state->object, "seen");
         for (uint32_t i = 0; i < predicate->observed.vectors.count; i++) {
             const char *vector = vector_set_at(&predicate->observed.vectors, i);
             append_vector(seen, vector, vector_result(formula, vector));
         }
     }
-    cJSON *scores = json_add(state->object, "criteria", cJSON_CreateArray());
+    cJSON *scores = json_add_array(state->object, "criteria");
     for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
         append(scores, score_object(state, predicate, criterion,
                                     criterion == result->criterion ? UINT32_MAX : MAX_OTHER_TESTS));
@@ -167,7 +166,7 @@ static void add_named_tests(cJSON *extra, const Result *result, const ResultPred
     g_autoptr(GArray) witnesses = attribution_witnesses(result, predicate);
     if (witnesses->len == 0)
         return;
-    cJSON *ran = json_add(extra, "ran", cJSON_CreateObject());
+    cJSON *ran = json_add_object(extra, "ran");
     if (predicate->observed.marks)
         json_add(ran, "any", runners_array(witnesses, NULL));
     for (uint32_t i = 0; i < predicate->observed.vectors.count; i++) {
@@ -244,7 +243,7 @@ static void make_text(size_t index, void *data)
     Batch *batch = data;
     const ResultPredicate *predicate = result_predicate(batch->result, batch->first + index);
     batch->texts[index] =
-        html_json_text(predicate_array(batch->result, predicate, batch->states[index]));
+        json_serialize(predicate_array(batch->result, predicate, batch->states[index]));
 }
 
 static State *find_state(GHashTable *known, GPtrArray *states, const Result *result, guint index)

@@ -2,6 +2,7 @@
 #include "report/json.h"
 
 #include "coverage/attribution.h"
+#include "report/writers.h"
 
 static void print_member(FILE *out, const char *name, cJSON *item)
 {
@@ -84,14 +85,6 @@ static cJSON *unmeasured_array(const Result *result)
     return array;
 }
 
-cJSON *json_texts(const GPtrArray *texts)
-{
-    cJSON *array = cJSON_CreateArray();
-    for (guint i = 0; i < texts->len; i++)
-        cJSON_AddItemToArray(array, json_text(texts->pdata[i]));
-    return array;
-}
-
 static cJSON *stale_array(const Store *store)
 {
     cJSON *array = cJSON_CreateArray();
@@ -104,7 +97,7 @@ static cJSON *stale_array(const Store *store)
     return array;
 }
 
-cJSON *json_excuse(const Result *result, const Excuse *excuse)
+static cJSON *excuse_object(const Result *result, const Excuse *excuse)
 {
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "file", excuse->file);
@@ -121,11 +114,11 @@ static void print_excuses(FILE *out, const Result *result)
 {
     begin_array(out, "excuses");
     for (guint i = 0; i < result->excuses->len; i++)
-        print_element(out, i, json_excuse(result, result->excuses->pdata[i]));
+        print_element(out, i, excuse_object(result, result->excuses->pdata[i]));
     end_array(out, result->excuses->len);
 }
 
-cJSON *json_named_tests(const Result *result)
+static cJSON *named_tests_object(const Result *result)
 {
     TestSubset *subset = attribution_subset(result);
     cJSON *object = cJSON_CreateObject();
@@ -136,8 +129,7 @@ cJSON *json_named_tests(const Result *result)
     return object;
 }
 
-bool json_write(const Result *result, const ReportOptions *options, FILE *out,
-                GError **error G_GNUC_UNUSED)
+void json_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     fprintf(out, "{\n\"schema\": %d", RESULT_SCHEMA);
     print_member(out, "measured", cJSON_CreateBool(result->kind == RESULT_MEASURED));
@@ -158,12 +150,11 @@ bool json_write(const Result *result, const ReportOptions *options, FILE *out,
     print_member(out, "not_built", json_texts(result->not_built));
     print_excuses(out, result);
     if (attribution_test_count(result))
-        print_member(out, "named_tests", json_named_tests(result));
+        print_member(out, "named_tests", named_tests_object(result));
     if (result->store) {
         print_member(out, "stale", stale_array(result->store));
         print_member(out, "lost_hits", json_texts(result->store->losses));
     }
     print_member(out, "evidence", json_evidence(result));
     fputs("\n}\n", out);
-    return true;
 }

@@ -48,7 +48,7 @@ cJSON *json_test(const PlannedTest *test)
     json_add_bool(object, "result", test->result);
     if (!test->inputs)
         return object;
-    cJSON *inputs = json_add(object, "inputs", cJSON_CreateObject());
+    cJSON *inputs = json_add_object(object, "inputs");
     for (guint i = 0; i < test->inputs->len; i++) {
         const TestInput *input = &g_array_index(test->inputs, TestInput, i);
         cJSON_AddItemToObject(inputs, input->name, json_text(input->value));
@@ -59,7 +59,7 @@ cJSON *json_test(const PlannedTest *test)
 static void add_tests(cJSON *object, const Result *result, const ResultPredicate *predicate)
 {
     Plan *plan = plan_new(result, predicate, result->criterion);
-    cJSON *tests = json_add(object, "tests", cJSON_CreateArray());
+    cJSON *tests = json_add_array(object, "tests");
     for (uint32_t i = 0; i < plan->count; i++) {
         cJSON *test = json_test(&plan->tests[i]);
         cJSON_AddItemToArray(tests, test);
@@ -93,19 +93,19 @@ static void add_two(cJSON *object, const char *name, const char *const texts[2])
 {
     if (!texts[0] && !texts[1])
         return;
-    cJSON *array = json_add(object, name, cJSON_CreateArray());
+    cJSON *array = json_add_array(object, name);
     for (int i = 0; i < 2; i++)
         cJSON_AddItemToArray(array, json_text(texts[i]));
 }
 
 static void add_witnesses(cJSON *object, const VectorSet *seen, const GArray *witnesses)
 {
-    cJSON *by_vector = json_add(object, "observed_by", cJSON_CreateObject());
+    cJSON *by_vector = json_add_object(object, "observed_by");
     for (uint32_t i = 0; i < seen->count; i++) {
         g_autoptr(GPtrArray) names = attribution_names(witnesses, vector_set_at(seen, i));
         cJSON *entry = cJSON_AddObjectToObject(by_vector, vector_set_at(seen, i));
         json_add_count(entry, "count", names->len);
-        cJSON *tests = json_add(entry, "tests", cJSON_CreateArray());
+        cJSON *tests = json_add_array(entry, "tests");
         for (guint j = 0; j < MIN(names->len, MAX_NAMES); j++)
             cJSON_AddItemToArray(tests, json_text(names->pdata[j]));
     }
@@ -115,7 +115,7 @@ static void add_leaves(cJSON *object, const Result *result, const ResultPredicat
                        const GArray *witnesses)
 {
     const Predicate *source = predicate->source;
-    cJSON *clauses = json_add(object, "clauses", cJSON_CreateArray());
+    cJSON *clauses = json_add_array(object, "clauses");
     for (uint32_t i = 0; i < source->formula->clause_count; i++) {
         cJSON *clause = append_leaf(clauses, result, &source->clauses[i]);
         const char *pair[2];
@@ -126,14 +126,14 @@ static void add_leaves(cJSON *object, const Result *result, const ResultPredicat
         if (predicate->clause_excuses && predicate->clause_excuses[i])
             json_add_text(clause, "excuse", predicate->clause_excuses[i]->reason);
     }
-    cJSON *constants = json_add(object, "constants", cJSON_CreateArray());
+    cJSON *constants = json_add_array(object, "constants");
     for (uint32_t i = 0; i < source->constant_count; i++)
         append_leaf(constants, result, &source->constants[i]);
 }
 
 void json_add_proofs(cJSON *object, const Proofs *proofs)
 {
-    cJSON *impossible = json_add(object, "impossible", cJSON_CreateArray());
+    cJSON *impossible = json_add_array(object, "impossible");
     for (guint i = 0; i < proofs->reasons->len; i++) {
         const Impossibility *proof = &g_array_index(proofs->reasons, Impossibility, i);
         cJSON *entry = json_append_object(impossible);
@@ -142,7 +142,7 @@ void json_add_proofs(cJSON *object, const Proofs *proofs)
         if (proof->overruled)
             json_add_bool(entry, "overruled", true);
     }
-    cJSON *findings = json_add(object, "findings", cJSON_CreateArray());
+    cJSON *findings = json_add_array(object, "findings");
     for (guint i = 0; i < proofs->findings->len; i++) {
         const Finding *finding = &g_array_index(proofs->findings, Finding, i);
         cJSON *entry = json_append_object(findings);

@@ -6,12 +6,30 @@ cJSON *json_add(cJSON *object, const char *name, cJSON *item)
     return item;
 }
 
+cJSON *json_add_array(cJSON *object, const char *name)
+{
+    return json_add(object, name, cJSON_CreateArray());
+}
+
+cJSON *json_add_object(cJSON *object, const char *name)
+{
+    return json_add(object, name, cJSON_CreateObject());
+}
+
 cJSON *json_text(const char *text)
 {
     if (!text)
         return cJSON_CreateNull();
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     return cJSON_CreateString(valid);
+}
+
+cJSON *json_texts(const GPtrArray *texts)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < texts->len; i++)
+        cJSON_AddItemToArray(array, json_text(texts->pdata[i]));
+    return array;
 }
 
 void json_add_text(cJSON *object, const char *name, const char *text)
@@ -39,11 +57,18 @@ cJSON *json_append_object(cJSON *array)
     return object;
 }
 
-void json_print(cJSON *item, FILE *out)
+char *json_serialize(cJSON *item)
 {
     char *text = cJSON_PrintBuffered(item, 1000, false);
     if (!text)
         g_error("out of memory");
+    cJSON_Delete(item);
+    return text;
+}
+
+void json_print(cJSON *item, FILE *out)
+{
+    char *text = json_serialize(item);
     /* JSON lets DEL and the C1 controls stand raw, and a terminal may obey them. */
     const char *start = text;
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
@@ -56,5 +81,4 @@ void json_print(cJSON *item, FILE *out)
     }
     fputs(start, out);
     cJSON_free(text);
-    cJSON_Delete(item);
 }

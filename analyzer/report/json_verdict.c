@@ -1,12 +1,14 @@
 #include "report/json.h"
 
+#include "report/wording.h"
+
 static cJSON *check_object(const GateCheck *check)
 {
     cJSON *object = json_tally(&check->tally);
     json_add_text(object, "criterion", criteria[check->criterion].name);
     json_add_text(object, "path", check->path);
     if (check->is_baseline) {
-        cJSON *baseline = json_add(object, "baseline", cJSON_CreateObject());
+        cJSON *baseline = json_add_object(object, "baseline");
         json_add_count(baseline, "met", check->limit.numerator);
         json_add_count(baseline, "total", check->limit.denominator);
     } else {
@@ -59,17 +61,17 @@ cJSON *json_verdict(const Result *result, const Verdict *verdict)
 {
     cJSON *object = cJSON_CreateObject();
     json_add_bool(object, "passed", verdict->passed);
-    cJSON *checks = json_add(object, "checks", cJSON_CreateArray());
+    cJSON *checks = json_add_array(object, "checks");
     for (guint i = 0; i < verdict->checks->len; i++)
         cJSON_AddItemToArray(checks, check_object(&g_array_index(verdict->checks, GateCheck, i)));
-    cJSON *problems = json_add(object, "problems", cJSON_CreateArray());
+    cJSON *problems = json_add_array(object, "problems");
     for (guint i = 0; i < verdict->problems->len; i++)
         cJSON_AddItemToArray(problems,
                              problem_object(&g_array_index(verdict->problems, GateProblem, i)));
-    cJSON *drops = json_add(object, "drops", cJSON_CreateArray());
+    cJSON *drops = json_add_array(object, "drops");
     for (guint i = 0; i < verdict->drops->len; i++)
         cJSON_AddItemToArray(drops, drop_object(&g_array_index(verdict->drops, GateDrop, i)));
-    cJSON *steps = json_add(object, "tests", cJSON_CreateArray());
+    cJSON *steps = json_add_array(object, "tests");
     for (guint i = 0; i < verdict->steps->len; i++)
         cJSON_AddItemToArray(steps,
                              step_object(result, &g_array_index(verdict->steps, GateStep, i)));

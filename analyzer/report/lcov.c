@@ -2,6 +2,7 @@
 #include "report/writers.h"
 
 #include "base/text.h"
+#include "coverage/observation.h"
 #include "report/requirements.h"
 
 #include <string.h>
@@ -36,9 +37,9 @@ static void put_branches(GString *text, Count *count, const PredicateLine *line)
                 continue;
             bool taken = count_in(count, requirement->state == REQUIREMENT_MET);
             g_string_append_printf(text, "BRDA:%u,%u,%u,%s\n", line->number, block, branch++,
-                                   !predicate_was_evaluated(predicate) ? "-"
-                                   : taken                             ? "1"
-                                                                       : "0");
+                                   observation_is_empty(&predicate->observed) ? "-"
+                                   : taken                                    ? "1"
+                                                                              : "0");
         }
         block += branch > 0;
     }
@@ -50,8 +51,8 @@ typedef struct {
     bool met[2];
 } Condition;
 
-/* A record cannot say that one value of a clause is not required. So a clause is left out if it
- * lacks nothing that is required and yet is not fully met. */
+/* lcov counts both values of each clause, even one that has no record. So a clause is left out if
+ * it lacks nothing that is required and yet is not fully met. */
 static void collect_conditions(GArray *conditions, const ResultPredicate *predicate,
                                Criterion criterion)
 {
@@ -116,12 +117,10 @@ static void print_file(const Result *result, const ResultFile *file, Criterion c
             line_count.hit);
 }
 
-bool lcov_write(const Result *result, const ReportOptions *options G_GNUC_UNUSED, FILE *out,
-                GError **error G_GNUC_UNUSED)
+void lcov_write(const Result *result, const ReportOptions *options G_GNUC_UNUSED, FILE *out)
 {
     bool is_mcdc = result->criterion == CRITERION_GACC || result->criterion == CRITERION_RACC;
     for (guint i = 0; i < result->files->len && !ferror(out); i++)
         print_file(result, result_file(result, i), is_mcdc ? result->criterion : CRITERION_CACC,
                    out);
-    return true;
 }

@@ -235,19 +235,11 @@ static void put_gaps(Document *document)
     list_end(document);
 }
 
-static int compare_unmet(gconstpointer one, gconstpointer other, gpointer data)
-{
-    Criterion criterion = ((const Result *)data)->criterion;
-    uint64_t a = tally_missing(&((const Group *)one)->coverage.of[criterion]);
-    uint64_t b = tally_missing(&((const Group *)other)->coverage.of[criterion]);
-    return (a < b) - (a > b);
-}
-
 static void put_groups(Document *document)
 {
     const Result *result = document->result;
     g_autoptr(GArray) groups = groups_new(result, document->options->by);
-    g_array_sort_with_data(groups, compare_unmet, (gpointer)result);
+    groups_sort_by_unmet(groups, result->criterion);
     g_autofree char *title = g_strdup_printf("%s by %s", criteria[result->criterion].label,
                                              group_by_name_at(document->options->by));
     list_begin(document, title, "| Name " TALLY_COLUMNS, true);
@@ -305,8 +297,7 @@ static void put_left_out(Document *document)
     PUT(document, "Logic coverage does not replace statement coverage.\n");
 }
 
-bool markdown_write(const Result *result, const ReportOptions *options, FILE *out,
-                    GError **error G_GNUC_UNUSED)
+void markdown_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     Document document = {.text = text, .result = result, .options = options};
@@ -329,5 +320,4 @@ bool markdown_write(const Result *result, const ReportOptions *options, FILE *ou
         put_left_out(&document);
     }
     fputs(text->str, out);
-    return true;
 }

@@ -14,11 +14,6 @@ const char *requirement_state_name(RequirementState state)
     return names[state];
 }
 
-bool predicate_was_evaluated(const ResultPredicate *predicate)
-{
-    return predicate->observed.vectors.count || predicate->observed.results;
-}
-
 bool predicate_line_next(const Result *result, const ResultFile *file, PredicateLine *line)
 {
     if (file->predicate_count == 0)
@@ -31,7 +26,7 @@ bool predicate_line_next(const Result *result, const ResultFile *file, Predicate
     *line = (PredicateLine){.number = next->source->span.start.line, .predicates = next};
     for (; next < end && next->source->span.start.line == line->number; next++) {
         line->count++;
-        line->evaluated |= predicate_was_evaluated(next);
+        line->evaluated |= !observation_is_empty(&next->observed);
         coverage_add(&line->coverage, &next->coverage);
     }
     return true;

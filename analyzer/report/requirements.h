@@ -29,9 +29,6 @@ GArray *requirements_list(const ResultPredicate *predicate, Criterion criterion,
 /* "met", "unmet", "infeasible" or "excused". */
 const char *requirement_state_name(RequirementState state);
 
-/* Whether the predicate got its result at least once. */
-bool predicate_was_evaluated(const ResultPredicate *predicate);
-
 /* The predicates that start on one line of one file. */
 typedef struct {
     uint32_t number;

@@ -18,11 +18,6 @@ typedef struct {
     guint result_count;
 } Log;
 
-static cJSON *add_object(cJSON *object, const char *name)
-{
-    return json_add(object, name, cJSON_CreateObject());
-}
-
 static void add_message(cJSON *object, const char *name, const char *text)
 {
     g_autoptr(GString) plain = g_string_new(NULL);
@@ -31,7 +26,7 @@ static void add_message(cJSON *object, const char *name, const char *text)
     g_string_replace(plain, "{", "{{", 0);
     g_string_replace(plain, "}", "}}", 0);
     g_string_replace(plain, "](", "] (", 0);
-    json_add_text(add_object(object, name), "text", plain->str);
+    json_add_text(json_add_object(object, name), "text", plain->str);
 }
 
 static char *uri_of(const char *path)
@@ -43,14 +38,14 @@ static char *uri_of(const char *path)
 /* A line or column of 0 is left out. */
 static void add_location(cJSON *entry, const char *path, Span span)
 {
-    cJSON *location = json_append_object(json_add(entry, "locations", cJSON_CreateArray()));
-    cJSON *physical = add_object(location, "physicalLocation");
-    cJSON *artifact = add_object(physical, "artifactLocation");
+    cJSON *location = json_append_object(json_add_array(entry, "locations"));
+    cJSON *physical = json_add_object(location, "physicalLocation");
+    cJSON *artifact = json_add_object(physical, "artifactLocation");
     g_autofree char *uri = uri_of(path);
     json_add_text(artifact, "uri", uri);
     if (!g_path_is_absolute(path))
         json_add_text(artifact, "uriBaseId", ROOT_ID);
-    cJSON *region = add_object(physical, "region");
+    cJSON *region = json_add_object(physical, "region");
     json_add_count(region, "startLine", MAX(span.start.line, 1));
     if (!span.start.column)
         return;
@@ -129,7 +124,7 @@ static cJSON *print_problems(Log *log, const Result *result, const ReportOptions
 {
     cJSON *invocation = cJSON_CreateObject();
     json_add_bool(invocation, "executionSuccessful", true);
-    cJSON *notes = json_add(invocation, "toolExecutionNotifications", cJSON_CreateArray());
+    cJSON *notes = json_add_array(invocation, "toolExecutionNotifications");
     g_autoptr(GArray) problems = format_problems(result, options);
     for (guint i = 0; i < problems->len; i++) {
         const GateProblem *problem = &g_array_index(problems, GateProblem, i);
@@ -152,24 +147,23 @@ static cJSON *run_object(const Result *result, const ReportOptions *options, cJS
                          cJSON *invocation)
 {
     cJSON *run = cJSON_CreateObject();
-    cJSON *driver = add_object(add_object(run, "tool"), "driver");
+    cJSON *driver = json_add_object(json_add_object(run, "tool"), "driver");
     json_add_text(driver, "name", "logicov");
     json_add_text(driver, "version", LOGICOV_VERSION);
     json_add(driver, "rules", rules);
-    cJSON_AddItemToArray(json_add(run, "invocations", cJSON_CreateArray()), invocation);
+    cJSON_AddItemToArray(json_add_array(run, "invocations"), invocation);
     g_autofree char *folder = g_build_path("/", result->root, "/", NULL);
     g_autofree char *uri = uri_of(folder);
-    json_add_text(add_object(add_object(run, "originalUriBaseIds"), ROOT_ID), "uri", uri);
+    json_add_text(json_add_object(json_add_object(run, "originalUriBaseIds"), ROOT_ID), "uri", uri);
     json_add_text(run, "columnKind", "unicodeCodePoints");
-    cJSON *properties = add_object(run, "properties");
+    cJSON *properties = json_add_object(run, "properties");
     json_add(properties, "summary", json_coverage(&result->summary));
     if (options->verdict)
         json_add_bool(properties, "passed", options->verdict->passed);
     return run;
 }
 
-bool sarif_write(const Result *result, const ReportOptions *options, FILE *out,
-                 GError **error G_GNUC_UNUSED)
+void sarif_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     g_autoptr(GHashTable) rule_ids = g_hash_table_new(g_str_hash, g_str_equal);
     Log log = {out, cJSON_CreateArray(), rule_ids, 0};
@@ -193,5 +187,4 @@ bool sarif_write(const Result *result, const ReportOptions *options, FILE *out,
     }
     cJSON_Delete(run);
     fputs("\n}]}\n", out);
-    return true;
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "coverage/attribution.h"
 #include "coverage/doubts.h"
+#include "report/writers.h"
 
 /* A summary shows its gaps too, up to this many predicates. */
 enum { FEW_GAPS = 8, USUAL_TESTS = 10 };
@@ -124,8 +125,7 @@ static void print_report(const Page *page)
         print_next_step(page, unlisted);
 }
 
-bool text_write(const Result *result, const ReportOptions *options, FILE *out,
-                GError **error G_GNUC_UNUSED)
+void text_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     Terminal terminal = terminal_open(out, options->color);
     Page page = {&terminal, result, options};
@@ -136,5 +136,4 @@ bool text_write(const Result *result, const ReportOptions *options, FILE *out,
     terminal_close(&terminal);
     if (options->extra_text)
         fputs(options->extra_text, out);
-    return true;
 }

@@ -1,10 +1,8 @@
-/* The text format, and its parts. */
+/* The parts of the text format. */
 #pragma once
 
 #include "report/format.h"
 #include "report/terminal.h"
-
-bool text_write(const Result *result, const ReportOptions *options, FILE *out, GError **error);
 
 typedef struct {
     Terminal *terminal;

@@ -5,6 +5,7 @@
 #include "coverage/attribution.h"
 #include "coverage/scoring.h"
 #include "logic/vector.h"
+#include "report/wording.h"
 
 #include <string.h>
 

@@ -26,14 +26,6 @@ static GArray *choose_rows(const Page *page)
     return rows;
 }
 
-static int compare_missing(gconstpointer one, gconstpointer other, gpointer data)
-{
-    Criterion criterion = *(const Criterion *)data;
-    uint64_t a = tally_missing(&((const Group *)one)->coverage.of[criterion]);
-    uint64_t b = tally_missing(&((const Group *)other)->coverage.of[criterion]);
-    return (a < b) - (a > b);
-}
-
 static void add_headings(Table *table, const Page *page)
 {
     const char *name = group_by_name_at(page->options->by);
@@ -105,7 +97,7 @@ void text_print_table(const Page *page)
     g_autoptr(GArray) rows = choose_rows(page);
     guint shown = page_limit(page, rows->len, MAX_TABLE_ROWS);
     if (shown < rows->len || page->options->by == GROUP_BY_MACRO)
-        g_array_sort_with_data(rows, compare_missing, (gpointer)&result->criterion);
+        groups_sort_by_unmet(rows, result->criterion);
 
     Table *table = table_new("lrrrrrrrr");
     add_headings(table, page);

@@ -3,6 +3,27 @@
 #include "base/text.h"
 #include "report/terminal.h"
 
+char *clause_in_words(const Leaf *clause)
+{
+    if (!clause->macro)
+        return g_strdup(clause->text);
+    return g_strconcat(clause->text, " (in ", clause->macro, ")", NULL);
+}
+
+char *vector_in_words(const Predicate *predicate, const char *vector)
+{
+    GString *words = g_string_new(NULL);
+    for (uint32_t i = 0; vector[i]; i++) {
+        if (vector[i] == '-')
+            continue;
+        g_autofree char *clause = clause_in_words(&predicate->clauses[i]);
+        g_string_append(words, words->len ? ", " : "");
+        g_string_append(words, clause);
+        g_string_append(words, vector[i] == 'T' ? " true" : " false");
+    }
+    return g_string_free(words, FALSE);
+}
+
 char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test)
 {
     g_autofree char *words = vector_in_words(predicate->source, test->vector);

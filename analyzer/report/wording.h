@@ -3,6 +3,12 @@
 
 #include "coverage/verdict.h"
 
+/* The clause's text, and " (in MACRO)" if a macro's body holds it. */
+char *clause_in_words(const Leaf *clause);
+
+/* "paid true, age < 12 false". */
+char *vector_in_words(const Predicate *predicate, const char *vector);
+
 /* "paid true, age < 12 false [paid = 1, age = 12]". */
 char *test_in_words(const ResultPredicate *predicate, const PlannedTest *test);
 

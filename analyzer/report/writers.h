@@ -1,8 +1,10 @@
-/* The formats other than text and JSON, each in the file of its name. */
+/* The formats, each in the file of its name. */
 #pragma once
 
 #include "report/format.h"
 
+FormatWriter text_write;
+FormatWriter json_write;
 FormatWriter html_write;
 FormatWriter markdown_write;
 FormatWriter sarif_write;

@@ -126,7 +126,8 @@ static void write_page_of_changed_file(Scratch *scratch)
     g_array_index(result->files, ResultFile, 0).path = "latin.c";
     g_autofree char *path = g_build_filename(scratch->root, "changed.html", NULL);
     FILE *out = fopen(path, "w");
-    ck_assert(html_write(result, &(ReportOptions){0}, out, NULL) && fclose(out) == 0);
+    html_write(result, &(ReportOptions){0}, out);
+    ck_assert_int_eq(fclose(out), 0);
     result_free(result);
     formula_free(formula);
 }
