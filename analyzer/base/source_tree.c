@@ -25,7 +25,7 @@ bool source_tree_skips(const char *path)
     return false;
 }
 
-static bool is_c_name(const char *name)
+bool path_is_c(const char *name)
 {
     return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".h");
 }
@@ -34,7 +34,7 @@ static bool is_c_name(const char *name)
 static bool may_hold_c(const struct dirent *entry)
 {
     return entry->d_name[0] != '.' && !is_scratch_folder(entry->d_name) &&
-           (entry->d_type != DT_REG || is_c_name(entry->d_name));
+           (entry->d_type != DT_REG || path_is_c(entry->d_name));
 }
 
 void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable)
@@ -57,7 +57,7 @@ void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadabl
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode))
             source_tree_list(path, paths, unreadable);
-        else if (is_c_name(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        else if (path_is_c(path) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(paths, g_strdup(path));
     }
 }

@@ -16,6 +16,9 @@ bool source_tree_skips(const char *path);
  * links resolved in as much of it as exists. The caller frees it. */
 char *path_resolve(const char *path, const char *directory);
 
+/* Whether the name ends with .c or .h. */
+bool path_is_c(const char *name);
+
 /* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */
 bool path_is_within(const char *path, const char *folder);
 

@@ -1,9 +1,9 @@
 #include "cli/output.h"
 
 #include "base/error.h"
+#include "base/source_tree.h"
 #include "cli/destination.h"
 #include "coverage/doubts.h"
-#include "coverage/selection.h"
 
 #include <string.h>
 

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-bool path_is_c(const char *path)
-{
-    return g_str_has_suffix(path, ".c") || g_str_has_suffix(path, ".h");
-}
-
 /* Reports print paths from the root, so those work from any folder too. */
 static bool locate(Place *place, const Project *project, const char *path)
 {

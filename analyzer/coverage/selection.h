@@ -58,6 +58,3 @@ bool selection_splits_files(const Selection *selection);
 
 bool place_holds(const Place *place, const char *path);
 bool place_overlaps(const Place *place, uint32_t first_line, uint32_t last_line);
-
-/* Whether the name ends with .c or .h. */
-bool path_is_c(const char *path);

@@ -11,7 +11,7 @@
 
 /* GitHub takes comments of up to 65,536 characters. Once the page is over its budget, each list
  * that follows adds only its heading and a count. */
-enum { BUDGET = 56000, MAX_ROWS = 30, MAX_CHARACTERS = 240 };
+enum { BUDGET = 56000, MAX_ROWS = 30, MAX_TEXT_BYTES = 240 };
 
 typedef struct {
     GString *text;
@@ -29,12 +29,12 @@ typedef struct {
 
 static void put_code(Document *document, void (*escape)(GString *, const char *), const char *text)
 {
-    if (document->options->all || strlen(text) <= MAX_CHARACTERS) {
+    if (document->options->all || strlen(text) <= MAX_TEXT_BYTES) {
         escape(document->text, text);
         return;
     }
-    const char *end = g_utf8_find_prev_char(text, text + MAX_CHARACTERS);
-    g_autofree char *start = g_strndup(text, end ? (size_t)(end - text) : MAX_CHARACTERS);
+    const char *end = g_utf8_find_prev_char(text, text + MAX_TEXT_BYTES);
+    g_autofree char *start = g_strndup(text, end ? (size_t)(end - text) : MAX_TEXT_BYTES);
     escape(document->text, start);
     PUT(document, "…");
 }
