@@ -147,6 +147,9 @@ static TermId widen(Parser *parser, TermId id, Sort sort)
     if (term.op != TERM_CONSTANT || sort.kind != SORT_FLOAT || term.sort.kind != SORT_SIGNED)
         return terms_convert(parser->terms, id, sort);
     double number = (double)(int64_t)sort_extend(term.sort, term.value);
+    if (term.is_character)
+        return terms_add(parser->terms, (Term){TERM_CONSTANT, sort, .is_character = true,
+                                               .value = sort_float_bits(sort, number)});
     return fraction(parser, number, fabs(number) < pow(10, MAX_EXACT_DIGITS));
 }
 

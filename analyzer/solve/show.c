@@ -127,6 +127,11 @@ static char *value_text(const Showing *showing, TermId id, uint8_t uses)
     const char *name = problem_value_name(showing->problem, id, bits);
     if (name)
         return g_strdup(name);
+    if (showing->is_real && input->sort.kind == SORT_FLOAT && (uses & BESIDE_CHARACTER)) {
+        double code = sort_float_value(input->sort, bits);
+        if (code >= 0 && code < 128 && code == (int)code)
+            return literal_text((Sort){SORT_UNSIGNED, 8}, (uint64_t)code, true);
+    }
     bool is_legible = bits == 0 || (bits < 128 && g_ascii_isprint((char)bits));
     char *text = literal_text(input->sort, bits,
                               (uses & BESIDE_CHARACTER) || (input->is_character && is_legible));

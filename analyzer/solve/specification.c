@@ -6,10 +6,12 @@
 
 #include <string.h>
 
+/* Bits of Name.places. */
+enum { IN_FORMULA = 1, IN_ASSUMPTION = 2 };
+
 typedef struct {
     NameUse use;
     uint64_t symbol;
-    /* Which formulas have it: 1 for the main one, and 2 for an assumption. */
     unsigned places;
     /* It stands elsewhere than alone to the right of `=`, as `idle` does in `state = idle`. */
     bool is_variable;
@@ -20,21 +22,22 @@ typedef struct {
     GHashTable *names;
     /* In C, each call gives a new value. */
     bool calls_vary;
+    bool has_assumptions;
     uint64_t symbol_count;
     /* Of the clause that is being read. */
     unsigned place;
     bool is_equation;
-} Reading;
+} Specification;
 
-static Name *name_of(Reading *reading, const char *text)
+static Name *name_of(Specification *specification, const char *text)
 {
-    Name *name = g_hash_table_lookup(reading->names, text);
+    Name *name = g_hash_table_lookup(specification->names, text);
     if (!name) {
         name = g_new0(Name, 1);
-        name->symbol = ++reading->symbol_count;
-        g_hash_table_insert(reading->names, g_strdup(text), name);
+        name->symbol = ++specification->symbol_count;
+        g_hash_table_insert(specification->names, g_strdup(text), name);
     }
-    name->places |= reading->place;
+    name->places |= specification->place;
     return name;
 }
 
@@ -43,31 +46,35 @@ static TermId resolve(const char *text, NameUse use, TermId peer, void *data)
     static const Sort sorts[] = {[USE_TRUTH] = {SORT_BOOL, 1},
                                  [USE_NUMBER] = {SORT_FLOAT, 64},
                                  [USE_INTEGER] = {SORT_SIGNED, 64}};
-    Reading *reading = data;
+    Specification *specification = data;
     if (strchr("0123456789.'\"", *text) || g_ascii_strcasecmp(text, "null") == 0 ||
         g_ascii_strcasecmp(text, "true") == 0 || g_ascii_strcasecmp(text, "false") == 0)
         return 0;
-    Name *name = name_of(reading, text);
+    Name *name = name_of(specification, text);
     name->use = MAX(name->use, use);
-    name->is_variable |= !peer || !reading->is_equation;
+    name->is_variable |= !peer || !specification->is_equation;
     bool is_call = strchr(text, '(') != NULL;
-    return terms_add(
-        reading->terms,
-        (Term){TERM_INPUT, sorts[name->use],
-               .input = !name->is_variable ? INPUT_OPAQUE
-                        : is_call          ? INPUT_CALL
-                                           : INPUT_VARIABLE,
-               .value = is_call && reading->calls_vary ? ++reading->symbol_count : name->symbol,
-               .name = text});
+    return terms_add(specification->terms, (Term){TERM_INPUT, sorts[name->use],
+                                                  .input = !name->is_variable ? INPUT_OPAQUE
+                                                           : is_call          ? INPUT_CALL
+                                                                              : INPUT_VARIABLE,
+                                                  .value = is_call && specification->calls_vary
+                                                               ? ++specification->symbol_count
+                                                               : name->symbol,
+                                                  .name = text});
 }
 
-/* 1 / 2 is 0 in C, and a half elsewhere. */
-static bool divides_integers(const Terms *terms, TermId id)
+static bool divides(const Terms *terms, TermId id, bool integers)
 {
     const Term *term = terms_get(terms, id);
-    return id && ((term->op == TERM_DIVIDE && term->sort.kind != SORT_FLOAT) ||
-                  divides_integers(terms, term->operands[0]) ||
-                  divides_integers(terms, term->operands[1]));
+    return id && ((term->op == TERM_DIVIDE && (term->sort.kind != SORT_FLOAT) == integers) ||
+                  divides(terms, term->operands[0], integers) ||
+                  divides(terms, term->operands[1], integers));
+}
+
+static bool has_fraction(const char *text)
+{
+    return g_regex_match_simple("(?<![\\w$])(\\d+\\.|\\.\\d)", text, 0, 0);
 }
 
 /* 2024-11-10 is hardly meant as 2003. */
@@ -76,42 +83,57 @@ static bool has_date(const char *text)
     return strchr(text, '-') && g_regex_match_simple("\\d-\\d+-\\d", text, 0, 0);
 }
 
-static TermId read_clause(Reading *reading, const char *text)
+/* Returns 0 for a clause that is to be free. */
+static TermId read_arithmetic(Specification *specification, const char *text)
 {
-    reading->is_equation = strchr(text, '=') && !strpbrk(text, "<>+*/%&|^");
-    TermId id = parse_clause_term(reading->terms, text, &(Names){resolve, reading}, NULL);
-    if (id && !divides_integers(reading->terms, id) && !has_date(text)) {
+    Terms *terms = specification->terms;
+    specification->is_equation = strchr(text, '=') && !strpbrk(text, "<>+*/%&|^");
+    TermId id = parse_clause_term(terms, text, &(Names){resolve, specification}, NULL);
+    /* 1 / 2 is 0 in C and SQL, and a half elsewhere. */
+    if (!id || has_date(text) || divides(terms, id, true))
+        return 0;
+    if (!divides(terms, id, false) || has_fraction(text))
         return id;
-    }
+    /* So may n / 2 be. An unsure clause still gets inputs, but no assumption could bind it. */
+    return specification->has_assumptions ? 0 : terms_unary(terms, TERM_UNSURE, id);
+}
+
+static TermId read_clause(Specification *specification, const char *text)
+{
+    TermId id = read_arithmetic(specification, text);
+    if (id)
+        return id;
     g_auto(GStrv) words = g_strsplit_set(text, strpbrk(text, "'\"") ? "" : " \t\r\n", -1);
     g_autofree char *joined = g_strjoinv("", words);
     g_autofree char *key = g_strconcat("?", joined, NULL);
-    uint64_t symbol = name_of(reading, key)->symbol;
-    return terms_add(reading->terms,
-                     (Term){TERM_INPUT, SORT_OF_TRUTH, .input = INPUT_OPAQUE,
-                            .value = reading->calls_vary ? ++reading->symbol_count : symbol,
-                            .name = text});
+    uint64_t symbol = name_of(specification, key)->symbol;
+    return terms_add(
+        specification->terms,
+        (Term){TERM_INPUT, SORT_OF_TRUTH, .input = INPUT_OPAQUE,
+               .value = specification->calls_vary ? ++specification->symbol_count : symbol,
+               .name = text});
 }
 
-static void read_clauses(Reading *reading, const ParsedFormula *parsed, unsigned place, GArray *ids)
+static void read_clauses(Specification *specification, const ParsedFormula *parsed, unsigned place,
+                         GArray *ids)
 {
-    reading->place = place;
+    specification->place = place;
     for (guint i = 0; i < parsed->clauses->len; i++) {
-        TermId id = read_clause(reading, g_array_index(parsed->clauses, ParsedLeaf, i).text);
+        TermId id = read_clause(specification, g_array_index(parsed->clauses, ParsedLeaf, i).text);
         g_array_append_val(ids, id);
     }
 }
 
-static Problem *read_problem(Reading *reading, const ParsedFormula *parsed,
+static Problem *read_problem(Specification *specification, const ParsedFormula *parsed,
                              const GPtrArray *assumed, const char *const *texts)
 {
     Problem *problem = problem_new();
-    reading->terms = problem->terms;
-    read_clauses(reading, parsed, 1, problem->clauses);
+    specification->terms = problem->terms;
+    read_clauses(specification, parsed, IN_FORMULA, problem->clauses);
     for (guint i = 0; i < assumed->len; i++) {
         const ParsedFormula *assumption = assumed->pdata[i];
         g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(TermId));
-        read_clauses(reading, assumption, 2, ids);
+        read_clauses(specification, assumption, IN_ASSUMPTION, ids);
         Fact fact = {formula_term(problem->terms, assumption->formula, (const TermId *)ids->data),
                      texts[i], true};
         g_array_append_val(problem->facts, fact);
@@ -121,7 +143,7 @@ static Problem *read_problem(Reading *reading, const ParsedFormula *parsed,
 
 static gboolean is_shared(void *text G_GNUC_UNUSED, void *name, void *data G_GNUC_UNUSED)
 {
-    return ((const Name *)name)->places == 3;
+    return ((const Name *)name)->places == (IN_FORMULA | IN_ASSUMPTION);
 }
 
 /* Whether a clause may change what a later one reads. */
@@ -170,15 +192,16 @@ bool specification_problem(const ParsedFormula *parsed, const char *const *assum
         }
     }
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    Reading reading = {.names = names,
-                       .calls_vary = parsed->formula->short_circuit && !*assumptions};
+    Specification specification = {.names = names,
+                                   .has_assumptions = *assumptions != NULL,
+                                   .calls_vary = parsed->formula->short_circuit && !*assumptions};
     /* The first reading learns what each name is. */
-    problem_free(read_problem(&reading, parsed, assumed, assumptions));
+    problem_free(read_problem(&specification, parsed, assumed, assumptions));
     if (*assumptions && !g_hash_table_find(names, is_shared, NULL))
         return error_set(error, "--assume names nothing that the formula has; %s",
                          likely_mend(assumed->pdata[0]));
-    Problem *read = read_problem(&reading, parsed, assumed, assumptions);
-    bool says_nothing = is_plain(read) || (reading.calls_vary && has_side_effects(parsed));
+    Problem *read = read_problem(&specification, parsed, assumed, assumptions);
+    bool says_nothing = is_plain(read) || (specification.calls_vary && has_side_effects(parsed));
     *problem = !*assumptions && says_nothing ? NULL : problem_encode(read);
     problem_free(read);
     return true;
