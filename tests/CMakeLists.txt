@@ -17,6 +17,6 @@ endforeach()
 add_dependencies(packaging_install descriptions)
 
 # Needs Clang, so only scripts/validate/fuzz builds it.
-add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c support/fuzz_targets.c)
+add_executable(fuzzer EXCLUDE_FROM_ALL fuzz/fuzzer.c support/fuzz_targets.c support/formulas.c)
 target_include_directories(fuzzer PRIVATE .)
 target_link_libraries(fuzzer PRIVATE analyzer -fsanitize=fuzzer)

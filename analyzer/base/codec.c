@@ -20,6 +20,13 @@ void write_text(GByteArray *out, const char *text)
         g_byte_array_append(out, (const uint8_t *)text, size);
 }
 
+Reader reader_of(GBytes *bytes)
+{
+    gsize size = 0;
+    const uint8_t *start = g_bytes_get_data(bytes, &size);
+    return (Reader){start, size ? start + size : start, false};
+}
+
 static uint32_t fail(Reader *reader)
 {
     reader->failed = true;

@@ -16,6 +16,9 @@ void write_number(GByteArray *out, uint64_t value);
 /* `text` may be NULL. */
 void write_text(GByteArray *out, const char *text);
 
+/* `bytes` must outlive the reader. */
+Reader reader_of(GBytes *bytes);
+
 uint64_t read_number(Reader *reader);
 uint32_t read_number32(Reader *reader);
 /* Fails unless the number is below `limit`. */

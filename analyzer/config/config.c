@@ -2,46 +2,13 @@
 
 #include "base/error.h"
 #include "config/gate_settings.h"
+#include "config/setting.h"
 
-#include <string.h>
 #include <sys/stat.h>
 
 enum { MAX_PATH_LIMIT = 1 << 20 };
 
-typedef bool TextCheck(const YamlNode *node, GError **error);
-
-bool setting_check_glob(const YamlNode *node, GError **error)
-{
-    const char *glob = yaml_tree_text(node, error);
-    if (!glob)
-        return false;
-    if (*glob == '!')
-        return yaml_tree_fail(node, error, "a glob cannot be negated; use 'include' and 'exclude'");
-    if (g_str_has_prefix(glob, "../") || strstr(glob, "/../"))
-        return yaml_tree_fail(node, error, "'%s' must start from the project root, without '..'",
-                              glob);
-    if (strchr(glob, '\\'))
-        return yaml_tree_fail(node, error, "'%s' holds a backslash; folders are parted by '/'",
-                              glob);
-    if (strstr(glob, ", "))
-        return yaml_tree_fail(node, error, "'%s' is read as one glob; write a list as [%s]", glob,
-                              glob);
-    return true;
-}
-
-bool setting_check_name(const YamlNode *node, GError **error)
-{
-    if (!yaml_tree_text(node, error))
-        return false;
-    bool valid = !g_ascii_isdigit(node->text[0]);
-    for (const char *c = node->text; *c; c++)
-        valid = valid && (g_ascii_isalnum(*c) || *c == '_' || *c == '$' || (*c & 0x80));
-    return valid || yaml_tree_fail(node, error,
-                                   "'%s' is not a C name; write names alone, as in [one, other]",
-                                   node->text);
-}
-
-static bool read_texts(const YamlNode *list, TextCheck *check, char ***texts, GError **error)
+static bool read_texts(const YamlNode *list, SettingCheck *check, char ***texts, GError **error)
 {
     g_strfreev(*texts);
     *texts = g_new0(char *, yaml_tree_count(list) + 1);

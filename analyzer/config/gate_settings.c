@@ -1,6 +1,7 @@
 #include "config/gate_settings.h"
 
 #include "base/text.h"
+#include "config/setting.h"
 
 typedef bool EntryReader(Config *config, const YamlNode *entry, GError **error);
 
@@ -59,13 +60,8 @@ static bool read_allowance(Config *config, const YamlNode *entry, GError **error
     return true;
 }
 
-static bool check_text(const YamlNode *node, GError **error)
-{
-    return yaml_tree_text(node, error) != NULL;
-}
-
-static bool read_text(const YamlNode *entry, const char *key,
-                      bool (*check)(const YamlNode *, GError **), char **text, GError **error)
+static bool read_text(const YamlNode *entry, const char *key, SettingCheck *check, char **text,
+                      GError **error)
 {
     const YamlNode *value = yaml_tree_get(entry, key);
     if (value && !check(value, error))
@@ -101,10 +97,10 @@ static bool read_excuse(Config *config, const YamlNode *entry, GError **error)
         !read_text(entry, "path", setting_check_glob, &target->file, error) ||
         !read_lines(yaml_tree_get(entry, "line"), target, error) ||
         !read_text(entry, "function", setting_check_name, &target->function, error) ||
-        !read_text(entry, "predicate", check_text, &target->predicate, error) ||
-        !read_text(entry, "clause", check_text, &target->clause, error) ||
+        !read_text(entry, "predicate", setting_check_text, &target->predicate, error) ||
+        !read_text(entry, "clause", setting_check_text, &target->clause, error) ||
         !read_text(entry, "macro", setting_check_name, &target->macro, error) ||
-        !read_text(entry, "reason", check_text, &excuse->reason, error))
+        !read_text(entry, "reason", setting_check_text, &excuse->reason, error))
         return false;
     if (!excuse->reason)
         return yaml_tree_fail(entry, error, "an excuse needs a 'reason'");

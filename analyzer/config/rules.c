@@ -22,11 +22,6 @@ bool doubt_from_name(const char *name, Doubt *doubt)
     return false;
 }
 
-const char *criterion_name_at(size_t index)
-{
-    return index < CRITERION_COUNT ? criteria[index].name : NULL;
-}
-
 bool percent_parse(const char *text, Fraction *fraction, GError **error)
 {
     if (!g_regex_match_simple("^[0-9]{1,3}(\\.[0-9]+)? ?%?$", text, G_REGEX_RAW, 0))

@@ -36,9 +36,6 @@ typedef enum {
 const char *doubt_name_at(size_t index);
 bool doubt_from_name(const char *name, Doubt *doubt);
 
-/* "pc", "cc" and so on, and then NULL. */
-const char *criterion_name_at(size_t index);
-
 /* Reads a percentage from 0 to 100, such as "90", "87.5" or "90%". The error says what is wrong
  * with the text, and the caller adds where it stands. */
 bool percent_parse(const char *text, Fraction *fraction, GError **error);

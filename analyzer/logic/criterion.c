@@ -11,6 +11,11 @@ const CriterionInfo criteria[CRITERION_COUNT] = {
     [CRITERION_RACC] = {"racc", "RACC", "restricted active clause coverage", true, true},
 };
 
+const char *criterion_name_at(size_t index)
+{
+    return index < CRITERION_COUNT ? criteria[index].name : NULL;
+}
+
 bool criterion_from_name(const char *name, Criterion *criterion)
 {
     for (Criterion each = 0; each < CRITERION_COUNT; each++) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 typedef enum {
     CRITERION_PC,
@@ -24,6 +25,9 @@ typedef struct {
 } CriterionInfo;
 
 extern const CriterionInfo criteria[CRITERION_COUNT];
+
+/* "pc", "cc" and so on, and then NULL. */
+const char *criterion_name_at(size_t index);
 
 /* Looks a name up, in any case. Returns false if there is no such criterion. */
 bool criterion_from_name(const char *name, Criterion *criterion);

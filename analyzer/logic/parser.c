@@ -112,7 +112,6 @@ static bool parse_operand(Parser *parser, GError **error)
 
 static bool parse_all(Parser *parser, GError **error)
 {
-
     while (parse_operand(parser, error)) {
         const Token *token = &parser->tokens[parser->at++];
         if (token->kind == TOKEN_END) {

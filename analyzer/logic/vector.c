@@ -115,13 +115,6 @@ bool vector_mark(const Formula *formula, const char *vector, uint8_t *marks)
                                     : mark_by_flipping(formula, vector, marks);
 }
 
-bool vector_determines(const Formula *formula, const char *vector, uint32_t clause)
-{
-    SCRATCH(uint8_t, marks, formula->clause_count);
-    vector_mark(formula, vector, marks);
-    return marks[clause] & MARKS_GAVE;
-}
-
 VectorSet *vector_rows(const char *vector, uint32_t limit)
 {
     uint32_t width = (uint32_t)strlen(vector);

@@ -10,12 +10,9 @@ bool vector_is_valid(const Formula *formula, const char *vector);
 
 bool vector_result(const Formula *formula, const char *vector);
 
-/* Whether the clause was evaluated and, for some values of the unevaluated clauses, flipping it
- * alone flips the result. */
-bool vector_determines(const Formula *formula, const char *vector, uint32_t clause);
-
 /* Adds what the vector shows to `marks`, a byte of 1 << Mark for each clause. Returns the result.
- */
+ * A clause determines if it was evaluated and, for some values of the unevaluated clauses, flipping
+ * it alone flips the result. */
 bool vector_mark(const Formula *formula, const char *vector, uint8_t *marks);
 
 /* Writes the vector that a full row of T and F runs as, with a NUL. Returns the result. */

@@ -85,11 +85,7 @@ bool vector_set_has(const VectorSet *set, const char *vector)
 bool vector_set_matches(const VectorSet *patterns, const char *vector)
 {
     for (uint32_t i = 0; i < vector_set_count(patterns); i++) {
-        const char *pattern = vector_set_at(patterns, i);
-        uint32_t at = 0;
-        while (at < patterns->width && (pattern[at] == '*' || pattern[at] == vector[at]))
-            at++;
-        if (at == patterns->width)
+        if (pattern_matches(vector_set_at(patterns, i), vector))
             return true;
     }
     return false;

@@ -27,6 +27,14 @@ void vector_set_clear(VectorSet *set);
 bool vector_set_add(VectorSet *set, const char *vector);
 void vector_set_add_all(VectorSet *set, const VectorSet *other);
 
+static inline bool pattern_matches(const char *pattern, const char *vector)
+{
+    for (; *pattern; pattern++, vector++)
+        if (*pattern != '*' && *pattern != *vector)
+            return false;
+    return true;
+}
+
 /* In these, a NULL set is an empty one. */
 bool vector_set_has(const VectorSet *set, const char *vector);
 /* Whether any of `patterns` matches the vector. */

@@ -45,8 +45,7 @@ static TermId move_pointer(Terms *terms, TermOperator op, const Type *type, Term
     if (type->target->size == 0)
         return 0;
     TermId bytes = terms_convert(terms, count, type->sort);
-    const Term *known = terms_get(terms, bytes);
-    if (known->op == TERM_CONSTANT && known->value == 0)
+    if (terms_is_zero(terms, bytes))
         return pointer;
     if (type->target->size > 1)
         bytes = terms_binary(terms, TERM_MULTIPLY, bytes,

@@ -31,6 +31,16 @@ const char *problem_keep(Problem *problem, const char *text)
     return text ? g_string_chunk_insert(problem->strings, text) : NULL;
 }
 
+const char *problem_value_name(const Problem *problem, TermId input, uint64_t bits)
+{
+    for (guint i = 0; i < problem->named_values->len; i++) {
+        const NamedValue *value = &g_array_index(problem->named_values, NamedValue, i);
+        if (value->input == input && value->bits == bits)
+            return value->name;
+    }
+    return NULL;
+}
+
 static size_t operand_count(TermOperator op)
 {
     if (op == TERM_CONSTANT)
@@ -166,9 +176,7 @@ static TermId read_truth(Reader *in, const Terms *terms)
 
 Problem *problem_decode(GBytes *bytes, uint32_t clause_count)
 {
-    gsize size;
-    const uint8_t *start = g_bytes_get_data(bytes, &size);
-    Reader in = {start, start + size, false};
+    Reader in = reader_of(bytes);
     Problem *problem = problem_new();
     for (uint32_t left = read_count(&in); left > 0 && !in.failed; left--)
         read_term(&in, problem->terms);

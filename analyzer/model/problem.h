@@ -33,6 +33,19 @@ typedef struct {
 Problem *problem_new(void);
 void problem_free(Problem *problem);
 
+static inline TermId problem_clause(const Problem *problem, size_t index)
+{
+    return g_array_index(problem->clauses, TermId, index);
+}
+
+static inline const Fact *problem_fact(const Problem *problem, size_t index)
+{
+    return &g_array_index(problem->facts, Fact, index);
+}
+
+/* Returns the enumerator for that value of the input, or NULL. */
+const char *problem_value_name(const Problem *problem, TermId input, uint64_t bits);
+
 /* Returns a copy of `text` that lives as long as the problem. */
 const char *problem_keep(Problem *problem, const char *text);
 

@@ -18,6 +18,8 @@ Program *program_new(void)
     Program *program = g_new0(Program, 1);
     program->blocks = g_ptr_array_new_with_free_func(g_free);
     program->arrays = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    program->symbols = program_array(program, sizeof(Symbol *));
+    program->symbol_by_variable = g_hash_table_new(NULL, NULL);
     return program;
 }
 
@@ -27,7 +29,7 @@ void program_free(Program *program)
         return;
     g_ptr_array_unref(program->blocks);
     g_ptr_array_unref(program->arrays);
-    g_clear_pointer(&program->symbol_by_variable, g_hash_table_unref);
+    g_hash_table_unref(program->symbol_by_variable);
     g_free(program);
 }
 
@@ -59,8 +61,6 @@ GArray *program_array(Program *program, guint element_size)
 
 GArray *program_symbols(const Program *program)
 {
-    if (!program->symbols)
-        ((Program *)program)->symbols = program_array((Program *)program, sizeof(Symbol *));
     return program->symbols;
 }
 
@@ -69,8 +69,6 @@ Symbol *program_add_symbol(Program *program, const Variable *variable)
     Symbol *symbol = (Symbol *)program_symbol(program, variable);
     if (symbol)
         return symbol;
-    if (!program->symbol_by_variable)
-        program->symbol_by_variable = g_hash_table_new(NULL, NULL);
     symbol = program_allocate(program, sizeof *symbol);
     symbol->variable = variable;
     symbol->references = program_array(program, sizeof(Symbol *));
@@ -82,8 +80,7 @@ Symbol *program_add_symbol(Program *program, const Variable *variable)
 
 const Symbol *program_symbol(const Program *program, const Variable *variable)
 {
-    return program->symbol_by_variable ? g_hash_table_lookup(program->symbol_by_variable, variable)
-                                       : NULL;
+    return g_hash_table_lookup(program->symbol_by_variable, variable);
 }
 
 const Symbol *program_find(const Program *program, const char *name)

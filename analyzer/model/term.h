@@ -111,6 +111,12 @@ TermId terms_choose(Terms *terms, TermId test, TermId if_true, TermId if_false);
 /* Returns the operand itself if it has that sort. */
 TermId terms_convert(Terms *terms, TermId operand, Sort sort);
 
+/* Whether it is a constant with no bit set. */
+static inline bool terms_is_zero(const Terms *terms, TermId id)
+{
+    return terms_get(terms, id)->op == TERM_CONSTANT && terms_get(terms, id)->value == 0;
+}
+
 static inline bool sort_equal(Sort a, Sort b)
 {
     return a.kind == b.kind && a.bits == b.bits;

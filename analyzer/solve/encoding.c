@@ -136,7 +136,6 @@ static Encoded compute_real(Z3_context c, TermOperator op, Z3_ast left, Z3_ast r
         return (Encoded){.value = z3.mk_div(c, left, right),
                          .defined = differ(c, right, real_constant(c, 0))};
     default:
-
         return (Encoded){.value = (op == TERM_EQUAL  ? z3.mk_eq
                                    : op == TERM_LESS ? z3.mk_lt
                                                      : z3.mk_le)(c, left, right)};
@@ -375,8 +374,8 @@ static Encoded encode(Encoding *encoding, TermId id)
     return result;
 }
 
-/* Terms can be far deeper than the stack. */
-Encoded encoding_of(Encoding *encoding, TermId id)
+/* Encodes the term and its operands, which can nest far deeper than the stack. */
+static Encoded encoding_of(Encoding *encoding, TermId id)
 {
     g_array_set_size(encoding->encoded, terms_count(encoding->terms));
     g_autoptr(GArray) waiting = g_array_new(FALSE, FALSE, sizeof(TermId));

@@ -21,8 +21,5 @@ typedef struct {
     GArray *reads;   /* TermId: the encoded inputs that have an address */
 } Encoding;
 
-/* Encodes the term, and those of its operands that are not encoded yet. */
-Encoded encoding_of(Encoding *encoding, TermId id);
-
 /* The condition that a Boolean term holds. */
 Z3_ast encoding_holds(Encoding *encoding, TermId id, Reading reading);

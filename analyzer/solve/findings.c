@@ -1,7 +1,6 @@
 #include "solve/findings.h"
 
 #include "logic/vector.h"
-#include "solve/goals.h"
 
 #include <string.h>
 
@@ -65,11 +64,6 @@ static bool is_suspect(const Fate *fate)
     return fate->proof && !fate->is_possible && !fate->is_by_design;
 }
 
-static bool is_zero(const Term *term)
-{
-    return term->op == TERM_CONSTANT && term->value == 0;
-}
-
 /* `u < 0` or `u >= 0`, also where u was promoted. */
 static bool compares_unsigned_with_zero(const Terms *terms, TermId clause)
 {
@@ -81,7 +75,7 @@ static bool compares_unsigned_with_zero(const Terms *terms, TermId clause)
         terms_get(terms, value->operands[0])->sort.bits < value->sort.bits)
         value = terms_get(terms, value->operands[0]);
     return value->sort.kind == SORT_UNSIGNED &&
-           is_zero(terms_get(terms, term->operands[term->op == TERM_LESS]));
+           terms_is_zero(terms, term->operands[term->op == TERM_LESS]);
 }
 
 static void add_finding(Proofs *proofs, const char *kind, const char *subject, const char *claim,

@@ -5,16 +5,6 @@
 #include "solve/search.h"
 #include "solve/solver.h"
 
-static inline TermId problem_clause(const Problem *problem, size_t index)
-{
-    return g_array_index(problem->clauses, TermId, index);
-}
-
-static inline const Fact *problem_fact(const Problem *problem, size_t index)
-{
-    return &g_array_index(problem->facts, Fact, index);
-}
-
 void goals_add(GArray *goals, TermId term, bool truth);
 /* Adds a Goal for each T and F of the vector or pattern. */
 void goals_add_vector(GArray *goals, const Problem *problem, const char *vector);

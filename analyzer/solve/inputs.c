@@ -86,9 +86,7 @@ static void solve(Finder *finder)
         model = ask_solver(finder);
         cache_put(finder->cache, key, model);
     }
-    gsize size = 0;
-    const uint8_t *start = g_bytes_get_data(model, &size);
-    Reader in = {start, size ? start + size : start, false};
+    Reader in = reader_of(model);
     const Terms *terms = finder->problem->terms;
     uint64_t *inputs = input_values(finder);
     for (TermId id = 1; id < terms_count(terms); id++)
@@ -150,11 +148,6 @@ static bool holds(Finder *finder)
     return goals_hold(finder->problem->terms, finder->goals, input_values(finder), READING_STRICT);
 }
 
-static bool is_named(const Problem *problem, TermId input, uint64_t bits)
-{
-    return problem_value_name(problem, input, bits) != NULL;
-}
-
 static void prefer_enumerators(Finder *finder)
 {
     const GArray *named = finder->problem->named_values;
@@ -162,7 +155,7 @@ static void prefer_enumerators(Finder *finder)
         NamedValue value = g_array_index(named, NamedValue, i);
         uint64_t *input = &input_values(finder)[value.input];
         uint64_t before = *input;
-        if (is_named(finder->problem, value.input, before))
+        if (problem_value_name(finder->problem, value.input, before))
             continue;
         *input = value.bits;
         if (!holds(finder))

@@ -22,7 +22,6 @@
     F(mk_bvashr)                                                                                   \
     F(mk_bvlshr)                                                                                   \
     F(mk_bvmul)                                                                                    \
-    F(mk_bvneg)                                                                                    \
     F(mk_bvnot)                                                                                    \
     F(mk_bvor)                                                                                     \
     F(mk_bvsdiv)                                                                                   \
@@ -72,7 +71,6 @@
     F(mk_mul)                                                                                      \
     F(mk_not)                                                                                      \
     F(mk_numeral)                                                                                  \
-    F(mk_or)                                                                                       \
     F(mk_params)                                                                                   \
     F(mk_real_sort)                                                                                \
     F(mk_sign_ext)                                                                                 \

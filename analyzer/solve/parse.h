@@ -1,4 +1,4 @@
-/* Written clauses and formulas as terms: `x + 1 > y`, `os == rtos -> age >= 18`.
+/* Written clauses and formulas as terms: `x + 1 > y`, `os == rtos`.
  *
  * Operators bind as in C, and `=`, `<>`, BETWEEN and IN are as in SQL. Integers are computed in 64
  * bits, signed unless an operand is unsigned and that wide; with a float, in doubles. */
@@ -23,9 +23,8 @@ typedef struct {
     void *data;
 } Names;
 
-/* These return a Boolean term, or 0 with an error that names the cause. */
+/* Returns a Boolean term, or 0 with an error that names the cause. */
 TermId parse_clause_term(Terms *terms, const char *text, const Names *names, GError **error);
-TermId parse_formula_term(Terms *terms, const char *text, const Names *names, GError **error);
 
 /* Returns the term for a formula, given one for each of its clauses. */
 TermId formula_term(Terms *terms, const Formula *formula, const TermId *clauses);

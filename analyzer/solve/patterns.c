@@ -1,7 +1,5 @@
 #include "solve/patterns.h"
 
-#include "solve/goals.h"
-
 enum { MAX_GROUP = 10, MAX_PATTERNS = 8192 };
 /* Trying a pattern costs about as much as the problem has terms. */
 enum { MAX_WORK = 1 << 22 };

@@ -63,9 +63,7 @@ static const Finding *finding_at(const Proofs *proofs, guint index)
 
 void proofs_withdraw(Proofs *proofs)
 {
-    uint32_t width = proofs->impossible.width;
     vector_set_clear(&proofs->impossible);
-    proofs->impossible = (VectorSet){.width = width};
     g_array_set_size(proofs->findings, 0);
     for (guint i = proofs->reasons->len; i-- > 0;) {
         if (!reason_at(proofs, i)->overruled)
@@ -91,11 +89,7 @@ bool proofs_say_never_reached(const Proofs *proofs)
 const Impossibility *proofs_against(const Proofs *proofs, const char *vector)
 {
     for (guint i = 0; proofs && i < proofs->reasons->len; i++) {
-        const char *pattern = reason_at(proofs, i)->pattern;
-        size_t at = 0;
-        while (pattern[at] && (pattern[at] == '*' || pattern[at] == vector[at]))
-            at++;
-        if (!pattern[at])
+        if (pattern_matches(reason_at(proofs, i)->pattern, vector))
             return reason_at(proofs, i);
     }
     return NULL;

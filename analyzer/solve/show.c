@@ -1,6 +1,6 @@
 #include "solve/show.h"
 
-#include "solve/goals.h"
+#include "solve/evaluate.h"
 #include "solve/literal.h"
 
 #include <string.h>
@@ -23,16 +23,6 @@ typedef struct {
     uint8_t *uses;
     GArray *shown;
 } Showing;
-
-const char *problem_value_name(const Problem *problem, TermId input, uint64_t bits)
-{
-    for (guint i = 0; i < problem->named_values->len; i++) {
-        const NamedValue *value = &g_array_index(problem->named_values, NamedValue, i);
-        if (value->input == input && value->bits == bits)
-            return value->name;
-    }
-    return NULL;
-}
 
 static void test_input_clear(TestInput *input)
 {
@@ -59,11 +49,6 @@ static void show(Showing *showing, const char *name, char *value, bool is_condit
     g_array_append_val(showing->shown, input);
 }
 
-static bool is_zero(const Terms *terms, TermId id)
-{
-    return terms_get(terms, id)->op == TERM_CONSTANT && terms_get(terms, id)->value == 0;
-}
-
 static uint8_t use_of_operand(const Showing *showing, TermId id, size_t index)
 {
     const Term *term = terms_get(showing->terms, id);
@@ -72,7 +57,7 @@ static uint8_t use_of_operand(const Showing *showing, TermId id, size_t index)
     if (term->op == TERM_INPUT)
         return AS_ADDRESS;
     if (sort.kind == SORT_BOOL || (term->op == TERM_CONVERT && term->sort.kind == SORT_BOOL) ||
-        (term->op == TERM_EQUAL && is_zero(showing->terms, term->operands[1 - index])))
+        (term->op == TERM_EQUAL && terms_is_zero(showing->terms, term->operands[1 - index])))
         return AS_TRUTH;
     if (term->op == TERM_CHOOSE ||
         (term->op == TERM_CONVERT && term->sort.bits >= sort.bits &&

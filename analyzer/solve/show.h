@@ -8,6 +8,3 @@
  * `inputs` is as terms_evaluate takes it. */
 GArray *show_inputs(const Predicate *predicate, const Problem *problem, const char *vector,
                     const uint64_t *inputs, bool is_real);
-
-/* Returns the enumerator for that value of the input, or NULL. */
-const char *problem_value_name(const Problem *problem, TermId input, uint64_t bits);

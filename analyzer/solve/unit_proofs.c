@@ -46,9 +46,7 @@ static bool recall(Cache *cache, const Unit *unit, GPtrArray *proofs)
     g_autoptr(GBytes) bytes = cache ? cache_get(cache, unit_key(unit)) : NULL;
     if (!bytes)
         return false;
-    gsize size = 0;
-    const uint8_t *start = g_bytes_get_data(bytes, &size);
-    Reader in = {start, start + size, false};
+    Reader in = reader_of(bytes);
     for (uint32_t number; (number = read_index(&in, proofs->len + 1));) {
         proofs_free(proofs->pdata[number - 1]);
         proofs->pdata[number - 1] =

@@ -4,6 +4,7 @@
 #include "logic/diagram.h"
 #include "logic/vector.h"
 #include "logic/witness.h"
+#include "support/formulas.h"
 
 enum { SEEDS = 8, FORMULAS_PER_SEED = 250 };
 

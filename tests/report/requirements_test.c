@@ -2,6 +2,7 @@
 #include "coverage/scoring.h"
 #include "logic/vector.h"
 #include "report/requirements.h"
+#include "support/formulas.h"
 #include "support/test.h"
 
 enum { MAX_CLAUSES = 5 };

@@ -3,6 +3,7 @@
 #include "solve/parse.h"
 #include "solve/search.h"
 #include "solve/solver.h"
+#include "support/formulas.h"
 #include "support/test.h"
 
 #include <math.h>

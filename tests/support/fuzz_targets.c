@@ -24,6 +24,7 @@
 #include "store/console.h"
 #include "store/notes.h"
 #include "store/runs.h"
+#include "support/formulas.h"
 
 enum { MOST_CLAUSES_SOLVED = 8 };
 

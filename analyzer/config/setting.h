@@ -1,0 +1,11 @@
+/* The kinds of text that logicov.yaml holds. Private to the configuration. */
+#pragma once
+
+#include "base/yaml_tree.h"
+
+typedef bool SettingCheck(const YamlNode *node, GError **error);
+
+/* These fail unless the node is any text, a glob, or a C name. */
+bool setting_check_text(const YamlNode *node, GError **error);
+bool setting_check_glob(const YamlNode *node, GError **error);
+bool setting_check_name(const YamlNode *node, GError **error);
