@@ -167,6 +167,7 @@ static const char *const needy[] = {
     "int f(struct s value, char **all, int k) { return k ? *value.x + table[20] : *all[3]; }",
     "struct s { char *text; }; void f(struct s *p) { if (p) { free(p->text); free(p); } }",
     "struct s { void (*dealloc)(void *); }; void f(struct s *p) { p->dealloc(p); }",
+    "struct s { char *texts[80]; };\nint f(struct s *p, int *a) { return *p->texts[0] + a[999]; }",
     "struct s { int n; }; static int p; static int g(void) { return p; }\n"
     "int f(struct s *p) { return p->n > 3 ? g() : 0; }",
 };
@@ -197,6 +198,16 @@ START_TEST(contract_clauses_that_are_not_c_are_named_and_the_rest_hold)
 }
 END_TEST
 
+START_TEST(no_suite_is_written_for_a_va_list)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "#include <stdarg.h>\nint f(int n, va_list rest) { return n; }\n");
+    assert_refused(scratch, "a.c --function f -o t.c", "a.c:2: no test can make the va_list");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(an_edited_suite_is_not_replaced)
 {
     Scratch *scratch = samples_scratch();
@@ -222,6 +233,7 @@ Suite *test_suite(void)
                         G_N_ELEMENTS(null_uses));
     tcase_add_loop_test(tests, tests_have_the_objects_that_the_code_needs, 0, G_N_ELEMENTS(needy));
     tcase_add_test(tests, contract_clauses_that_are_not_c_are_named_and_the_rest_hold);
+    tcase_add_test(tests, no_suite_is_written_for_a_va_list);
     tcase_add_test(tests, an_edited_suite_is_not_replaced);
     return suite;
 }

@@ -1,5 +1,6 @@
 #include "generate/input/entry.h"
 
+#include "generate/source/spelling.h"
 #include "generate/suite/suite.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ static const char *find_obstacle(Program *program, const Symbol *function, const
         const Variable *parameter = symbol_parameter(function, i);
         const Type *type = parameter->type;
         if (!parameter->spelling || type->size == 0 || type->size > LARGEST_GLOBAL ||
-            strstr(parameter->spelling, "va_list"))
+            spelling_has_va_list(parameter->spelling))
             return keep_text(program, g_strdup_printf("no value can be made for its parameter %s",
                                                       parameter->name));
     }

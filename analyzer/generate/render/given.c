@@ -7,7 +7,7 @@
 
 enum { DEEPEST = 3, MOST_OBJECTS = 48, FEWEST_ELEMENTS = 16, MOST_ELEMENTS = 1 << 16 };
 /* Objects lie on the test's stack. */
-enum { MOST_BYTES = 1 << 18, MOST_BYTES_IN_ALL = 1 << 22 };
+enum { MOST_BYTES = 1 << 18, MOST_INNER_BYTES = 1 << 21 };
 
 typedef struct {
     Shapes *shapes;
@@ -49,7 +49,8 @@ static uint32_t room_behind(const Maker *maker, const Cell *cell)
     uint64_t size = cell->pointee->size;
     if (cell->has_stated_length)
         return cell->least_count;
-    if (size * FEWEST_ELEMENTS > MOST_BYTES || maker->bytes > MOST_BYTES_IN_ALL)
+    bool is_spent = maker->chain->len > 0 && maker->bytes > MOST_INNER_BYTES;
+    if (size * FEWEST_ELEMENTS > MOST_BYTES || is_spent)
         return 1;
     return cell->is_array || size == 1 ? (uint32_t)MIN(MOST_BYTES / size, MOST_ELEMENTS)
                                        : FEWEST_ELEMENTS;

@@ -34,6 +34,11 @@ char *spelling_unqualified(const Type *type)
     return text;
 }
 
+bool spelling_has_va_list(const char *spelling)
+{
+    return spelling && strstr(spelling, "va_list");
+}
+
 void spelling_string(GString *out, const uint8_t *bytes, size_t count)
 {
     enum { PIECE = 64 };

@@ -93,7 +93,7 @@ const Stub *stubs_callback(Stubs *stubs, const Type *type)
             return stub;
         number += !stub->function;
     }
-    if (!type->spelling || strstr(type->spelling, "__va_list") ||
+    if (!type->spelling || spelling_has_va_list(type->spelling) ||
         strstr(type->spelling, "noreturn"))
         return NULL;
     g_autofree char *name = g_strdup_printf("stub_callback_%u", number);

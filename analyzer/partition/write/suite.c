@@ -154,9 +154,23 @@ static bool check_input(const Writer *writer, const Input *input, GError **error
                                  input->own->place, root, function);
 }
 
+static bool check_callable(const Derivation *derivation, GError **error)
+{
+    const Symbol *function = derivation->function;
+    for (guint i = 0; i < function->parameters->len; i++)
+        if (spelling_has_va_list(symbol_parameter(function, i)->spelling))
+            return error_set(error,
+                             "%s:%u: no test can make the va_list that %s takes; name a function "
+                             "that calls it, or another --format",
+                             derivation->specimen->name, function->line, function->variable->name);
+    return true;
+}
+
 GString *design_suite(const Design *design, const Derivation *derivation, Framework framework,
                       const char *path, GError **error)
 {
+    if (!check_callable(derivation, error))
+        return NULL;
     g_autoptr(Stubs) stubs = stubs_new(derivation->specimen, NULL);
     g_autoptr(TestFile) suite = suite_new(stubs);
     g_autoptr(Shapes) shapes = shapes_new(stubs);

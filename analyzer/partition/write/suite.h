@@ -5,6 +5,7 @@
 #include "partition/derive/derive.h"
 #include "partition/design.h"
 
-/* Returns the C file that is to lie at `path`, or NULL if an input is not one of the function's. */
+/* Returns the C file that is to lie at `path`, or NULL if no test can call the function, or an
+ * input is not one of its own. */
 GString *design_suite(const Design *design, const Derivation *derivation, Framework framework,
                       const char *path, GError **error);
