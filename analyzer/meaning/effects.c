@@ -103,6 +103,11 @@ static unsigned own_effects(const Effects *effects, const Construct *construct)
 static unsigned sum_effects(const Effects *effects, Construct *construct)
 {
     unsigned sum = own_effects(effects, construct);
+    construct->first_write = effects->writes->len;
+    if (sum & EFFECT_WRITES_TRACKED) {
+        uint32_t slot = (uint32_t)effects_slot(effects, written_object(construct));
+        g_array_append_val(effects->writes, slot);
+    }
     if (has_disputed_type(construct))
         sum |= EFFECT_HAS_DISPUTED_TYPE;
     for (Construct *child = construct->child; child; child = child->next)
@@ -110,12 +115,14 @@ static unsigned sum_effects(const Effects *effects, Construct *construct)
     if (construct->kind == CONSTRUCT_SWITCH)
         sum &= ~(unsigned)EFFECT_HAS_CASE;
     construct->effects = (uint8_t)sum;
+    construct->write_count = effects->writes->len - construct->first_write;
     return sum;
 }
 
 void effects_init(Effects *effects, Construct *body)
 {
-    *effects = (Effects){g_hash_table_new(NULL, NULL), 0};
+    *effects =
+        (Effects){g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(uint32_t)), 0};
     find_uses(effects, body, false);
     sum_effects(effects, body);
 }
@@ -123,17 +130,10 @@ void effects_init(Effects *effects, Construct *body)
 void effects_clear(Effects *effects)
 {
     g_hash_table_unref(effects->uses);
+    g_array_unref(effects->writes);
 }
 
-void effects_visit_writes(const Effects *effects, const Construct *construct,
-                          void (*visit)(uint32_t slot, void *data), void *data)
+uint32_t effects_write(const Effects *effects, const Construct *construct, uint32_t index)
 {
-    if (!(construct->effects & EFFECT_WRITES_TRACKED))
-        return;
-    const Construct *written = written_object(construct);
-    int slot = written ? effects_slot(effects, written) : IN_MEMORY;
-    if (slot >= 0)
-        visit((uint32_t)slot, data);
-    for (const Construct *child = construct->child; child; child = child->next)
-        effects_visit_writes(effects, child, visit, data);
+    return g_array_index(effects->writes, uint32_t, construct->first_write + index);
 }

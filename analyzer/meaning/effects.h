@@ -24,16 +24,17 @@ enum {
 
 typedef struct {
     GHashTable *uses;
+    /* uint32_t: the slot of each write to a tracked variable. A construct's are in a row. */
+    GArray *writes;
     uint32_t tracked_count;
 } Effects;
 
-/* Sets `effects` throughout the body. */
+/* Sets `effects`, `first_write` and `write_count` throughout the body. */
 void effects_init(Effects *effects, Construct *body);
 void effects_clear(Effects *effects);
 
 /* Returns the slot of a private variable that a test reads. Any other object is IN_MEMORY. */
 int effects_slot(const Effects *effects, const Construct *object);
 
-/* Calls `visit` for each write to a tracked variable within the construct. */
-void effects_visit_writes(const Effects *effects, const Construct *construct,
-                          void (*visit)(uint32_t slot, void *data), void *data);
+/* Returns the slot of one of the construct's `write_count` writes to tracked variables. */
+uint32_t effects_write(const Effects *effects, const Construct *construct, uint32_t index);

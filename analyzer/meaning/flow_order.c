@@ -2,24 +2,14 @@
  * flux, and what it learns does not hold for them. */
 #include "meaning/flow.h"
 
-static void add_writer(uint32_t slot, void *flux)
-{
-    ((Flux *)flux)->slots[slot]++;
-}
-
-static void remove_writer(uint32_t slot, void *flux)
-{
-    ((Flux *)flux)->slots[slot]--;
-}
-
 static void count_writes(Flow *flow, const Construct *operand, int change)
 {
     if (operand->effects & EFFECT_WRITES_MEMORY)
         flow->flux.memory += change;
     if (operand->effects & EFFECT_WRITES_TRACKED)
         flow->flux.tracked += change;
-    effects_visit_writes(&flow->effects, operand, change > 0 ? add_writer : remove_writer,
-                         &flow->flux);
+    for (uint32_t i = 0; i < operand->write_count; i++)
+        flow->flux.slots[effects_write(&flow->effects, operand, i)] += change;
 }
 
 State flow_begin_operand(Flow *flow, const Construct *first, const Construct *operand)

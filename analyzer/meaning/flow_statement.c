@@ -36,12 +36,6 @@ static void run_if(Flow *flow, const Construct *statement)
     flow->state = state_merge(&flow->states, after_then, flow->state);
 }
 
-static void forget_slot(uint32_t slot, void *data)
-{
-    Flow *flow = data;
-    state_set(&flow->states, &flow->state, slot, 0);
-}
-
 /* Makes the state hold at the start of every round. `parts` are those that repeat. */
 static void enter_loop(Flow *flow, const Construct *parts)
 {
@@ -50,7 +44,8 @@ static void enter_loop(Flow *flow, const Construct *parts)
             flow->state = state_unknown(&flow->states);
         if (part->effects & EFFECT_WRITES_MEMORY)
             flow->state.memory = states_new_version(&flow->states);
-        effects_visit_writes(&flow->effects, part, forget_slot, flow);
+        for (uint32_t i = 0; i < part->write_count; i++)
+            state_set(&flow->states, &flow->state, effects_write(&flow->effects, part, i), 0);
     }
 }
 

@@ -138,6 +138,8 @@ typedef struct Construct {
     bool is_system_macro;
     /* For meaning/effects.h. */
     uint8_t effects;
+    uint32_t first_write;
+    uint32_t write_count;
     /* Its place among the unit's predicates plus 1, if it is the whole of one. */
     uint32_t predicate;
     /* If it is a clause: its predicate, counted likewise, and its number there. */
