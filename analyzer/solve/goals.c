@@ -1,5 +1,7 @@
 #include "solve/goals.h"
 
+#include <math.h>
+
 void goals_add(GArray *goals, TermId term, bool truth)
 {
     Goal goal = {term, truth};
@@ -29,6 +31,31 @@ bool goals_hold(const Terms *terms, const GArray *goals, const uint64_t *inputs,
         Value value = values[goal.term];
         value.bits = value.bits == goal.truth;
         if (!value_holds(value, reading))
+            return false;
+    }
+    return true;
+}
+
+static bool is_small_whole(const Terms *terms, const Value *values, TermId id)
+{
+    if (!id || terms_get(terms, id)->sort.kind != SORT_FLOAT)
+        return true;
+    double number = sort_float_value(terms_get(terms, id)->sort, values[id].bits);
+    return number == trunc(number) && fabs(number) < 1e15;
+}
+
+bool goals_round_nothing(const Terms *terms, const uint64_t *inputs)
+{
+    g_autofree Value *values = g_new(Value, terms_count(terms));
+    terms_evaluate(terms, inputs, values);
+    for (TermId id = 1; id < terms_count(terms); id++) {
+        const Term *term = terms_get(terms, id);
+        bool may_round =
+            term->op == TERM_CONVERT || (term->op >= TERM_ADD && term->op <= TERM_DIVIDE);
+        if (may_round && term->sort.kind == SORT_FLOAT &&
+            !(is_small_whole(terms, values, id) &&
+              is_small_whole(terms, values, term->operands[0]) &&
+              is_small_whole(terms, values, term->operands[1])))
             return false;
     }
     return true;

@@ -13,6 +13,10 @@ void goals_add_real(GArray *goals, Terms *terms);
 
 bool goals_hold(const Terms *terms, const GArray *goals, const uint64_t *inputs, Reading reading);
 
+/* Whether evaluation in doubles is sure to give what the real numbers would: it computes with
+ * nothing but small whole numbers. */
+bool goals_round_nothing(const Terms *terms, const uint64_t *inputs);
+
 /* Searches from a few starting points, and fills `inputs` if the goals can hold. */
 bool goals_search(const Terms *terms, const GArray *goals, uint64_t *inputs, Reading reading);
 

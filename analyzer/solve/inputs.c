@@ -186,6 +186,46 @@ static bool find_values(Finder *finder)
     return holds(finder);
 }
 
+/* The solver reads a double as a decimal of 15 digits, so that is what must be shown. */
+static uint64_t as_decimal(Sort sort, uint64_t bits)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(text, sizeof text, "%.15g", sort_float_value(sort, bits));
+    return sort_float_bits(sort, g_ascii_strtod(text, NULL));
+}
+
+/* In doubles, 0.1 + 0.2 is not 0.3. So the solver checks the inputs, as they will be shown. */
+static bool holds_exactly(Finder *finder)
+{
+    Terms *terms = finder->problem->terms;
+    g_autoptr(GArray) goals = g_array_copy(finder->goals);
+    uint64_t *inputs = input_values(finder);
+    for (TermId id = terms_count(terms) - 1; id > 0; id--) {
+        Term term = *terms_get(terms, id);
+        if (term.op != TERM_INPUT)
+            continue;
+        if (term.sort.kind == SORT_FLOAT)
+            inputs[id] = as_decimal(term.sort, inputs[id]);
+        TermId value = terms_constant(terms, term.sort, inputs[id]);
+        goals_add(goals, terms_binary(terms, TERM_EQUAL, id, value), true);
+    }
+    Solver *solver = solver_new(terms, FLOATS_REAL, SOLVER_USUAL_BUDGET);
+    goals_assert(solver, terms, goals, READING_STRICT);
+    Answer answer = solver_check(solver, NULL);
+    solver_free(solver);
+    return answer == ANSWER_POSSIBLE;
+}
+
+static bool find_real_values(Finder *finder)
+{
+    goals_add_real(finder->goals, finder->problem->terms);
+    if (find_values(finder) && (goals_round_nothing(finder->problem->terms, input_values(finder)) ||
+                                holds_exactly(finder)))
+        return true;
+    solve(finder);
+    return holds_exactly(finder);
+}
+
 GArray *inputs_find(const Predicate *predicate, const char *vector, bool is_real, Cache *cache)
 {
     Problem *problem = predicate->problem
@@ -202,9 +242,7 @@ GArray *inputs_find(const Predicate *predicate, const char *vector, bool is_real
     goals_add_vector(goals, problem, vector);
     for (guint i = 0; i < problem->facts->len; i++)
         goals_add(goals, problem_fact(problem, i)->term, true);
-    if (is_real)
-        goals_add_real(goals, problem->terms);
-    GArray *inputs = !problem->unreachable && find_values(&finder)
+    GArray *inputs = !problem->unreachable && (is_real ? find_real_values : find_values)(&finder)
                          ? show_inputs(predicate, problem, vector, input_values(&finder), is_real)
                          : NULL;
     problem_free(problem);

@@ -13,7 +13,7 @@ typedef struct {
 } TestInput;
 
 /* Returns an array of TestInput, in the order in which they are read, or NULL if none were found.
- * They have been rechecked by evaluation. `is_real` is as in prove_predicate, and `cache` may be
+ * They have been rechecked. `is_real` is as in prove_predicate, and `cache` may be
  * NULL. The caller unrefs the array. */
 GArray *inputs_find(const Predicate *predicate, const char *vector, bool is_real, Cache *cache);
 

@@ -76,6 +76,14 @@ static bool is_spent(const Prover *prover)
            prover->work >= MAX_WORK;
 }
 
+static bool finds_witness(const Prover *prover)
+{
+    const Terms *terms = prover->problem->terms;
+    g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(terms));
+    return goals_search(terms, prover->goals, inputs, READING_LENIENT) &&
+           (!prover->is_real || goals_round_nothing(terms, inputs));
+}
+
 static bool is_impossible(Prover *prover, const char *pattern)
 {
     Problem *problem = prover->problem;
@@ -87,10 +95,7 @@ static bool is_impossible(Prover *prover, const char *pattern)
     if (prover->is_real)
         goals_add_real(prover->goals, problem->terms);
     prover->work += (uint64_t)prover->goals->len * terms_count(problem->terms);
-    g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(problem->terms));
-    return !is_spent(prover) &&
-           !goals_search(problem->terms, prover->goals, inputs, READING_LENIENT) &&
-           rules_out(prover);
+    return !is_spent(prover) && !finds_witness(prover) && rules_out(prover);
 }
 
 /* Leaves in `pattern` and `uses_fact` only what the contradiction needs. The farthest facts are
