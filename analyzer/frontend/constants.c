@@ -101,16 +101,29 @@ bool is_fixed(const Syntax *syntax, Node *node)
     return variability(syntax, node) == FIXED;
 }
 
+Folded constant_fold(CXCursor expression)
+{
+    CXEvalResult result = libclang.Cursor_Evaluate(expression);
+    CXEvalResultKind kind = result ? libclang.EvalResult_getKind(result) : CXEval_UnExposed;
+    Folded number = {kind == CXEval_Int || kind == CXEval_Float, kind == CXEval_Float,
+                     kind == CXEval_Int ? libclang.EvalResult_getAsLongLong(result) : 0,
+                     kind == CXEval_Float ? libclang.EvalResult_getAsDouble(result) : 0};
+    libclang.EvalResult_dispose(result);
+    return number;
+}
+
+uint64_t folded_bits(Folded number, Sort sort)
+{
+    return number.is_float ? sort_float_bits(sort, number.real)
+                           : (uint64_t)number.integer & sort_mask(sort);
+}
+
 static Constant evaluate(const Node *node)
 {
-    CXEvalResult result = libclang.Cursor_Evaluate(node->cursor);
-    CXEvalResultKind kind = result ? libclang.EvalResult_getKind(result) : CXEval_UnExposed;
-    double value = kind == CXEval_Int     ? (double)libclang.EvalResult_getAsLongLong(result)
-                   : kind == CXEval_Float ? libclang.EvalResult_getAsDouble(result)
-                                          : 0;
-    libclang.EvalResult_dispose(result);
-    if (kind != CXEval_Int && kind != CXEval_Float)
+    Folded number = constant_fold(node->cursor);
+    if (!number.is_known)
         return NOT_CONSTANT;
+    double value = number.is_float ? number.real : (double)number.integer;
     /* libclang narrows wider numbers, so that 0 might not be. */
     if (value == 0 && libclang.Type_getSizeOf(node_type(node)) > 8)
         return NOT_CONSTANT;

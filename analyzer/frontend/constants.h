@@ -1,7 +1,24 @@
-/* Which leaves of a predicate are no clauses: constants, and calls that never return. */
+/* What is known of an expression before it runs: its value, or that it never returns. */
 #pragma once
 
 #include "frontend/syntax.h"
+#include "model/term.h"
+
+static inline bool cursor_is_expression(CXCursor cursor)
+{
+    return cursor.kind >= CXCursor_FirstExpr && cursor.kind <= CXCursor_LastExpr;
+}
+
+/* What libclang makes of an expression, cut to 64 bits. */
+typedef struct {
+    bool is_known;
+    bool is_float;
+    long long integer;
+    double real;
+} Folded;
+Folded constant_fold(CXCursor expression);
+/* The bits that a known number has in the sort of its own type. */
+uint64_t folded_bits(Folded number, Sort sort);
 
 /* Whether the node is a constant expression, and if so whether it is 0, 1 or something else. */
 typedef enum { NOT_CONSTANT, CONSTANT_ZERO, CONSTANT_ONE, CONSTANT_OTHER } Constant;

@@ -29,6 +29,15 @@ Span describe_place(const Compiled *compiled, uint32_t index)
     return written_span(compiled, index, &wording);
 }
 
+void describe_unmeasured(const Compiled *compiled, uint32_t index, const char *function,
+                         const char *reason)
+{
+    Unmeasured unmeasured = {compiled_code(compiled, index)->file,
+                             describe_place(compiled, index).start.line, function,
+                             describe_keep(compiled->unit, reason)};
+    g_array_append_val(compiled->unit->unmeasured, unmeasured);
+}
+
 static void consider(const Syntax *syntax, Node *node, Choice *best)
 {
     Choice choice = {.extent = syntax_extent(syntax, node)};

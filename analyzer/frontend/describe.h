@@ -18,5 +18,9 @@ void describe_predicate(const Syntax *syntax, Found *found, Predicate *predicate
 /* Where the code at `index`, or the macro use that yields it, was written. */
 Span describe_place(const Compiled *compiled, uint32_t index);
 
+/* Lists the code at `index` as unmeasured. `function` is NULL or lives as long as the unit. */
+void describe_unmeasured(const Compiled *compiled, uint32_t index, const char *function,
+                         const char *reason);
+
 /* Returns valid UTF-8 that lives as long as the unit. */
 const char *describe_keep(Unit *unit, const char *text);

@@ -2,6 +2,8 @@
 
 #include "frontend/constants.h"
 #include "frontend/operators.h"
+#include "frontend/prescan.h"
+#include "frontend/variable_size.h"
 
 typedef struct {
     const Syntax *syntax;
@@ -128,6 +130,34 @@ static void find_at(Finder *finder, Node *node)
     }
 }
 
+/* No probe goes into sizeof, typeof or a static declaration, even where a part of it runs. */
+static void list_variable_size(const Syntax *syntax, const Node *node)
+{
+    Compiled *compiled = syntax->compiled;
+    Extent extent = variable_size_code(syntax, node);
+    for (uint32_t i = extent.first; i <= extent.last; i++) {
+        uint32_t mask = CODE_DECIDES | CODE_UNEVALUATED | CODE_EXPLAINED;
+        if ((compiled_code(compiled, i)->flags & mask) != (CODE_DECIDES | CODE_UNEVALUATED) ||
+            written_in_assertion(compiled, i) || written_by_system(compiled, i, (Extent){i, i}))
+            continue;
+        g_autofree char *function = libclang_take(libclang.getCursorSpelling(syntax->root->cursor));
+        describe_unmeasured(compiled, i, describe_keep(compiled->unit, function),
+                            "a predicate runs in the sizeof, typeof or static declaration of a "
+                            "variable-length array; compute it in a statement of its own");
+        compiled_flag(compiled, i, extent.last, CODE_EXPLAINED);
+    }
+}
+
+static void explain_typeofs(const Syntax *syntax)
+{
+    Extent extent = syntax_extent(syntax, syntax->root);
+    for (uint32_t i = extent.first; i <= extent.last; i++) {
+        Code *code = compiled_code(syntax->compiled, i);
+        if ((code->flags & CODE_DECIDES) && prescan_is_typeof(&code->token))
+            code->flags |= CODE_EXPLAINED;
+    }
+}
+
 static void clear_found(void *found)
 {
     tree_clear(&((Found *)found)->tree);
@@ -137,8 +167,12 @@ GArray *find_predicates(const Syntax *syntax)
 {
     Finder finder = {syntax, g_array_new(FALSE, FALSE, sizeof(Found))};
     g_array_set_clear_func(finder.found, clear_found);
-    for (Node *node = syntax->root; node; node = node_next(node, syntax->root))
+    for (Node *node = syntax->root; node; node = node_next(node, syntax->root)) {
+        list_variable_size(syntax, node);
         if (node->child)
             find_at(&finder, node);
+    }
+    if (syntax->has_unevaluated_operands)
+        explain_typeofs(syntax);
     return finder.found;
 }

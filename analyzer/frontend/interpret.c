@@ -1,7 +1,9 @@
 #include "frontend/interpret.h"
 
 #include "frontend/dialect.h"
+#include "frontend/disputes.h"
 #include "frontend/operators.h"
+#include "frontend/variable_size.h"
 #include "meaning/meaning.h"
 
 /* In tokens. Each link of a->b->c is named, which must not cost the square of its length. */
@@ -60,41 +62,22 @@ static char *words(const Construct *construct, void *data)
     return g_utf8_make_valid(text->str, -1);
 }
 
-static bool may_write(const Compiled *compiled, uint32_t index)
-{
-    static const char *const harmless[] = {"==", "!=", "<=", ">=", "sizeof", NULL};
-    const Token *token = &compiled_code(compiled, index)->token;
-    bool calls =
-        token_is_name(token) && token->text[0] != '_' && compiled_is(compiled, index + 1, "(");
-    return !token_is_among(token, harmless) &&
-           (calls || token_is(token, "++") || token_is(token, "--") ||
-            token->text[token->length - 1] == '=');
-}
-
-/* An array's variable size is evaluated even in typeof or a static declaration. */
-static bool has_hidden_write(const Compiled *compiled, Extent extent)
-{
-    uint32_t size_end = 0;
-    for (uint32_t i = extent.first; i <= extent.last; i++) {
-        const Code *code = compiled_code(compiled, i);
-        if (i < size_end && may_write(compiled, i))
-            return true;
-        if ((code->flags & CODE_UNEVALUATED) && token_is(&code->token, "["))
-            size_end = MAX(size_end, code->partner);
-    }
-    return false;
-}
-
 static bool has_hidden_flow(const Syntax *syntax)
 {
+    for (Node *node = syntax->root; node; node = node_next(node, syntax->root)) {
+        Extent hidden = variable_size_code(syntax, node);
+        if (hidden.first <= hidden.last)
+            return true;
+    }
     Extent extent = syntax_extent(syntax, syntax->root);
-    return has_hidden_write(syntax->compiled, extent) ||
-           compiled_has_flag(syntax->compiled, extent.first, extent.last,
+    return compiled_has_flag(syntax->compiled, extent.first, extent.last,
                              CODE_PARALLEL | CODE_RESUMES | CODE_CLEANS_UP | CODE_FAULTED);
 }
 
 void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first)
 {
+    if (disputes_in_function(syntax))
+        return;
     Translator translator = {syntax, &interpreter->types, program_new(), interpreter->callees,
                              .in_predicate = false};
     Construct *body = translate_statement(&translator, node_last_child(syntax->root));

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "frontend/resumers.h"
 #include "frontend/written.h"
 
 static bool may_decide(const Token *token)
@@ -16,14 +17,16 @@ static bool may_decide(const Token *token)
     }
 }
 
+bool prescan_is_typeof(const Token *token)
+{
+    static const char *const words[] = {"typeof",     "typeof_unqual",     "__typeof",
+                                        "__typeof__", "__typeof_unqual__", NULL};
+    return token_is_among(token, words);
+}
+
 static bool takes_unevaluated_operands(const Token *token)
 {
-    static const char *const words[] = {"typeof",
-                                        "typeof_unqual",
-                                        "__typeof",
-                                        "__typeof__",
-                                        "__typeof_unqual__",
-                                        "alignas",
+    static const char *const words[] = {"alignas",
                                         "_Alignas",
                                         "_BitInt",
                                         "_Static_assert",
@@ -39,23 +42,24 @@ static bool takes_unevaluated_operands(const Token *token)
                                         "__builtin_types_compatible_p",
                                         NULL};
     return token->length >= strlen("typeof") && strchr("_ta", token->text[0]) &&
-           token_is_among(token, words);
+           (prescan_is_typeof(token) || token_is_among(token, words));
 }
 
-static bool returns_twice(const Token *token)
+/* Flags the brackets after the word at `index`, and what they hold. */
+static void flag_operands(Compiled *compiled, uint32_t index)
 {
-    static const char *const names[] = {"vfork", "savectx", "getcontext", NULL};
-    return token->length >= strlen("vfork") &&
-           (memmem(token->text, token->length, "setjmp", strlen("setjmp")) ||
-            token_is_among(token, names));
-}
-
-static bool mentions_cleanup(const Compiled *compiled, uint32_t first, uint32_t last)
-{
-    for (uint32_t i = first; i <= last; i++)
-        if (compiled_is(compiled, i, "cleanup") || compiled_is(compiled, i, "__cleanup__"))
-            return true;
-    return false;
+    Code *word = compiled_code(compiled, index);
+    for (uint32_t i = index + 1; i <= word[1].partner; i++) {
+        Code *code = compiled_code(compiled, i);
+        code->flags |= CODE_UNEVALUATED;
+        if (token_is(&code->token, "cleanup") || token_is(&code->token, "__cleanup__"))
+            word->flags |= CODE_CLEANS_UP;
+        if (!may_decide(&code->token))
+            continue;
+        code->flags |= CODE_DECIDES;
+        /* Only the syntax tree can say whether its operand runs. */
+        word->flags |= prescan_is_typeof(&word->token) ? CODE_DECIDES : 0;
+    }
 }
 
 static void count_switch(Compiled *compiled, uint32_t index, GHashTable *counted)
@@ -81,11 +85,8 @@ static void flag_words(Compiled *compiled)
         } else if ((compiled_is(compiled, i + 1, "(") &&
                     takes_unevaluated_operands(&code->token)) ||
                    (token_is(&code->token, "[") && compiled_is(compiled, i + 1, "["))) {
-            compiled_flag(compiled, i + 1, code[1].partner, CODE_UNEVALUATED);
-            code->flags |= mentions_cleanup(compiled, i, code[1].partner) ? CODE_CLEANS_UP : 0;
+            flag_operands(compiled, i);
             i = code[1].partner;
-        } else if (compiled_is(compiled, i + 1, "(") && returns_twice(&code->token)) {
-            code->flags |= CODE_RESUMES;
         }
     }
 }
@@ -145,6 +146,7 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
 void prescan_code(Compiled *compiled)
 {
     flag_words(compiled);
+    resumers_flag(compiled);
     for (guint i = 0; i < compiled->events->len; i++) {
         const Event *event = &g_array_index(compiled->events, Event, i);
         if (event->kind == EVENT_PRAGMA)

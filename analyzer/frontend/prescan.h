@@ -3,6 +3,9 @@
 
 #include "frontend/compiled.h"
 
-/* Counts `switch` statements, and flags the code that may decide, that is not evaluated, or whose
- * form OpenMP fixes. Brackets must be paired and origins traced. */
+/* Counts `switch` statements, and flags the code that may decide, that is not evaluated, that
+ * returns twice, or whose form OpenMP fixes. Brackets must be paired and origins traced. */
 void prescan_code(Compiled *compiled);
+
+/* In any of its spellings. */
+bool prescan_is_typeof(const Token *token);

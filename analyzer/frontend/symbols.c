@@ -1,5 +1,6 @@
 #include "frontend/symbols.h"
 
+#include "frontend/constants.h"
 #include "frontend/describe.h"
 
 typedef struct {
@@ -109,16 +110,10 @@ static void read_variable(Types *types, Symbol *symbol, CXCursor cursor)
     if (type->kind != TYPE_SCALAR || type_is_pointer(type))
         return;
     CXCursor initialiser = libclang.Cursor_getVarDeclInitializer(cursor);
-    symbol->has_initial_bits = libclang.Cursor_isNull(initialiser);
-    CXEvalResult result = symbol->has_initial_bits ? NULL : libclang.Cursor_Evaluate(initialiser);
-    CXEvalResultKind kind = result ? libclang.EvalResult_getKind(result) : CXEval_UnExposed;
-    if (kind == CXEval_Int)
-        symbol->initial_bits =
-            (uint64_t)libclang.EvalResult_getAsLongLong(result) & sort_mask(type->sort);
-    else if (kind == CXEval_Float)
-        symbol->initial_bits = sort_float_bits(type->sort, libclang.EvalResult_getAsDouble(result));
-    symbol->has_initial_bits |= kind == CXEval_Int || kind == CXEval_Float;
-    libclang.EvalResult_dispose(result);
+    Folded number = libclang.Cursor_isNull(initialiser) ? (Folded){.is_known = true}
+                                                        : constant_fold(initialiser);
+    symbol->has_initial_bits = number.is_known;
+    symbol->initial_bits = folded_bits(number, type->sort);
 }
 
 static Symbol *symbol_of(Types *types, const Parse *parse, CXCursor cursor)

@@ -29,8 +29,3 @@ Construct *translate_new(Translator *translator, ConstructKind kind, Node *sourc
 Construct *translate_children(Translator *translator, Construct *construct, Node *first);
 
 #define CHILDREN(...) ((Construct *const[]){__VA_ARGS__, NULL})
-
-static inline bool node_is_expression(const Node *node)
-{
-    return node_kind(node) >= CXCursor_FirstExpr && node_kind(node) <= CXCursor_LastExpr;
-}

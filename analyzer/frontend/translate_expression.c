@@ -66,17 +66,9 @@ static Construct *constant(Translator *translator, Node *node, const Type *type,
 /* Returns NULL unless libclang knows the value. */
 static Construct *evaluated(Translator *translator, Node *node, const Type *type)
 {
-    CXEvalResult result = libclang.Cursor_Evaluate(node->cursor);
-    CXEvalResultKind kind = result ? libclang.EvalResult_getKind(result) : CXEval_UnExposed;
-    Construct *construct = NULL;
-    if (kind == CXEval_Int)
-        construct =
-            constant(translator, node, type, (uint64_t)libclang.EvalResult_getAsLongLong(result));
-    else if (kind == CXEval_Float)
-        construct = constant(translator, node, type,
-                             sort_float_bits(type->sort, libclang.EvalResult_getAsDouble(result)));
-    libclang.EvalResult_dispose(result);
-    return construct;
+    Folded number = constant_fold(node->cursor);
+    return number.is_known ? constant(translator, node, type, folded_bits(number, type->sort))
+                           : NULL;
 }
 
 static Construct *conversion(Translator *translator, Node *node, const Type *type,
@@ -278,7 +270,7 @@ static Construct *cast(Translator *translator, Node *node, const Type *type)
 {
     Node *operand = node_last_child(node);
     for (const Node *part = node->child; part != operand; part = part->next)
-        if (node_is_expression(part) && node_kind(part) != CXCursor_IntegerLiteral)
+        if (cursor_is_expression(part->cursor) && node_kind(part) != CXCursor_IntegerLiteral)
             return unknown(translator, node, type);
     return conversion(translator, node, type, translate_expression(translator, operand));
 }
@@ -318,8 +310,6 @@ static Construct *leaf(Translator *translator, Node *node, const Type *type)
     case CXCursor_InitListExpr:
         return translate_new(translator, CONSTRUCT_LIST, node, type, NULL);
     default:
-        /* sizeof evaluates an array's variable size, which the syntax tree leaves out. */
-        translator->is_incomplete |= node_kind(node) == CXCursor_UnaryExpr;
         return unknown(translator, node, type);
     }
 }

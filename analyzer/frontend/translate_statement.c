@@ -1,3 +1,4 @@
+#include "frontend/constants.h"
 #include "frontend/translate.h"
 
 Construct *translate_new(Translator *translator, ConstructKind kind, Node *source, const Type *type,
@@ -57,7 +58,7 @@ static Construct *declaration(Translator *translator, Node *node)
     declare->variable = variable;
     Construct **link = &declare->child->next;
     for (Node *size = node->child; size != initialiser; size = size->next) {
-        if (!node_is_expression(size))
+        if (!cursor_is_expression(size->cursor))
             continue;
         uint32_t first = syntax_extent(translator->syntax, size).first;
         if (compiled_code(translator->syntax->compiled, first)->flags & CODE_UNEVALUATED)
@@ -109,7 +110,7 @@ Construct *translate_statement(Translator *translator, Node *node)
 {
     if (!node || node_kind(node) == CXCursor_NullStmt)
         return statement(translator, CONSTRUCT_NOTHING, node, NULL);
-    if (node_is_expression(node))
+    if (cursor_is_expression(node->cursor))
         return translate_expression(translator, node);
     switch (node_kind(node)) {
     case CXCursor_UnexposedStmt: /* a statement with an attribute */

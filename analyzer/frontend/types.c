@@ -54,10 +54,34 @@ static enum CXChildVisitResult add_enumerator(CXCursor cursor, CXCursor parent, 
     return CXChildVisit_Continue;
 }
 
+typedef struct {
+    bool has_attribute;
+    bool has_negative;
+} EnumTraits;
+
+static enum CXChildVisitResult note_trait(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    EnumTraits *traits = data;
+    traits->has_attribute |= cursor.kind == CXCursor_UnexposedAttr;
+    traits->has_negative |=
+        cursor.kind == CXCursor_EnumConstantDecl && libclang.getEnumConstantDeclValue(cursor) < 0;
+    return CXChildVisit_Continue;
+}
+
+/* `enum __attribute__((mode(byte))) { A }` is signed to Clang and unsigned to GCC. */
+static bool may_be_unsigned(CXCursor declaration)
+{
+    EnumTraits traits = {false, false};
+    libclang.visitChildren(declaration, note_trait, &traits);
+    return traits.has_attribute && !traits.has_negative;
+}
+
 static void set_enum(Types *types, Type *type, CXCursor declaration)
 {
     const Type *integer = types_get(types, libclang.getEnumDeclIntegerType(declaration));
-    if (integer->kind != TYPE_SCALAR)
+    if (integer->kind != TYPE_SCALAR ||
+        (integer->sort.kind == SORT_SIGNED && may_be_unsigned(declaration)))
         return;
     type->kind = TYPE_SCALAR;
     type->sort = integer->sort;
@@ -199,6 +223,20 @@ const Type *types_decay(Types *types, const Type *type)
     return pointer;
 }
 
+static enum CXChildVisitResult find_asm_label(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    (void)data;
+    return cursor.kind == CXCursor_AsmLabelAttr ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+/* `register char *top __asm__("rsp")` changes with no write to it. */
+static bool names_register(CXCursor declaration)
+{
+    return libclang.Cursor_getStorageClass(declaration) == CX_SC_Register &&
+           libclang.visitChildren(declaration, find_asm_label, NULL) != 0;
+}
+
 const Variable *types_variable(Types *types, CXCursor declaration)
 {
     const void *key = libclang.getCanonicalCursor(declaration).data[0];
@@ -213,6 +251,11 @@ const Variable *types_variable(Types *types, CXCursor declaration)
     /* libclang gives the type of `int a[]` as it is written. */
     if (declaration.kind == CXCursor_ParmDecl)
         variable->type = types_decay(types, variable->type);
+    if (names_register(declaration)) {
+        Type *changing = new_type(types, *type);
+        changing->is_volatile = true;
+        variable->type = changing;
+    }
     g_hash_table_insert(types->declarations, (void *)key, variable);
     return variable;
 }

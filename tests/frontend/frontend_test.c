@@ -97,6 +97,14 @@ static const Example examples[] = {
     {"int f(int a) <% int v<:2:> = <%0%>; return v<:0:> || a; %>", "1:44 a || b {v<:0:>} {a}\n"},
     {"f(a, b) int a, b; { return undeclared(a) && b; }", "1:28 a && b {undeclared(a)} {b}\n"},
 
+    /* What runs where no probe can go is listed. */
+    {BODY("a = sizeof(int[a && b ? 1 : 2]);"), "unmeasured 2 f\n"},
+    {BODY("static int (*row)[a ? 1 : 2];"), "unmeasured 2 f\n"},
+    {BODY("__typeof__(int[a ? 1 : 2]) v, w;"), "unmeasured 2 f\n"},
+    {BODY("int v[a][a];\n__typeof__(v[b || c]) w; if (a) a++;"), "3:30 a {a}\nunmeasured 3 f\n"},
+    {BODY("int v[a][a]; __typeof__(v[0][b || c]) w = sizeof(b ? v : v) + sizeof(int[1 ? 2 : 3]);"),
+     ""},
+
     /* What cannot be read is listed. */
     {"int f(int a) {\nif (a) return 1;\n", "unmeasured 2 f\n"},
     {"int f(int a) { int in(void) { return a > 1; } return a && in(); }\n"

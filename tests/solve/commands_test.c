@@ -50,6 +50,12 @@ static const Example sources[] = {
      " |  | x=0; x=18446744073709551615u"},
     {"int f(int i, int n) { return i++ > n && n > 5 && n > 2; }",
      "n > 2 cannot be false once n > 5 is true | redundant-clause | i=0,n=0; i=1,n=0; i=7,n=6"},
+    /* None of this is reason to doubt GCC's types or the flow. */
+    {"#include <assert.h>\nstruct s { int bit : 1, row[4]; }; void say(const char *);\n"
+     "int f(int x, struct s *p) { assert(p->bit); say(__PRETTY_FUNCTION__); register int r = 1;\n"
+     "__typeof__(p->row[x++]) n = sizeof p->row[x++] + _Alignof(struct s); int v[n];\n"
+     "(void)sizeof(p->bit + 1); if (x <= 10) return 0; return x > 5 ? 1 : 2; }",
+     "x > 5 cannot be false once x <= 10 is false | always-true | x=11"},
     {"int f(double d) { return d > 1 && d <= 1; }",
      "d <= 1 cannot be true once d > 1 is true | always-false | d=1.0; d=2.0"},
 };
@@ -62,6 +68,12 @@ START_TEST(c_gets_its_proofs_and_inputs)
     scratch_free(scratch);
 }
 END_TEST
+
+#define AFTER(change) "int (*row)[x + 1] = 0; if (x > 0) return 0;" change "return x > 0 ? 1 : 0;"
+#define TWICE(declaration, name)                                                                   \
+    declaration "void _longjmp(void *, int); static long place[64]; if (x > 0) return 0;"          \
+                "if (" name "(place)) return x > 0 ? 1 : 0; x = 1; _longjmp(place, 1);"
+#define IS(constant, value) "return x == 0 && x + " constant " == " value ";"
 
 /* With the compiler that is named, f(0) returns 1 by a way that looks impossible. */
 static const struct {
@@ -81,6 +93,48 @@ static const struct {
     {"gcc", "x = -1; return x < 0 && s.count-- > x;"},
     {"gcc", "return ({ x++, s.count; }) - 1 < 0 ? 1 : 0;"},
     {"gcc", "return (x ? s.count++ : 1) - 2 < 0 ? 1 : 0;"},
+
+    /* Operands that run because a size is variable. */
+    {"gcc", AFTER("__typeof__(*(x++, row)) v;")},
+    {"clang-19", AFTER("__typeof__(*(x++, row)) v;")},
+    {"gcc", AFTER("static __typeof__(row + x++) v;")},
+    {"gcc", AFTER("typedef __typeof__(row + x++) t;")},
+    {"clang-19", AFTER("g = !(__typeof__(row + x++))0;")},
+    {"gcc", AFTER("g = sizeof row[x++];")},
+    {"gcc", AFTER("g = sizeof(char[2][++x]);")},
+    {"gcc", AFTER("static int (*(*p)(void))[++x];")},
+    {"gcc", "int (*row)[x + 1] = 0; if (g > 0) return 0; __typeof__(row + (*bump)()) v;"
+            "return g > 0 ? 1 : 0;"},
+
+    /* setjmp under another name. */
+    {"gcc", TWICE("int save(void *) __asm__(\"_setjmp\") __attribute__((returns_twice));", "save")},
+    {"gcc",
+     TWICE("[[gnu::returns_twice]] int other(void), (save)(void *) asm(\"_setjmp\");", "(save)")},
+    {"clang-19", TWICE("\n# 1 \"/usr/include/save.h\" 1 3\ntypedef int saver(void *);\n"
+                       "__attribute__((__returns_twice__))\nsaver save __asm__(\"_setjmp\");\n"
+                       "# 8 \"f.c\" 2\n",
+                       "save")},
+#ifdef __x86_64__
+    {"gcc", "register char *top __asm__(\"rsp\"); char *old = top; if (top != old) return 0;"
+            "volatile char v[x + 64]; v[0] = 0; return top != old ? 1 : 0;"},
+#endif
+
+    /* Types and constants that GCC does not share with libclang. */
+    {"gcc", "__auto_type v = (0, s.count); return v - 1 < 0 ? 1 : 0;"},
+    {"gcc", "__typeof__((0, s.count)) v = 0; return v - 1 < 0 ? 1 : 0;"},
+    {"gcc", "static __typeof__((0, s.count)) v; return v - 1 < 0 ? 1 : 0;"},
+    {"gcc", IS("sizeof(s.count++)", "1")},
+    {"gcc", IS("_Generic(s.count, unsigned: 1, default: 2)", "2")},
+    {"gcc", "const int k = 3;" IS("__builtin_choose_expr(__builtin_constant_p(k), 1, 2)", "2")},
+    {"gcc", IS("sizeof __PRETTY_FUNCTION__", "2")},
+    {"gcc", IS("(__PRETTY_FUNCTION__)[0]", "'f'")},
+    {"gcc", IS("__alignof__(bump)", "__alignof__(char)")},
+    {"gcc", "typedef int t(void); enum { N = __alignof__(t) };" IS("N", "1")},
+    {"gcc", IS("__alignof__(int(void))", "1")},
+    {"gcc", IS("__builtin_classify_type((_Bool)1)", "1")},
+    {"clang-19", "\n#line 700\n" IS("__builtin_LINE()", "700")},
+    {"gcc", "enum __attribute__((mode(QI))) { LOW } e = x + 200; return e > 127 ? 1 : 0;"},
+    {"gcc", "return x == 0 && x > -9223372036854775808;"},
 };
 
 START_TEST(what_a_run_can_do_is_not_called_impossible)
@@ -119,6 +173,11 @@ static const Example formulas[] = {
     {"'x + 10 > x'", "x + 10 > x cannot be false | always-true | x=-9"},
     {"'x > 0.25 -> x > 0.1'",
      "x > 0.1 cannot be false once x > 0.25 is true | always-true | x=0.1; x=0.26"},
+    {"'x == 0.1 + 0.2 && x == 0.3'", "x == 0.3 cannot be true once x == 0.1 + 0.2 is false; "
+                                     "x == 0.3 cannot be false once x == 0.1 + 0.2 is true | "
+                                     "redundant-clause; redundant-clause | x=0.3"},
+    {"'x + 0.1 > 0.3 || x * 3 == 0.3'",
+     "x * 3 == 0.3 cannot be true once x + 0.1 > 0.3 is true |  | x=0.2; x=0.1; x=0.21"},
     {"'x > 1 / 2 && x < 1'",
      " |  | x > 1 / 2=is false,x=0; x > 1 / 2=is true,x=1; x > 1 / 2=is true,x=0"},
     {"'n / 10 == 1 && n > 10'", " |  | n=20; n=10; "},
