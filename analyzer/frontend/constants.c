@@ -1,24 +1,9 @@
 #include "frontend/constants.h"
 
+#include "frontend/calls.h"
+
 /* Node.variability, which is 0 until known. Each includes those before it. */
 enum { FIXED = 1, UP_TO_OPTIMISER, VARIABLE };
-
-static const Token *callee_name(const Syntax *syntax, Node *node)
-{
-    if (node_kind(node) != CXCursor_CallExpr || !node->child)
-        return NULL;
-    Node *callee = node_unwrapped(node->child);
-    Extent extent = syntax_extent(syntax, callee);
-    return node_kind(callee) == CXCursor_DeclRefExpr && extent.first == extent.last
-               ? &compiled_code(syntax->compiled, extent.first)->token
-               : NULL;
-}
-
-bool is_call_to(const Syntax *syntax, Node *node, const char *const *names)
-{
-    const Token *name = callee_name(syntax, node);
-    return name && token_is_among(name, names);
-}
 
 static bool is_constexpr(const Syntax *syntax, CXCursor variable)
 {
@@ -144,71 +129,4 @@ Constant constant_value(const Syntax *syntax, Node *node)
 bool constant_at_compile_time(const Syntax *syntax, Node *node)
 {
     return variability(syntax, node) == UP_TO_OPTIMISER || constant_value(syntax, node);
-}
-
-typedef struct {
-    const Parse *parse;
-    bool found;
-} AttributeSearch;
-
-static enum CXChildVisitResult find_noreturn(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    static const char *const names[] = {"_Noreturn", "noreturn", "__noreturn__", NULL};
-    (void)parent;
-    AttributeSearch *search = data;
-    const GString *text = search->parse->text;
-    if (cursor.kind != CXCursor_UnexposedAttr)
-        return CXChildVisit_Continue;
-    unsigned offset = libclang_offset(libclang.getCursorLocation(cursor));
-    Lexer lexer = lexer_new(text->str + offset, text->len - offset);
-    Token name;
-    search->found |= lexer_next(&lexer, &name) && token_is_among(&name, names);
-    return CXChildVisit_Continue;
-}
-
-static bool type_ends_with_noreturn(CXType type)
-{
-    g_autofree char *spelling = libclang_take(libclang.getTypeSpelling(type));
-    return g_str_has_suffix(spelling, "__attribute__((noreturn))");
-}
-
-static bool callee_never_returns(const Syntax *syntax, Node *call)
-{
-    if (is_call_to(syntax, call, syntax->compiled->options->noreturn))
-        return true;
-    Node *callee = node_unwrapped(call->child);
-    CXCursor declaration = libclang.getCursorReferenced(callee->cursor);
-    bool is_named =
-        declaration.kind == CXCursor_FunctionDecl && node_kind(callee) == CXCursor_DeclRefExpr;
-    CXType type = is_named ? libclang.getCanonicalType(libclang.getCursorType(declaration))
-                           : libclang.getPointeeType(node_type(call->child));
-    if (type_ends_with_noreturn(type) && !type_ends_with_noreturn(libclang.getResultType(type)))
-        return true;
-    AttributeSearch search = {syntax->parse, false};
-    if (is_named)
-        libclang.visitChildren(declaration, find_noreturn, &search);
-    return search.found;
-}
-
-bool never_returns(const Syntax *syntax, Node *node)
-{
-    for (;;) {
-        node = node_unwrapped(node);
-        if (!node->child)
-            return false;
-        if (node_kind(node) == CXCursor_CallExpr)
-            return callee_never_returns(syntax, node);
-        if (node_kind(node) == CXCursor_CStyleCastExpr ||
-            (node_kind(node) == CXCursor_UnaryOperator &&
-             libclang.getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_LNot)) {
-            node = node_last_child(node);
-        } else if (node_kind(node) == CXCursor_BinaryOperator &&
-                   libclang.getCursorBinaryOperatorKind(node->cursor) == CXBinaryOperator_Comma) {
-            if (never_returns(syntax, node_last_child(node)))
-                return true;
-            node = node->child;
-        } else {
-            return false;
-        }
-    }
 }

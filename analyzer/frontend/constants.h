@@ -1,4 +1,4 @@
-/* What is known of an expression before it runs: its value, or that it never returns. */
+/* Which expressions are constant, and their values. */
 #pragma once
 
 #include "frontend/syntax.h"
@@ -30,9 +30,3 @@ bool is_fixed(const Syntax *syntax, Node *node);
 /* Whether its value is settled at compile time, though perhaps only by the optimiser, as that of
  * __builtin_constant_p is. */
 bool constant_at_compile_time(const Syntax *syntax, Node *node);
-
-/* Whether evaluating the node always ends in a call that never returns. */
-bool never_returns(const Syntax *syntax, Node *node);
-
-/* Whether the node calls a function with one of these names. `names` ends with NULL. */
-bool is_call_to(const Syntax *syntax, Node *node, const char *const *names);

@@ -1,5 +1,6 @@
 #include "frontend/find.h"
 
+#include "frontend/calls.h"
 #include "frontend/constants.h"
 #include "frontend/operators.h"
 #include "frontend/prescan.h"

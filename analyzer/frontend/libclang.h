@@ -38,7 +38,6 @@
     F(getCursorExtent)                                                                             \
     F(getCursorLinkage)                                                                            \
     F(getCursorLocation)                                                                           \
-    F(getCursorPrettyPrinted)                                                                      \
     F(getCursorReferenced)                                                                         \
     F(getCursorSpelling)                                                                           \
     F(getCursorType)                                                                               \

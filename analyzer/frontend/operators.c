@@ -1,5 +1,6 @@
 #include "frontend/operators.h"
 
+#include "frontend/calls.h"
 #include "frontend/constants.h"
 
 static enum CXBinaryOperatorKind binary_kind(const Node *node)

@@ -1,5 +1,7 @@
 #include "frontend/symbols.h"
 
+#include "frontend/annotation.h"
+#include "frontend/calls.h"
 #include "frontend/constants.h"
 #include "frontend/describe.h"
 
@@ -78,7 +80,7 @@ static const char *parameter_spelling(Types *types, CXType written)
     return program_keep(types->program, pointer);
 }
 
-static void read_function(Types *types, Symbol *symbol, CXCursor cursor)
+static void read_function(Types *types, const Parse *parse, Symbol *symbol, CXCursor cursor)
 {
     CXType type = libclang.getCursorType(cursor);
     symbol->spelling = types_spelling(types, libclang.getResultType(type));
@@ -94,12 +96,7 @@ static void read_function(Types *types, Symbol *symbol, CXCursor cursor)
                 (uint32_t)MIN(written->size / written->target->size, UINT32_MAX);
         g_array_append_val(symbol->parameters, parameter);
     }
-    if (!symbol->is_defined) {
-        g_autofree char *printed = libclang_take(libclang.getCursorPrettyPrinted(cursor, NULL));
-        g_autofree char *spelled = libclang_take(libclang.getTypeSpelling(type));
-        symbol->never_returns = strstr(printed, "_Noreturn") || strstr(printed, "noreturn]]") ||
-                                g_str_has_suffix(spelled, "((noreturn))");
-    }
+    symbol->never_returns = !symbol->is_defined && function_never_returns(parse, cursor);
 }
 
 static void read_variable(Types *types, Symbol *symbol, CXCursor cursor)
@@ -131,43 +128,12 @@ static Symbol *symbol_of(Types *types, const Parse *parse, CXCursor cursor)
     symbol->is_system =
         !is_users(parse, symbol->is_defined ? cursor : libclang.getCanonicalCursor(cursor));
     if (cursor.kind == CXCursor_FunctionDecl)
-        read_function(types, symbol, cursor);
+        read_function(types, parse, symbol, cursor);
     else
         read_variable(types, symbol, cursor);
     if (symbol->is_defined)
         libclang.visitChildren(cursor, add_reference, &(SymbolReader){types, parse, symbol});
     return symbol;
-}
-
-/* Appends the ACSL comments among those from `at` to `end`. */
-static void append_annotations(GString *out, const char *at, const char *end)
-{
-    while ((at = memchr(at, '/', (size_t)(end - at)))) {
-        const char *close = at[1] == '*' ? strstr(at + 2, "*/") : strchr(at, '\n');
-        if (!close || close >= end)
-            return;
-        if (at[2] == '@' && memchr(at, ';', (size_t)(close - at)))
-            g_string_append_c(g_string_append_len(out, at + 3, close - at - 3), '\n');
-        at = close + (at[1] == '*' ? 2 : 1);
-    }
-}
-
-static void read_annotation(Program *program, Symbol *symbol, Source *source, Position start)
-{
-    source_lex(source);
-    uint32_t index = source_find_line(source, start.line);
-    while (index < source->tokens->len && source_token(source, index)->line == start.line &&
-           source_span(source, index, index).start.column < start.column)
-        index++;
-    if (index >= source->tokens->len)
-        return;
-    const Token *before = index > 0 ? source_token(source, index - 1) : NULL;
-    g_autoptr(GString) text = g_string_new(symbol->annotation);
-    append_annotations(text, before ? before->text + before->length : source->text->str,
-                       source_token(source, index)->text);
-    g_autofree char *valid = g_utf8_make_valid(text->str, -1);
-    if (text->len > 0)
-        symbol->annotation = program_keep(program, valid);
 }
 
 static void add_bare_assembly(Types *types)
@@ -181,7 +147,8 @@ static void add_bare_assembly(Types *types)
 void symbols_add_declaration(Interpreter *interpreter, const Parse *parse, CXCursor cursor)
 {
     Types *types = &interpreter->types;
-    const Token *word = &compiled_code(parse->compiled, parse_extent(parse, cursor).first)->token;
+    uint32_t first = parse_extent(parse, cursor).first;
+    const Token *word = &compiled_code(parse->compiled, first)->token;
     if (token_is_among(word, (const char *const[]){"asm", "__asm", "__asm__", NULL}))
         add_bare_assembly(types);
     if (!has_symbol(cursor))
@@ -194,7 +161,6 @@ void symbols_add_declaration(Interpreter *interpreter, const Parse *parse, CXCur
     if (!defines && libclang.Cursor_isNull(definition))
         return;
     Symbol *symbol = symbol_of(types, parse, cursor);
-    uint32_t first = parse_extent(parse, cursor).first;
     Position start = describe_place(parse->compiled, first).start;
     if (defines) {
         symbol->is_defined = true;
@@ -202,7 +168,7 @@ void symbols_add_declaration(Interpreter *interpreter, const Parse *parse, CXCur
         symbol->line = start.line;
     }
     if (is_function)
-        read_annotation(types->program, symbol, compiled_source(parse->compiled, first), start);
+        annotation_read(types->program, symbol, compiled_source(parse->compiled, first), start);
 }
 
 static void forget_source(const Construct *construct, void *data)

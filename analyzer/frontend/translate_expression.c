@@ -1,3 +1,4 @@
+#include "frontend/calls.h"
 #include "frontend/constants.h"
 #include "frontend/operators.h"
 #include "frontend/translate.h"
@@ -225,13 +226,11 @@ static Construct *binary(Translator *translator, Node *node, const Type *type)
     return construct;
 }
 
-static bool call_never_returns(Translator *translator, Node *node, const Construct *callee)
+static bool call_never_returns(Translator *translator, Node *node, const Construct *function)
 {
     static const char *const undefined[] = {"__builtin_unreachable", NULL};
-    if (callee->kind != CONSTRUCT_ADDRESS || callee->child->kind != CONSTRUCT_FUNCTION)
-        return false;
     /* A later declaration may add the attribute. */
-    const void *key = libclang.getCursorReferenced(((Node *)callee->child->source)->cursor).data[0];
+    const void *key = libclang.getCursorReferenced(((Node *)function->source)->cursor).data[0];
     int known = GPOINTER_TO_INT(g_hash_table_lookup(translator->callees, key));
     if (!known) {
         known = 1 + (never_returns(translator->syntax, node) &&
@@ -246,10 +245,9 @@ static Construct *call(Translator *translator, Node *node, const Type *type)
     Construct *construct = translate_children(
         translator, translate_new(translator, CONSTRUCT_CALL, node, type, NULL), node->child);
     const Construct *callee = construct->child;
-    const char *name =
-        callee->kind == CONSTRUCT_ADDRESS && callee->child->kind == CONSTRUCT_FUNCTION
-            ? callee->child->variable->name
-            : "";
+    if (callee->kind != CONSTRUCT_ADDRESS || callee->child->kind != CONSTRUCT_FUNCTION)
+        return construct;
+    const char *name = callee->child->variable->name;
     Construct *value = callee->next;
     if (g_str_has_prefix(name, "__builtin_expect") && value && value->next &&
         value->next->kind == CONSTRUCT_CONSTANT) {
@@ -262,7 +260,7 @@ static Construct *call(Translator *translator, Node *node, const Type *type)
         if (compiled_code(translator->syntax->compiled, first)->flags & CODE_UNEVALUATED)
             return translate_new(translator, CONSTRUCT_UNKNOWN, node, type, NULL);
     }
-    construct->never_returns = call_never_returns(translator, node, callee);
+    construct->never_returns = call_never_returns(translator, node, callee->child);
     return construct;
 }
 

@@ -1,5 +1,6 @@
 #include "frontend/tree.h"
 
+#include "frontend/calls.h"
 #include "frontend/constants.h"
 #include "frontend/operators.h"
 #include "model/slots.h"
