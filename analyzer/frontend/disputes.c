@@ -140,6 +140,13 @@ static bool is_disputed(const Syntax *syntax, Node *node)
     }
 }
 
+bool disputes_generic_arm(const Syntax *syntax, Node *node)
+{
+    return node->is_choice && !syntax->compiled->sites->is_clang &&
+           compiled_is(syntax->compiled, syntax_extent(syntax, node).first, "_Generic") &&
+           has_disputed_selector(node);
+}
+
 bool disputes_in_function(const Syntax *syntax)
 {
     Extent extent = syntax_extent(syntax, syntax->root);

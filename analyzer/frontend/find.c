@@ -2,6 +2,7 @@
 
 #include "frontend/calls.h"
 #include "frontend/constants.h"
+#include "frontend/disputes.h"
 #include "frontend/operators.h"
 #include "frontend/prescan.h"
 #include "frontend/variable_size.h"
@@ -131,22 +132,34 @@ static void find_at(Finder *finder, Node *node)
     }
 }
 
-/* No probe goes into sizeof, typeof or a static declaration, even where a part of it runs. */
-static void list_variable_size(const Syntax *syntax, const Node *node)
+/* Lists the extent as unmeasured if something in its unevaluated code may decide. */
+static void list_unprobed(const Syntax *syntax, Extent extent, const char *reason)
 {
     Compiled *compiled = syntax->compiled;
-    Extent extent = variable_size_code(syntax, node);
     for (uint32_t i = extent.first; i <= extent.last; i++) {
-        uint32_t mask = CODE_DECIDES | CODE_UNEVALUATED | CODE_EXPLAINED;
-        if ((compiled_code(compiled, i)->flags & mask) != (CODE_DECIDES | CODE_UNEVALUATED) ||
+        Code *code = compiled_code(compiled, i);
+        if (!(code->flags & CODE_DECIDES) || !(code->flags & CODE_UNEVALUATED) ||
             written_in_assertion(compiled, i) || written_by_system(compiled, i, (Extent){i, i}))
             continue;
+        /* Each declarator after a typeof shows its operand again. */
+        if (code->flags & CODE_EXPLAINED)
+            return;
         g_autofree char *function = libclang_take(libclang.getCursorSpelling(syntax->root->cursor));
-        describe_unmeasured(compiled, i, describe_keep(compiled->unit, function),
-                            "a predicate runs in the sizeof, typeof or static declaration of a "
-                            "variable-length array; compute it in a statement of its own");
-        compiled_flag(compiled, i, extent.last, CODE_EXPLAINED);
+        describe_unmeasured(compiled, i, describe_keep(compiled->unit, function), reason);
+        code->flags |= CODE_EXPLAINED;
+        return;
     }
+}
+
+static void list_what_runs_unprobed(const Syntax *syntax, Node *node)
+{
+    list_unprobed(syntax, variable_size_code(syntax, node),
+                  "a predicate runs in the sizeof, typeof or static declaration of a "
+                  "variable-length array; compute it in a statement of its own");
+    if (disputes_generic_arm(syntax, node))
+        list_unprobed(syntax, syntax_extent(syntax, node),
+                      "compilers choose different arms of a _Generic on a bit-field; "
+                      "copy the bit-field to a variable");
 }
 
 static void explain_typeofs(const Syntax *syntax)
@@ -169,7 +182,7 @@ GArray *find_predicates(const Syntax *syntax)
     Finder finder = {syntax, g_array_new(FALSE, FALSE, sizeof(Found))};
     g_array_set_clear_func(finder.found, clear_found);
     for (Node *node = syntax->root; node; node = node_next(node, syntax->root)) {
-        list_variable_size(syntax, node);
+        list_what_runs_unprobed(syntax, node);
         if (node->child)
             find_at(&finder, node);
     }

@@ -100,7 +100,7 @@ static const Example examples[] = {
     /* What runs where no probe can go is listed. */
     {BODY("a = sizeof(int[a && b ? 1 : 2]);"), "unmeasured 2 f\n"},
     {BODY("static int (*row)[a ? 1 : 2];"), "unmeasured 2 f\n"},
-    {BODY("__typeof__(int[a ? 1 : 2]) v, w;"), "unmeasured 2 f\n"},
+    {BODY("__typeof__(int[a && b ? 1 : 2]) v, w;"), "unmeasured 2 f\n"},
     {BODY("int v[a][a];\n__typeof__(v[b || c]) w; if (a) a++;"), "3:30 a {a}\nunmeasured 3 f\n"},
     {BODY("int v[a][a]; __typeof__(v[0][b || c]) w = sizeof(b ? v : v) + sizeof(int[1 ? 2 : 3]);"),
      ""},
@@ -166,6 +166,17 @@ START_TEST(both_compilers_give_the_expected_predicates)
     ck_assert_str_eq(gcc, examples[_i].expected);
     g_autofree char *clang = summarise("clang-19", examples[_i].source);
     ck_assert_str_eq(clang, examples[_i].expected);
+}
+END_TEST
+
+START_TEST(an_arm_that_only_gcc_chooses_is_listed)
+{
+    const char *source = "struct { unsigned bit : 1; } s;\n" BODY(
+        "a = _Generic(s.bit, unsigned: a, default: b || c);");
+    g_autofree char *gcc = summarise("gcc", source);
+    ck_assert_str_eq(gcc, "unmeasured 3 f\n");
+    g_autofree char *clang = summarise("clang-19", source);
+    ck_assert_str_eq(clang, "");
 }
 END_TEST
 
@@ -272,6 +283,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, gccs_intrinsic_macros_hide_nothing);
 #endif
     tcase_add_loop_test(tests, a_target_that_libclang_cannot_mimic_gets_no_terms, 0, 2);
+    tcase_add_test(tests, an_arm_that_only_gcc_chooses_is_listed);
     tcase_add_test(tests, constants_follow_the_target);
     tcase_add_loop_test(tests, too_many_clauses_are_listed_as_unmeasured, 0, 2);
     tcase_add_loop_test(tests, deep_code_below_the_limit_is_read, 0, 4);
