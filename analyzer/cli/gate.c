@@ -1,7 +1,7 @@
 #include "coverage/gate.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "cli/subject.h"
 
 static bool read_thresholds(Gate *gate, const Arguments *arguments, GError **error)

@@ -1,7 +1,7 @@
 #include "cli/output.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "cli/destination.h"
 #include "coverage/doubts.h"
 

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "cli/destination.h"
 #include "cli/output.h"
 #include "config/config.h"

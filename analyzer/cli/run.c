@@ -1,4 +1,4 @@
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/summary.h"
 #include "config/config.h"

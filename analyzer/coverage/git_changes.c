@@ -1,7 +1,7 @@
 #include "coverage/git_changes.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "coverage/git.h"
 
 #include <fcntl.h>

@@ -1,5 +1,6 @@
 #include "coverage/left_out.h"
 
+#include "base/path.h"
 #include "base/source_tree.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "coverage/selection_check.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "config/glob.h"
 

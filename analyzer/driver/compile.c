@@ -1,7 +1,7 @@
 #include "driver/compile.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "driver/passes.h"
 #include "driver/preprocess.h"
 #include "frontend/frontend.h"

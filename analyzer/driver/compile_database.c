@@ -4,7 +4,7 @@
 #include <glob.h>
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "driver/command_line.h"
 
 char *compile_database_find(const char *folder)

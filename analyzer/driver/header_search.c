@@ -1,5 +1,6 @@
 #include "driver/header_search.h"
 
+#include "base/path.h"
 #include "base/source_tree.h"
 #include "base/text.h"
 

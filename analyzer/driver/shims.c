@@ -1,7 +1,7 @@
 #include "driver/shims.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/source_tree.h"
 #include "driver/survey_job.h"
 #include "frontend/frontend.h"

@@ -4,7 +4,7 @@
 #include <glib/gstdio.h>
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "driver/preprocess.h"
 #include "driver/process.h"
 

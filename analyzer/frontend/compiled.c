@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/source_tree.h"
+#include "base/path.h"
 
 typedef struct {
     /* NULL in a system header or among the predefined macros. */

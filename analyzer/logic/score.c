@@ -18,27 +18,26 @@ static bool is_all_witnessed(const Formula *formula)
     return is_complete;
 }
 
-static bool census_of_possible(Census *census, const Formula *formula, const Evidence *evidence)
+static void census_of_possible(Census *census, const Formula *formula, const Evidence *evidence)
 {
     if (formula_is_tree(formula) && !vector_set_count(evidence->impossible)) {
         tree_census(census, formula);
-        return true;
+        return;
     }
     VectorSet *vectors = evidence_possible_vectors(formula, evidence, LISTING_LIMIT);
     if (vectors) {
         census_of_vectors(census, formula, vectors);
         vector_set_free(vectors);
-        return true;
+        return;
     }
     bool is_witnessed = !vector_set_count(evidence->impossible) && is_all_witnessed(formula);
     Diagram *diagram = is_witnessed ? NULL : diagram_new(formula, evidence, DIAGRAM_FULL_BUDGET);
     if (!diagram) {
         tree_census(census, formula);
-        return is_witnessed;
+        return;
     }
     diagram_census(diagram, census);
     diagram_free(diagram);
-    return true;
 }
 
 static uint64_t count_values(Values values)
@@ -61,7 +60,7 @@ static ClauseScore score_clause(uint8_t seen, uint8_t possible, bool has_vectors
     return score;
 }
 
-bool score_formula(const Formula *formula, const Evidence *evidence, Score scores[CRITERION_COUNT],
+void score_formula(const Formula *formula, const Evidence *evidence, Score scores[CRITERION_COUNT],
                    ClauseScore *clauses)
 {
     uint32_t width = formula->clause_count;
@@ -69,7 +68,7 @@ bool score_formula(const Formula *formula, const Evidence *evidence, Score score
     Census seen = {.marks = marks};
     Census possible = {.marks = marks + width};
     census_of_seen(&seen, formula, evidence);
-    bool is_exact = census_of_possible(&possible, formula, evidence);
+    census_of_possible(&possible, formula, evidence);
     census_include(&possible, &seen, width);
 
     memset(scores, 0, CRITERION_COUNT * sizeof(Score));
@@ -96,7 +95,6 @@ bool score_formula(const Formula *formula, const Evidence *evidence, Score score
         if (evidence->marks && criteria[criterion].needs_vectors)
             scores[criterion] = (Score){0};
     }
-    return is_exact;
 }
 
 static bool keep_pair(void *data, G_GNUC_UNUSED uint32_t clause, uint32_t with_false,

@@ -38,9 +38,9 @@ typedef struct {
 } ClauseScore;
 
 /* Fills `scores`, and one of `clauses` for each clause unless that is NULL.
- * Returns false if working out what is possible ran out of budget. What stayed undecided is
- * then in `total`, since only a proof makes a requirement infeasible; `met` is always exact. */
-bool score_formula(const Formula *formula, const Evidence *evidence, Score scores[CRITERION_COUNT],
+ * If working out what is possible runs out of budget, what stays undecided is
+ * in `total`, since only a proof makes a requirement infeasible; `met` is always exact. */
+void score_formula(const Formula *formula, const Evidence *evidence, Score scores[CRITERION_COUNT],
                    ClauseScore *clauses);
 
 /* Returns the vectors of `seen` that earn a clause's points under a `per_clause` criterion:

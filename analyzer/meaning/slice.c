@@ -1,6 +1,7 @@
 /* Cuts one predicate's problem out of its function's terms. */
 #include "meaning/flow.h"
 #include "model/problem.h"
+#include "model/term_copier.h"
 
 /* Leaving a fact out is always sound. These keep problems small, and the pass linear. */
 enum { FACTS_SEARCHED = 96, FACTS_KEPT = 12, FACT_SIZE_LIMIT = 64, FIRST_ENUMERATORS = 3 };
@@ -8,32 +9,9 @@ enum { FACTS_SEARCHED = 96, FACTS_KEPT = 12, FACT_SIZE_LIMIT = 64, FIRST_ENUMERA
 typedef struct {
     const Flow *flow;
     Problem *problem;
-    /* The function's ids and symbols to the problem's. */
-    GHashTable *ids;
-    GHashTable *symbols;
+    /* From the function's terms to the problem's. */
+    TermCopier copier;
 } Slice;
-
-static TermId copy_term(Slice *slice, TermId id)
-{
-    TermId copy = GPOINTER_TO_UINT(g_hash_table_lookup(slice->ids, GUINT_TO_POINTER(id)));
-    if (copy || !id)
-        return copy;
-    const Term *original = terms_get(slice->flow->terms, id);
-    Term term = *original;
-    for (size_t i = 0; i < G_N_ELEMENTS(term.operands); i++)
-        term.operands[i] = copy_term(slice, term.operands[i]);
-    if (term.op == TERM_INPUT) {
-        term.value = GPOINTER_TO_UINT(g_hash_table_lookup(slice->symbols, &original->value));
-        if (!term.value) {
-            term.value = g_hash_table_size(slice->symbols) + 1;
-            g_hash_table_insert(slice->symbols, (void *)&original->value,
-                                GUINT_TO_POINTER(term.value));
-        }
-    }
-    copy = terms_add(slice->problem->terms, term);
-    g_hash_table_insert(slice->ids, GUINT_TO_POINTER(id), GUINT_TO_POINTER(copy));
-    return copy;
-}
 
 /* Whether the term reads an input that the problem has. Addresses do not count, or all facts about
  * p->x would bear on p->y. Gives up when `budget` runs out. */
@@ -43,7 +21,7 @@ static bool shares_input(const Slice *slice, TermId id, int *budget)
         return false;
     const Term *term = terms_get(slice->flow->terms, id);
     if (term->op == TERM_INPUT)
-        return g_hash_table_contains(slice->ids, GUINT_TO_POINTER(id));
+        return term_copy_find(&slice->copier, id) != 0;
     bool shares = false;
     for (size_t i = 0; i < G_N_ELEMENTS(term->operands); i++)
         shares |= shares_input(slice, term->operands[i], budget);
@@ -60,7 +38,8 @@ static void add_fact(Slice *slice, const Known *known)
     g_autofree char *test = words(slice, known->test);
     g_autofree char *label = known->label ? words(slice, known->label) : NULL;
     g_autofree char *text = g_strjoin(" == ", test, label, NULL);
-    Fact fact = {copy_term(slice, known->term), problem_keep(slice->problem, text), known->truth};
+    Fact fact = {term_copy(&slice->copier, known->term), problem_keep(slice->problem, text),
+                 known->truth};
     g_array_append_val(slice->problem->facts, fact);
 }
 
@@ -102,7 +81,7 @@ static int compare_named_values(const void *one, const void *other)
 static void name_values(Slice *slice)
 {
     GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, slice->ids);
+    g_hash_table_iter_init(&iterator, slice->copier.copies);
     for (void *original, *copy; g_hash_table_iter_next(&iterator, &original, &copy);) {
         const Type *type = g_hash_table_lookup(slice->flow->enum_types, original);
         Sort sort = terms_get(slice->problem->terms, GPOINTER_TO_UINT(copy))->sort;
@@ -147,20 +126,20 @@ GBytes *slice_problem(const Flow *flow, const Sighting *sighting, uint32_t claus
     for (uint32_t i = 0; i < clause_count; i++)
         if (!sighting->is_met || !sighting->clauses[i])
             return NULL;
-    g_autoptr(GHashTable) ids = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) symbols = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Slice slice = {flow, problem_new(), ids, symbols};
+    Problem *problem = problem_new();
+    Slice slice = {flow, problem, term_copier_new(flow->terms, problem->terms, true)};
     for (uint32_t i = 0; i < clause_count; i++) {
-        TermId clause = copy_term(&slice, sighting->clauses[i]);
-        g_array_append_val(slice.problem->clauses, clause);
+        TermId clause = term_copy(&slice.copier, sighting->clauses[i]);
+        g_array_append_val(problem->clauses, clause);
     }
     if (sighting->dead_by) {
         g_autofree char *why = why_unreachable(&slice, sighting->dead_by);
-        slice.problem->unreachable = problem_keep(slice.problem, why);
+        problem->unreachable = problem_keep(problem, why);
     }
     add_facts(&slice, sighting->known);
     name_values(&slice);
-    GBytes *bytes = problem_encode(slice.problem);
-    problem_free(slice.problem);
+    GBytes *bytes = problem_encode(problem);
+    term_copier_clear(&slice.copier);
+    problem_free(problem);
     return bytes;
 }

@@ -93,6 +93,14 @@ const Symbol *program_find(const Program *program, const char *name)
     return NULL;
 }
 
+const Symbol *program_callee(const Program *program, const Construct *call)
+{
+    const Construct *callee = call->child;
+    while (callee->kind == CONSTRUCT_ADDRESS || callee->kind == CONSTRUCT_CONVERT)
+        callee = callee->child;
+    return callee->kind == CONSTRUCT_FUNCTION ? program_symbol(program, callee->variable) : NULL;
+}
+
 GPtrArray *symbol_closure(const Symbol *symbol)
 {
     GPtrArray *found = g_ptr_array_new();

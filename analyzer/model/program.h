@@ -202,6 +202,8 @@ Symbol *program_add_symbol(Program *program, const Variable *variable);
 /* These return NULL if there is none. The second looks at file scope. */
 const Symbol *program_symbol(const Program *program, const Variable *variable);
 const Symbol *program_find(const Program *program, const char *name);
+/* Returns the function that a call names, or NULL for a call through a pointer. */
+const Symbol *program_callee(const Program *program, const Construct *call);
 
 /* Returns the symbol and all that it names, directly or not. The caller frees the array. */
 GPtrArray *symbol_closure(const Symbol *symbol);

@@ -1,7 +1,7 @@
 /* What the figures rest on. */
 #include "report/json.h"
 
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "coverage/git.h"
 
 static cJSON *run_array(const Store *store)

@@ -1,7 +1,7 @@
 #include "store/folder.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>

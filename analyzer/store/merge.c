@@ -1,7 +1,7 @@
 #include "store/merge.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "store/builds.h"
 #include "store/folder.h"
 #include "store/losses.h"

@@ -1,7 +1,7 @@
 #include "store/project.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "store/folder.h"
 #include "store/root.h"
 

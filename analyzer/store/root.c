@@ -1,6 +1,6 @@
 #include "store/root.h"
 
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "store/folder.h"
 #include "store/project.h"
 

@@ -1,4 +1,5 @@
 #include "support/door.h"
+#include "support/expect.h"
 #include "support/test.h"
 
 #define GIT "git -c user.name=test -c user.email=test@example.invalid -c protocol.file.allow=always"

@@ -1,4 +1,4 @@
-#include "support/door.h"
+#include "support/expect.h"
 #include "support/test.h"
 
 /* Measures a file in which main calls f(1, 1) and f(1, 0). */

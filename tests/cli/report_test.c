@@ -1,4 +1,5 @@
 #include "support/door.h"
+#include "support/expect.h"
 #include "support/test.h"
 
 #include <stdbool.h>

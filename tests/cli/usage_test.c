@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "support/door.h"
+#include "support/expect.h"
 #include "support/test.h"
 
 #include <string.h>

@@ -58,7 +58,7 @@ static inline TestSet *checked_set(const Formula *formula, Criterion criterion,
         ck_assert(!vector_set_matches(impossible, vector_set_at(&set->vectors, i)));
     Score scores[CRITERION_COUNT];
     Evidence evidence = {.seen = &set->vectors, .impossible = impossible};
-    ck_assert(score_formula(formula, &evidence, scores, NULL));
+    score_formula(formula, &evidence, scores, NULL);
     ck_assert_uint_eq(scores[criterion].met, scores[criterion].total);
     return set;
 }

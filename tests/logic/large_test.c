@@ -129,7 +129,7 @@ START_TEST(a_clause_that_cannot_matter_is_proved_so)
     g_autofree char *text = g_strdup_printf("%s && (x0 || idle)", chain);
     g_autoptr(Formula) formula = parse(text, false);
     Score scores[CRITERION_COUNT];
-    ck_assert(score_formula(formula, &(Evidence){0}, scores, NULL));
+    score_formula(formula, &(Evidence){0}, scores, NULL);
     ck_assert_uint_eq(scores[CRITERION_CACC].infeasible, 2);
     g_autoptr(TestSet) set = checked_set(formula, CRITERION_CACC, NULL);
     ck_assert_uint_eq(set->vectors.count, formula->clause_count);
@@ -145,7 +145,7 @@ START_TEST(what_is_undecided_stays_in_the_total)
     g_autoptr(TestSet) set = test_set_complete(formula, criterion, &(Evidence){0}, NULL);
     ck_assert(!set->complete && !set->minimal);
     Score scores[CRITERION_COUNT];
-    ck_assert(!score_formula(formula, &(Evidence){.seen = &set->vectors}, scores, NULL));
+    score_formula(formula, &(Evidence){.seen = &set->vectors}, scores, NULL);
     ck_assert_uint_eq(scores[criterion].total, 2 * formula->clause_count);
     ck_assert_uint_eq(scores[criterion].met, scores[criterion].total - 2);
 }
@@ -157,7 +157,7 @@ START_TEST(impossible_vectors_count_in_a_wide_predicate)
     g_autoptr(VectorSet) impossible = vector_set_new(80);
     forbid(impossible, 0, 'F', 1, 'F');
     Score scores[CRITERION_COUNT];
-    ck_assert(score_formula(formula, &(Evidence){.impossible = impossible}, scores, NULL));
+    score_formula(formula, &(Evidence){.impossible = impossible}, scores, NULL);
     ck_assert_uint_eq(scores[CRITERION_COC].total, (UINT64_C(1) << 41) - 2);
     ck_assert_uint_eq(scores[CRITERION_COC].infeasible, 1);
     ck_assert_uint_eq(scores[CRITERION_CC].infeasible, 1);
@@ -191,7 +191,7 @@ START_TEST(no_impossible_vector_is_listed_when_the_budget_runs_out)
     for (uint32_t i = 0; i < set->vectors.count; i++)
         ck_assert(!vector_set_matches(impossible, vector_set_at(&set->vectors, i)));
     Score scores[CRITERION_COUNT];
-    ck_assert(!score_formula(formula, &evidence, scores, NULL));
+    score_formula(formula, &evidence, scores, NULL);
     ck_assert_uint_eq(scores[CRITERION_RACC].total, 160);
 }
 END_TEST

@@ -1,6 +1,7 @@
 /* Installs into a scratch folder, moves that, and uses what is there. */
 #include "cli/commands.h"
 #include "support/door.h"
+#include "support/expect.h"
 #include "support/test.h"
 
 #define PREFIX "\"$PWD/it's moved\""

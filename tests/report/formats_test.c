@@ -1,5 +1,6 @@
 /* The formats for other programs. scripts/validate/formats gives them to more real readers. */
 #include "support/door.h"
+#include "support/expect.h"
 #include "support/hostile.h"
 #include "support/test.h"
 

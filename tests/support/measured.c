@@ -1,6 +1,6 @@
 #include "support/measured.h"
 
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "model/slots.h"
 #include "support/test.h"
 

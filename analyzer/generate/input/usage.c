@@ -1,7 +1,5 @@
 #include "generate/input/usage.h"
 
-#include "generate/source/specimen.h"
-
 /* A value goes from one place to another, and so is used as that one is. */
 typedef struct {
     uint32_t from;

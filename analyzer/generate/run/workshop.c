@@ -1,7 +1,7 @@
 #include "generate/run/workshop.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "driver/process.h"
 #include "instrument/probes.h"
 #include "store/folder.h"

@@ -1,6 +1,7 @@
 #include "generate/search/branching.h"
 
 #include "generate/trace/trace.h"
+#include "model/term_copier.h"
 #include "solve/search.h"
 #include "solve/solver.h"
 
@@ -67,20 +68,10 @@ static bool is_worth_taking(const PathSolver *solver, const Construct *test)
 typedef struct {
     const Trace *trace;
     Terms *terms;
-    /* By the trace's TermId: the same here, or 0. */
-    TermId *copies;
+    /* From the trace's terms. */
+    TermCopier copier;
     GArray *goals;
 } Question;
-
-static TermId copy_term(Question *question, TermId id)
-{
-    if (!id || question->copies[id])
-        return question->copies[id];
-    Term term = *terms_get(question->trace->terms, id);
-    for (size_t i = 0; i < G_N_ELEMENTS(term.operands); i++)
-        term.operands[i] = copy_term(question, term.operands[i]);
-    return question->copies[id] = terms_add(question->terms, term);
-}
 
 static void add_goal(Question *question, TermId term, bool truth)
 {
@@ -112,11 +103,11 @@ static void add_path(Question *question, guint index, const uint64_t *masks)
             if (masks[branch_at(question->trace, i)->term] & mask)
                 mask |= masks[branch_at(question->trace, i)->term];
     }
-    add_goal(question, copy_term(question, last->term), !last->truth);
+    add_goal(question, term_copy(&question->copier, last->term), !last->truth);
     for (guint i = 0; i < index; i++) {
         const Branch *branch = branch_at(question->trace, i);
         if (masks[branch->term] & mask)
-            add_goal(question, copy_term(question, branch->term), branch->truth);
+            add_goal(question, term_copy(&question->copier, branch->term), branch->truth);
     }
 }
 
@@ -135,7 +126,7 @@ static bool is_length(const Input *input, Spot spot)
 static void add_domain(Question *question, const Input *input, Unknown unknown)
 {
     Terms *terms = question->terms;
-    TermId term = question->copies[unknown.term];
+    TermId term = term_copy_find(&question->copier, unknown.term);
     Sort sort = unknown.spot.cell->sort;
     const GArray *enumerators = unknown.spot.cell->type->enumerators;
     uint64_t now = g_array_index(question->trace->values, Value, unknown.term).bits;
@@ -181,7 +172,7 @@ static Input *apply_answer(const Question *question, const Input *input, const u
     g_autoptr(Input) changed = input_copy(input);
     for (guint i = 0; i < trace->unknowns->len; i++) {
         Unknown unknown = g_array_index(trace->unknowns, Unknown, i);
-        TermId term = question->copies[unknown.term];
+        TermId term = term_copy_find(&question->copier, unknown.term);
         if (!term || inputs[term] == g_array_index(trace->values, Value, unknown.term).bits)
             continue;
         if (input_global(changed, unknown.spot.block))
@@ -194,22 +185,23 @@ static Input *apply_answer(const Question *question, const Input *input, const u
 static Input *take_other_way(const Trace *trace, const Input *input, guint index,
                              const uint64_t *masks, uint64_t *work)
 {
-    g_autofree TermId *copies = g_new0(TermId, terms_count(trace->terms));
+    Terms *terms = terms_new();
     g_autoptr(GArray) goals = g_array_new(FALSE, FALSE, sizeof(Goal));
-    Question question = {trace, terms_new(), copies, goals};
+    Question question = {trace, terms, term_copier_new(trace->terms, terms, false), goals};
     add_path(&question, index, masks);
     const Unknown *unknowns = (const Unknown *)trace->unknowns->data;
     for (guint i = 0; i < trace->unknowns->len; i++)
-        if (copies[unknowns[i].term])
+        if (term_copy_find(&question.copier, unknowns[i].term))
             add_domain(&question, input, unknowns[i]);
-    g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(question.terms));
+    g_autofree uint64_t *inputs = g_new0(uint64_t, terms_count(terms));
     for (guint i = 0; i < trace->unknowns->len; i++)
-        inputs[copies[unknowns[i].term]] =
+        inputs[term_copy_find(&question.copier, unknowns[i].term)] =
             g_array_index(trace->values, Value, unknowns[i].term).bits;
-    Input *found = terms_count(question.terms) <= MOST_TERMS && answer(&question, &inputs, work)
+    Input *found = terms_count(terms) <= MOST_TERMS && answer(&question, &inputs, work)
                        ? apply_answer(&question, input, inputs)
                        : NULL;
-    terms_free(question.terms);
+    term_copier_clear(&question.copier);
+    terms_free(terms);
     return found;
 }
 

@@ -1,7 +1,7 @@
 #include "generate/source/specimen.h"
 
 #include "base/error.h"
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "driver/process.h"
 
@@ -103,14 +103,6 @@ const Symbol *specimen_function(const Specimen *specimen, const char *name, GErr
         error_set(error, "%s defines no function '%s'; check the name and the -D flags",
                   specimen->name, name);
     return NULL;
-}
-
-const Symbol *program_callee(const Program *program, const Construct *call)
-{
-    const Construct *callee = call->child;
-    while (callee->kind == CONSTRUCT_ADDRESS || callee->kind == CONSTRUCT_CONVERT)
-        callee = callee->child;
-    return callee->kind == CONSTRUCT_FUNCTION ? program_symbol(program, callee->variable) : NULL;
 }
 
 static bool is_constant(const Type *type)

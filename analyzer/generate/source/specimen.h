@@ -27,9 +27,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Specimen, specimen_free)
 /* Returns the function that the user's files define by that name, or fails with a suggestion. */
 const Symbol *specimen_function(const Specimen *specimen, const char *name, GError **error);
 
-/* Returns the function that a call names, or NULL for a call through a pointer. */
-const Symbol *program_callee(const Program *program, const Construct *call);
-
 /* Returns the Symbols of the variables that a test can set, and that the function or one that it
  * calls names. The caller frees the array. */
 GPtrArray *specimen_globals(const Symbol *function);

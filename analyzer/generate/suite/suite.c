@@ -1,6 +1,6 @@
 #include "generate/suite/suite.h"
 
-#include "base/source_tree.h"
+#include "base/path.h"
 #include "generate/source/spelling.h"
 
 #include <string.h>

@@ -1,7 +1,5 @@
 #include "partition/derive/nulls.h"
 
-#include "generate/source/specimen.h"
-
 #include <string.h>
 
 /* The formula under which a place may be reached while the pointer is null. NULL is never. */

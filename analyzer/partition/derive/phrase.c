@@ -1,6 +1,5 @@
 #include "partition/derive/phrase.h"
 
-#include "generate/source/specimen.h"
 #include "partition/number.h"
 #include "solve/literal.h"
 

@@ -5,16 +5,10 @@
 
 #include <string.h>
 
-typedef struct {
-    uint32_t group;
-    /* Its copy there, or 0. */
-    TermId copy;
-} Home;
-
 struct Finder {
     const Space *space;
     GPtrArray *groups;
-    GArray *homes; /* Home, by TermId */
+    GArray *homes; /* uint32_t, by TermId: its group */
     /* Goal: those of the group that is being solved. */
     GArray *goals;
     uint64_t work;
@@ -42,9 +36,9 @@ static uint32_t *join_inputs(const Space *space)
     return parents;
 }
 
-static Home *home_of(const Finder *finder, TermId id)
+static uint32_t *home_of(const Finder *finder, TermId id)
 {
-    return &g_array_index(finder->homes, Home, id);
+    return &g_array_index(finder->homes, uint32_t, id);
 }
 
 static void place_new_terms(Finder *finder, TermId first)
@@ -53,8 +47,8 @@ static void place_new_terms(Finder *finder, TermId first)
     g_array_set_size(finder->homes, terms_count(terms));
     for (TermId id = first; id < finder->homes->len; id++) {
         const Term *term = terms_get(terms, id);
-        for (size_t i = 0; i < G_N_ELEMENTS(term->operands) && !home_of(finder, id)->group; i++)
-            home_of(finder, id)->group = home_of(finder, term->operands[i])->group;
+        for (size_t i = 0; i < G_N_ELEMENTS(term->operands) && !*home_of(finder, id); i++)
+            *home_of(finder, id) = *home_of(finder, term->operands[i]);
     }
 }
 
@@ -62,21 +56,7 @@ uint32_t finder_group(Finder *finder, TermId term)
 {
     if (term >= finder->homes->len)
         place_new_terms(finder, finder->homes->len);
-    return home_of(finder, term)->group;
-}
-
-static TermId copy_term(Finder *finder, Group *group, TermId id)
-{
-    if (!id || home_of(finder, id)->copy)
-        return home_of(finder, id)->copy;
-    Term term = *terms_get(finder->space->terms, id);
-    for (size_t i = 0; i < G_N_ELEMENTS(term.operands); i++)
-        term.operands[i] = copy_term(finder, group, term.operands[i]);
-    TermId copy = terms_add(group->terms, term);
-    /* Constants go to every group that needs them. */
-    if (home_of(finder, id)->group)
-        home_of(finder, id)->copy = copy;
-    return copy;
+    return *home_of(finder, term);
 }
 
 static Group *group_with(Finder *finder, TermId term)
@@ -90,19 +70,19 @@ static void make_groups(Finder *finder)
     g_autofree uint32_t *parents = join_inputs(space);
     g_autofree uint32_t *numbers = g_new0(uint32_t, space->inputs->len + 1);
     g_array_set_size(finder->homes, terms_count(space->terms));
-    g_ptr_array_add(finder->groups, group_new(&finder->prover));
+    g_ptr_array_add(finder->groups, group_new(space->terms, &finder->prover));
     for (uint32_t i = 0; i < space->inputs->len; i++) {
         Input *input = space_input(space, i);
         uint32_t *number = &numbers[forest_root(parents, i + 1)];
         if (!*number) {
             *number = finder->groups->len;
-            g_ptr_array_add(finder->groups, group_new(&finder->prover));
+            g_ptr_array_add(finder->groups, group_new(space->terms, &finder->prover));
         }
         Group *group = finder->groups->pdata[*number];
         g_ptr_array_add(group->inputs, input);
         for (CellRole role = 0; role < CELLS_PER_INPUT; role++) {
-            home_of(finder, input->cells[role])->group = *number;
-            copy_term(finder, group, input->cells[role]);
+            *home_of(finder, input->cells[role]) = *number;
+            term_copy(&group->copier, input->cells[role]);
         }
     }
     place_new_terms(finder, 1);
@@ -112,7 +92,7 @@ Finder *finder_new(const Space *space)
 {
     Finder *finder = g_new(Finder, 1);
     *finder = (Finder){space, g_ptr_array_new_with_free_func((GDestroyNotify)group_free),
-                       g_array_new(FALSE, TRUE, sizeof(Home)), conjuncts_new(), .work = 0};
+                       g_array_new(FALSE, TRUE, sizeof(uint32_t)), conjuncts_new(), .work = 0};
     make_groups(finder);
     for (guint i = 0; i < space->characteristics->len; i++) {
         Characteristic *characteristic = space_characteristic(space, i);
@@ -138,7 +118,7 @@ void finder_free(Finder *finder)
 
 static void add_goal(Finder *finder, Group *group, TermId id)
 {
-    conjuncts_add(finder->goals, group->terms, copy_term(finder, group, id), true);
+    conjuncts_add(finder->goals, group->terms, term_copy(&group->copier, id), true);
 }
 
 static void add_background(Finder *finder, Group *group, const Query *query)
@@ -151,7 +131,7 @@ static void add_background(Finder *finder, Group *group, const Query *query)
     }
     for (guint i = 0; !query->ignores_blocks && i < group->characteristics->len; i++) {
         const Characteristic *characteristic = group->characteristics->pdata[i];
-        conjuncts_add(finder->goals, group->terms, copy_term(finder, group, characteristic->valid),
+        conjuncts_add(finder->goals, group->terms, term_copy(&group->copier, characteristic->valid),
                       characteristic != query->fault);
     }
     for (guint i = 0; i < group->constraints->len; i++) {

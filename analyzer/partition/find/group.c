@@ -10,10 +10,12 @@
 enum { FIRST_TYPICAL = 8 };
 enum { WORK_PER_TERM = 8, WORK_PER_REDUCTION = 8, WORK_PER_SEARCH = 20, WORK_PER_SOLVE = 200000 };
 
-Group *group_new(Prover *prover)
+Group *group_new(const Terms *space_terms, Prover *prover)
 {
     Group *group = g_new(Group, 1);
-    *group = (Group){terms_new(),
+    Terms *terms = terms_new();
+    *group = (Group){terms,
+                     term_copier_new(space_terms, terms, false),
                      g_ptr_array_new(),
                      g_ptr_array_new(),
                      g_ptr_array_new(),
@@ -26,6 +28,7 @@ Group *group_new(Prover *prover)
 void group_free(Group *group)
 {
     terms_free(group->reduced);
+    term_copier_clear(&group->copier);
     terms_free(group->terms);
     g_ptr_array_unref(group->inputs);
     g_ptr_array_unref(group->characteristics);

@@ -1,12 +1,15 @@
 /* One group of inputs with its own copy of their terms. Private to the finder. */
 #pragma once
 
+#include "model/term_copier.h"
 #include "partition/find/prover.h"
 #include "partition/space.h"
 
 typedef struct {
     /* Its first terms are its inputs' cells, in order. */
     Terms *terms;
+    /* From the space's terms. */
+    TermCopier copier;
     GPtrArray *inputs;          /* Input */
     GPtrArray *characteristics; /* Characteristic */
     GPtrArray *constraints;     /* Constraint */
@@ -19,7 +22,7 @@ typedef struct {
     GHashTable *memo;
 } Group;
 
-Group *group_new(Prover *prover);
+Group *group_new(const Terms *space_terms, Prover *prover);
 void group_free(Group *group);
 
 /* One more than the last cell's id. */

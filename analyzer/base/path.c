@@ -1,0 +1,49 @@
+#include "base/path.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int path_compare(const void *left, const void *right)
+{
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+bool path_is_c(const char *name)
+{
+    return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".h");
+}
+
+char *path_resolve(const char *path, const char *directory)
+{
+    g_autofree char *joined = directory && !g_path_is_absolute(path)
+                                  ? g_build_filename(directory, path, NULL)
+                                  : g_strdup(path);
+    char *resolved = realpath(joined, NULL);
+    if (resolved)
+        return resolved;
+    g_autofree char *parent = g_path_get_dirname(joined);
+    if (g_str_equal(parent, joined))
+        return g_canonicalize_filename(joined, NULL);
+    g_autofree char *resolved_parent = path_resolve(parent, NULL);
+    g_autofree char *name = g_path_get_basename(joined);
+    return g_canonicalize_filename(name, resolved_parent);
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+    return remove(path);
+}
+
+void path_remove_tree(const char *folder)
+{
+    nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+}
+
+bool path_is_within(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (path[length] == '\0' || path[length] == '/' || folder[length - 1] == '/');
+}

@@ -1,0 +1,21 @@
+/* Paths, and how they relate. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Returns `path`, taken from `directory` (NULL for the current folder), as an absolute path, with
+ * links resolved in as much of it as exists. The caller frees it. */
+char *path_resolve(const char *path, const char *directory);
+
+/* Whether the name ends with .c or .h. */
+bool path_is_c(const char *name);
+
+/* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */
+bool path_is_within(const char *path, const char *folder);
+
+/* Deletes a scratch folder and all that is in it, as far as it can. Follows no link. */
+void path_remove_tree(const char *folder);
+
+/* Orders two elements of a GPtrArray of strings. */
+int path_compare(const void *left, const void *right);
