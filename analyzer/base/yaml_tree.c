@@ -13,9 +13,15 @@ typedef struct {
     /* The event that is being looked at. */
     yaml_event_t event;
     const char *text;
+    size_t length;
     const char *name;
     GError **error;
 } Reader;
+
+typedef struct {
+    const char *pattern;
+    const char *message;
+} Stray;
 
 void yaml_tree_free(YamlNode *node)
 {
@@ -42,13 +48,53 @@ static YamlNode place_of(const Reader *reader, yaml_mark_t mark)
         .file = reader->name, .line = (uint32_t)mark.line + 1, .column = (uint32_t)mark.column + 1};
 }
 
-static bool fail_on_encoding(const Reader *reader)
+static unsigned line_at(const char *text, size_t offset)
 {
     unsigned line = 1;
-    for (size_t i = 0; i < reader->parser.problem_offset; i++)
-        line += reader->text[i] == '\n';
-    return error_set(reader->error, "%s:%u: %s; save the file as UTF-8 text", reader->name, line,
-                     reader->parser.problem);
+    for (size_t i = 0; i < offset; i++)
+        line += text[i] == '\n';
+    return line;
+}
+
+static bool fail_on_encoding(const Reader *reader)
+{
+    return error_set(reader->error, "%s:%u: %s; save the file as UTF-8 text", reader->name,
+                     line_at(reader->text, reader->parser.problem_offset), reader->parser.problem);
+}
+
+/* What comes along with text that is pasted from a page. YAML takes both for part of a value. */
+#define NO_BREAK_SPACE "\xC2\xA0"
+static const Stray fence = {"^(\xEF\xBB\xBF)? *+(```|~~~)",
+                            "this is a Markdown fence; delete the fence lines around the YAML"};
+static const Stray no_break_space = {
+    "^[ -]*+([^ \n:#'\"]++: *+)?" NO_BREAK_SPACE "|^[^#\n]*" NO_BREAK_SPACE "\r?$",
+    "a no-break space (U+00A0) stands for a space here; retype it, or put the text in quotes"};
+
+/* Returns the first line that has it, or 0. */
+static unsigned find_stray(const Stray *stray, const char *text, size_t length)
+{
+    g_autoptr(GRegex) regex =
+        g_regex_new(stray->pattern, G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_NEWLINE_LF, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    int start = 0;
+    if (!g_regex_match_full(regex, text, (gssize)length, 0, 0, &match, NULL))
+        return 0;
+    g_match_info_fetch_pos(match, 0, &start, NULL);
+    return line_at(text, (size_t)start);
+}
+
+/* Sets the error if something stray lies on or before the line at which libyaml gave up. */
+static bool blame_stray(const Reader *reader)
+{
+    const Stray *const strays[] = {&fence, &no_break_space};
+    for (size_t i = 0; i < G_N_ELEMENTS(strays); i++) {
+        unsigned line = find_stray(strays[i], reader->text, reader->length);
+        if (line > 0 && line <= reader->parser.problem_mark.line + 1) {
+            error_set(reader->error, "%s:%u: %s", reader->name, line, strays[i]->message);
+            return true;
+        }
+    }
+    return false;
 }
 
 static const char *syntax_mend(const yaml_parser_t *parser)
@@ -75,6 +121,8 @@ static bool advance(Reader *reader)
         return error_set(reader->error, "%s: out of memory", reader->name);
     if (parser->error == YAML_READER_ERROR)
         return fail_on_encoding(reader);
+    if (blame_stray(reader))
+        return false;
     bool unclosed =
         parser->context && (strstr(parser->context, "quoted") || strstr(parser->context, "flow") ||
                             strstr(parser->context, "simple key"));
@@ -105,6 +153,9 @@ static bool read_scalar(const Reader *reader, YamlNode *node)
         return yaml_tree_fail(node, reader->error,
                               "the text holds a NUL; to keep \\0 as typed, use single quotes");
     node->quoted = reader->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (!node->quoted && strstr(value, NO_BREAK_SPACE) &&
+        find_stray(&no_break_space, value, strlen(value)))
+        return yaml_tree_fail(node, reader->error, "%s", no_break_space.message);
     if (*value || node->quoted) {
         node->kind = NODE_TEXT;
         node->text = g_strdup(value);
@@ -219,7 +270,7 @@ YamlNode *yaml_tree_parse(const char *text, size_t length, const char *name, GEr
         error_set(error, "%s: larger than the limit of %d MiB", name, YAML_TREE_MAX_BYTES >> 20);
         return NULL;
     }
-    Reader reader = {.text = text, .name = name, .error = error};
+    Reader reader = {.text = text, .length = length, .name = name, .error = error};
     yaml_parser_initialize(&reader.parser);
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, length);
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func((GDestroyNotify)yaml_tree_free);

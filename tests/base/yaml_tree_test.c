@@ -11,6 +11,7 @@ static YamlNode *parse(const char *text, GError **error)
 static const char *const spellings[] = {
     "a: 010\nb: [no, '1.50']\n",
     "\357\273\277a: 010\r\nb: [no, '1.50']",
+    "# Note:\u00A0\na: 010\nb: [no, '1.50']\nc: 5\u00A0km\nd: '\u00A0'\ne: |\n  ```\n",
     "---\na: 010  # ten\nb:\n- no\n- \"1.50\"\n---\n",
 };
 
@@ -51,6 +52,18 @@ static const char *const faults[][2] = {
     {"a: 1\n---\nb: 2\n", "f.yaml:3:1: a second document*"},
     {"a: 1\nb: caf\xe9 x\n", "f.yaml:2: *UTF-8*"},
     {"a: \"x\\0y\"\n", "f.yaml:1:4: *NUL*"},
+    {"```yaml\na: 1\n```\n", "f.yaml:1: *Markdown fence; delete*"},
+    {"\uFEFF~~~\r\na: 1\r\n~~~\r\n", "f.yaml:1: *Markdown fence*"},
+    {"a:\n  - b\n```\n", "f.yaml:3: *Markdown fence*"},
+    {"a:\n\t- b\n```\n", "f.yaml:2:1: *not tabs*"},
+    {"a:\u00A01\n\nb: 2\n", "f.yaml:1:1: a no-break space*retype*"},
+    {"a: 1\nb:\u00A02\n", "f.yaml:2: a no-break space*"},
+    {"a:\n\u00A0\u00A0- b\n", "f.yaml:2: a no-break space*"},
+    {"a: [b]\u00A0\r\n", "f.yaml:1: a no-break space*"},
+    {"a:\u00A0[b]\n", "f.yaml:1:1: a no-break space*"},
+    {"a\u00A0: b\n", "f.yaml:1:1: a no-break space*"},
+    {"a: \u00A0b\n", "f.yaml:1:4: a no-break space*"},
+    {"a:\n  -\u00A0b\n", "f.yaml:2:3: a no-break space*"},
     {"[a]: 1\n", "f.yaml:1:1: a key must be text*"},
     {"[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "f.yaml:1:*"},
 };
