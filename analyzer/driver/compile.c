@@ -136,8 +136,9 @@ static const Sites *instrument_sources(Job *job)
     for (guint i = 0; i < job->count && !process_deferred_signal(); i++) {
         Source *source = &job->sources[i];
         g_autoptr(GError) error = NULL;
-        source->unit = preprocess_parse(job->project, job->command, source->file, NULL,
-                                        source->text, &source->sites, &error);
+        ParseRequest request = {.source = source->file, .takes_shortcuts = true};
+        source->unit = preprocess_parse(job->project, job->command, &request, source->text,
+                                        &source->sites, &error);
         if (source->unit && source->unit->slot_count > 0) {
             g_autofree char *path = instrumented_path(job, i);
             if (rewrite_write(job->project, job->command, job->settings, source->text, source->unit,

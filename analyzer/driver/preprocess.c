@@ -42,19 +42,21 @@ GString *preprocess_input(const CommandLine *command, const char *copy, GError *
     return preprocess(command, "-", &options, error);
 }
 
-static Unit *parse(const Project *project, const CommandLine *command, const char *source,
-                   const char *directory, const GString *text, Sites **sites, Program *program,
-                   GError **error)
+Unit *preprocess_parse(const Project *project, const CommandLine *command,
+                       const ParseRequest *request, const GString *text, Sites **sites,
+                       GError **error)
 {
     g_autoptr(GPtrArray) flags = g_ptr_array_new();
     command_line_select(command, language_roles, flags);
     g_ptr_array_add(flags, NULL);
-    g_autofree char *folder = g_canonicalize_filename(directory ? directory : ".", NULL);
+    g_autofree char *folder =
+        g_canonicalize_filename(request->directory ? request->directory : ".", NULL);
     FrontendOptions options = {
         .root = project->root,
         .directory = folder,
-        .source = source,
-        .program = program,
+        .source = request->source,
+        .program = request->program,
+        .takes_shortcuts = request->takes_shortcuts,
         .skips_meaning = project->skips_meaning,
         .flags = (const char *const *)flags->pdata,
         .assertions = (const char *const *)project->assertions,
@@ -68,16 +70,4 @@ static Unit *parse(const Project *project, const CommandLine *command, const cha
         unit->flags = unit_keep(unit, valid);
     }
     return unit;
-}
-
-Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
-                       const char *directory, const GString *text, Sites **sites, GError **error)
-{
-    return parse(project, command, source, directory, text, sites, NULL, error);
-}
-
-Unit *preprocess_parse_whole(const Project *project, const CommandLine *command, const char *source,
-                             const GString *text, Sites **sites, Program *program, GError **error)
-{
-    return parse(project, command, source, NULL, text, sites, program, error);
 }

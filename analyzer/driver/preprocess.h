@@ -17,11 +17,17 @@ GString *preprocess_text(const CommandLine *command, const char *source, const c
 /* The same for a source on standard input, of which the file `copy` holds the text. */
 GString *preprocess_input(const CommandLine *command, const char *copy, GError **error);
 
-/* Returns the unit in `text`, from preprocess_text() with the same arguments. The caller frees
- * the unit and, if `sites` is not NULL, `*sites`. Safe on any thread. */
-Unit *preprocess_parse(const Project *project, const CommandLine *command, const char *source,
-                       const char *directory, const GString *text, Sites **sites, GError **error);
+typedef struct {
+    /* As they were for preprocess_text(). */
+    const char *source;
+    const char *directory;
+    /* As in FrontendOptions. */
+    Program *program;
+    bool takes_shortcuts;
+} ParseRequest;
 
-/* The same in the current folder, and fills `program`, which is empty, with the whole unit. */
-Unit *preprocess_parse_whole(const Project *project, const CommandLine *command, const char *source,
-                             const GString *text, Sites **sites, Program *program, GError **error);
+/* Returns the unit in `text`, from preprocess_text(). The caller frees the unit and, if `sites` is
+ * not NULL, `*sites`. Safe on any thread. */
+Unit *preprocess_parse(const Project *project, const CommandLine *command,
+                       const ParseRequest *request, const GString *text, Sites **sites,
+                       GError **error);

@@ -64,7 +64,7 @@ static char *undefine_plain_names(const Sites *sites)
     static const char *const names[] = {"linux", "unix", "i386", "mips", "sparc", "sun", "WIN32"};
     GString *lines = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names) && (sites->is_clang || !sites->is_gnu); i++) {
-        if (g_hash_table_contains(sites->predefined, names[i]))
+        if (sites_predefine(sites, names[i]))
             g_string_append_printf(lines, "#undef %s\n", names[i]);
     }
     return g_string_free(lines, FALSE);

@@ -193,9 +193,8 @@ static Unit *read_anew(const SurveyJob *job, const Project *project, const UnitR
     const CommandLine *command = request->command;
     g_autoptr(GString) text = preprocess_text(command, job->source, job->directory, error);
     Sites *sites = NULL;
-    Unit *unit =
-        text ? preprocess_parse(project, command, job->source, job->directory, text, &sites, error)
-             : NULL;
+    ParseRequest parsing = {.source = job->source, .directory = job->directory};
+    Unit *unit = text ? preprocess_parse(project, command, &parsing, text, &sites, error) : NULL;
     if (unit && unit->error_count && !compiles(job, command, error))
         g_clear_pointer(&unit, unit_free);
     if (unit)

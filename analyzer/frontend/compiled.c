@@ -16,7 +16,8 @@ typedef struct {
     Lexer lexer;
     GArray *inclusions;  /* Inclusion: a stack */
     GHashTable *by_path; /* resolved path to Source */
-    bool after_marker;
+    /* CodeFlag: for the next code. */
+    uint32_t flags;
 } Reader;
 
 static Inclusion *current(const Reader *reader)
@@ -87,7 +88,9 @@ static void read_marker(Reader *reader, Lexer *rest, const Token *number)
             flags[flag.text[0] - '0'] = true;
     uint32_t line = (uint32_t)strtoul(number->text, NULL, 10);
     reader->lexer.line = line - 1;
-    reader->after_marker = true;
+    reader->flags |= CODE_AFTER_MARKER;
+    if (flags[1] || flags[2] || !token_equal(&current(reader)->name, &name))
+        reader->flags |= CODE_AFTER_DIRECTIVE;
 
     if (flags[1] && (is_predefined_section(&name) || name.length < 2)) {
         enter(reader, NULL, name);
@@ -138,6 +141,8 @@ static void read_directive(Reader *reader, const Token *directive)
     Lexer rest = lexer_enter_directive(directive);
     Token name = {"", 0, 0};
     lexer_next(&rest, &name);
+    if (!g_ascii_isdigit(name.text[0]))
+        reader->flags |= CODE_AFTER_DIRECTIVE;
     if (token_is(&name, "define") || token_is(&name, "undef")) {
         read_definition(reader, directive);
         g_array_append_val(compiled->sites->definitions, range);
@@ -160,10 +165,8 @@ static void read_code(Reader *reader, const Token *token)
             continue;
         return;
     }
-    Code code = {.token = *token,
-                 .file = current(reader)->source->index,
-                 .flags = reader->after_marker ? CODE_AFTER_MARKER : 0};
-    reader->after_marker = false;
+    Code code = {.token = *token, .file = current(reader)->source->index, .flags = reader->flags};
+    reader->flags = 0;
     g_array_append_val(reader->compiled->code, code);
 }
 
@@ -195,7 +198,7 @@ void compiled_init(Compiled *compiled, const char *text, size_t length,
     expander_init(&compiled->expander);
     g_autoptr(GArray) inclusions = g_array_new(FALSE, FALSE, sizeof(Inclusion));
     g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {compiled, lexer_new(text, length), inclusions, by_path, false};
+    Reader reader = {compiled, lexer_new(text, length), inclusions, by_path, 0};
     enter(&reader, open_source(&reader, options->source), (Token){"", 0, 0});
     for (Token token; current(&reader)->source ? lexer_next(&reader.lexer, &token)
                                                : next_system_directive(&reader.lexer, &token);) {

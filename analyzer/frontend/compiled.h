@@ -25,6 +25,8 @@ typedef enum {
     CODE_CLEANS_UP = 1 << 8,
     /* libclang found an error here. */
     CODE_FAULTED = 1 << 9,
+    /* A directive precedes it that does more than skip lines. */
+    CODE_AFTER_DIRECTIVE = 1 << 10,
 } CodeFlag;
 
 /* A token outside system headers. Its line is the one that the compiler gives it. */

@@ -3,11 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool defines(const Sites *sites, const char *name)
-{
-    return g_hash_table_contains(sites->predefined, name);
-}
-
 static long value_of(const Sites *sites, const char *name)
 {
     const char *value = g_hash_table_lookup(sites->predefined, name);
@@ -16,8 +11,8 @@ static long value_of(const Sites *sites, const char *name)
 
 void dialect_describe(Sites *sites)
 {
-    sites->is_clang = defines(sites, "__clang__");
-    sites->is_gnu = sites->is_clang || defines(sites, "__GNUC__");
+    sites->is_clang = sites_predefine(sites, "__clang__");
+    sites->is_gnu = sites->is_clang || sites_predefine(sites, "__GNUC__");
     sites->is_hosted = value_of(sites, "__STDC_HOSTED__") != 0;
 }
 
@@ -60,7 +55,7 @@ static const char *architecture(const Sites *sites)
     };
     bool is_wide = value_of(sites, "__SIZEOF_POINTER__") == 8;
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (defines(sites, known[i].macro))
+        if (sites_predefine(sites, known[i].macro))
             return is_wide ? known[i].wide : known[i].narrow;
     /* For a processor that Clang does not know, one with the same type sizes. */
     if (value_of(sites, "__SIZEOF_INT__") == 2)
@@ -70,15 +65,16 @@ static const char *architecture(const Sites *sites)
 
 static const char *system_name(const Sites *sites)
 {
-    if (defines(sites, "_WIN32"))
+    if (sites_predefine(sites, "_WIN32"))
         return "w64-windows-gnu";
-    if (defines(sites, "__APPLE__"))
+    if (sites_predefine(sites, "__APPLE__"))
         return "apple-darwin";
-    if (defines(sites, "__x86_64__") && defines(sites, "__ILP32__"))
+    if (sites_predefine(sites, "__x86_64__") && sites_predefine(sites, "__ILP32__"))
         return "unknown-linux-gnux32";
-    if (defines(sites, "__arm__"))
-        return defines(sites, "__linux__") ? "unknown-linux-gnueabihf" : "unknown-none-eabi";
-    return defines(sites, "__linux__") ? "unknown-linux-gnu" : "unknown-none-elf";
+    if (sites_predefine(sites, "__arm__"))
+        return sites_predefine(sites, "__linux__") ? "unknown-linux-gnueabihf"
+                                                   : "unknown-none-eabi";
+    return sites_predefine(sites, "__linux__") ? "unknown-linux-gnu" : "unknown-none-elf";
 }
 
 static const char *standard(const Sites *sites)
@@ -139,14 +135,15 @@ GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
     g_ptr_array_add(arguments,
                     g_strdup_printf("--target=%s-%s", architecture(sites), system_name(sites)));
     g_ptr_array_add(arguments,
-                    g_strconcat(defines(sites, "__STRICT_ANSI__") ? "-std=c" : "-std=gnu",
+                    g_strconcat(sites_predefine(sites, "__STRICT_ANSI__") ? "-std=c" : "-std=gnu",
                                 standard(sites), NULL));
-    add(arguments, defines(sites, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
+    add(arguments,
+        sites_predefine(sites, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
     if (value_of(sites, "__ARM_SIZEOF_MINIMAL_ENUM") == 1)
         add(arguments, "-fshort-enums");
-    bool is_x86 = defines(sites, "__x86_64__") || defines(sites, "__i386__");
-    if (is_x86 && defines(sites, "__AVX__"))
-        add(arguments, defines(sites, "__AVX512F__") ? "-mavx512f" : "-mavx2");
+    bool is_x86 = sites_predefine(sites, "__x86_64__") || sites_predefine(sites, "__i386__");
+    if (is_x86 && sites_predefine(sites, "__AVX__"))
+        add(arguments, sites_predefine(sites, "__AVX512F__") ? "-mavx512f" : "-mavx2");
     if (sites->is_gnu && !sites->is_clang && value_of(sites, "__GNUC__") >= 7)
         add_gcc_words(arguments, is_x86);
     for (; flags && *flags; flags++)
@@ -164,9 +161,9 @@ uint8_t dialect_bits(const Sites *sites, const char *size_macro)
 bool dialect_keeps_to_ieee(const Sites *sites)
 {
     /* Clang has no macro for the x87's excess precision. */
-    bool uses_x87 = defines(sites, "__i386__") && !defines(sites, "__SSE2_MATH__");
+    bool uses_x87 = sites_predefine(sites, "__i386__") && !sites_predefine(sites, "__SSE2_MATH__");
     return !uses_x87 && value_of(sites, "__FLT_EVAL_METHOD__") == 0 &&
-           value_of(sites, "__FINITE_MATH_ONLY__") == 0 && !defines(sites, "__FAST_MATH__");
+           value_of(sites, "__FINITE_MATH_ONLY__") == 0 && !sites_predefine(sites, "__FAST_MATH__");
 }
 
 void dialect_append_size_check(const Sites *sites, GString *text)
@@ -184,7 +181,7 @@ void dialect_append_size_check(const Sites *sites, GString *text)
     };
     g_string_append(text, "\n_Static_assert(1");
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)
-        if (defines(sites, sizes[i][1]))
+        if (sites_predefine(sites, sizes[i][1]))
             g_string_append_printf(text, " && sizeof(%s) == %ld", sizes[i][0],
                                    value_of(sites, sizes[i][1]));
     g_string_append(text, ", \"" DIALECT_OTHER_SIZES "\");\n");

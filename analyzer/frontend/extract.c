@@ -5,6 +5,7 @@
 #include "frontend/dialect.h"
 #include "frontend/find.h"
 #include "frontend/interpret.h"
+#include "frontend/shortcuts/shortcuts.h"
 #include "frontend/site.h"
 #include "frontend/symbols.h"
 #include "model/slots.h"
@@ -24,6 +25,7 @@ typedef struct {
     Interpreter interpreter;
     /* After an error outside any function, libclang's types may not be the compiler's. */
     bool has_faulty_declaration;
+    bool takes_shortcuts;
 } Extractor;
 
 static void clear_complaint(void *complaint)
@@ -106,15 +108,6 @@ static const Complaint *complaint_in(const Extractor *extractor, Extent extent)
     return found && found->code <= extent.last ? found : NULL;
 }
 
-static void add_unmeasured(Compiled *compiled, uint32_t index, const char *function,
-                           const char *reason)
-{
-    Unmeasured unmeasured = {compiled_code(compiled, index)->file,
-                             describe_place(compiled, index).start.line, function,
-                             describe_keep(compiled->unit, reason)};
-    g_array_append_val(compiled->unit->unmeasured, unmeasured);
-}
-
 /* Returns the first code that might decide something and that nothing accounts for, or a number
  * past the extent. */
 static uint32_t find_unexplained(const Compiled *compiled, Extent extent)
@@ -172,7 +165,7 @@ static void add_predicate(Extractor *extractor, const Syntax *syntax, Found *fou
             : site_locate(syntax, found, &site);
     if (obstacle) {
         g_free(site.nodes);
-        add_unmeasured(compiled, found->anchor, function, obstacle);
+        describe_unmeasured(compiled, found->anchor, function, obstacle);
         return;
     }
     Predicate predicate = {.function = function, .first_slot = unit->slot_count};
@@ -192,7 +185,7 @@ static void add_complaint(Compiled *compiled, const Complaint *complaint, const 
         strcmp(complaint->message, "function definition is not allowed here")
             ? g_strconcat("libclang cannot read it: ", complaint->message, NULL)
             : g_strdup("nested function");
-    add_unmeasured(compiled, complaint->code, function, reason);
+    describe_unmeasured(compiled, complaint->code, function, reason);
 }
 
 static void read_body(Extractor *extractor, CXCursor cursor, Extent extent, const char *function)
@@ -202,14 +195,17 @@ static void read_body(Extractor *extractor, CXCursor cursor, Extent extent, cons
     GArray *found = find_predicates(&syntax);
     uint32_t unexplained = find_unexplained(extractor->compiled, extent);
     if (unexplained <= extent.last) {
-        add_unmeasured(extractor->compiled, unexplained, function,
-                       "libclang dropped part of it, after an error in a declaration that it uses");
+        describe_unmeasured(
+            extractor->compiled, unexplained, function,
+            "libclang dropped part of it, after an error in a declaration that it uses");
     } else {
         PredicateSite site = site_of_function(&syntax);
         const GArray *predicates = extractor->compiled->unit->predicates;
         uint32_t first = predicates->len;
         for (guint i = 0; i < found->len; i++)
             add_predicate(extractor, &syntax, &g_array_index(found, Found, i), function, site);
+        if (extractor->takes_shortcuts && !extractor->has_faulty_declaration)
+            shortcuts_find(&syntax);
         if (predicates->len > first && !extractor->compiled->options->skips_meaning &&
             !extractor->has_faulty_declaration)
             interpret_function(&extractor->interpreter, &syntax, first);
@@ -262,7 +258,8 @@ static void audit_rest(Compiled *compiled)
         Extent group = {i, compiled_code(compiled, i)->partner};
         uint32_t unexplained = find_unexplained(compiled, group);
         if (unexplained <= group.last)
-            add_unmeasured(compiled, unexplained, NULL, "libclang cannot read the code around it");
+            describe_unmeasured(compiled, unexplained, NULL,
+                                "libclang cannot read the code around it");
         i = group.last;
     }
 }
@@ -272,9 +269,16 @@ void extract_unit(const Parse *parse)
     g_autoptr(GArray) complaints = collect_complaints(parse);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) orders = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
-    Extractor extractor = {parse,      parse->compiled,
-                           complaints, counts,
-                           orders,     .has_faulty_declaration = has_other_sizes(parse)};
+    Extractor extractor = {
+        .parse = parse,
+        .compiled = parse->compiled,
+        .complaints = complaints,
+        .count_by_place = counts,
+        .order_by_identity = orders,
+        .has_faulty_declaration = has_other_sizes(parse),
+        .takes_shortcuts =
+            parse->compiled->options->takes_shortcuts && shortcuts_are_safe(parse->compiled),
+    };
     interpreter_init(&extractor.interpreter, parse->compiled);
     libclang.visitChildren(libclang.getTranslationUnitCursor(parse->translation_unit),
                            read_declaration, &extractor);

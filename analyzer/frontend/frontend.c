@@ -56,6 +56,7 @@ static uint64_t identify(const Compiled *compiled)
         const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
         hash = mix(hash, (uint64_t)predicate->span.start.line << 32 | predicate->span.start.column);
         hash = mix(hash, (uint64_t)formula_hash(predicate->formula) << 32 | predicate->slot_count);
+        hash = mix(hash, predicate->implied_slot);
     }
     return hash;
 }

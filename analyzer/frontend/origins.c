@@ -186,10 +186,11 @@ static uint32_t find_use(Tracer *tracer, Cursor *cursor, uint32_t at, uint32_t l
 static void correct_line(Tracer *tracer, uint32_t at, uint32_t line)
 {
     Compiled *compiled = tracer->compiled;
-    const Code *code = compiled_code(compiled, at);
+    Code *code = compiled_code(compiled, at);
     if (code->token.line + tracer->correction == line)
         return;
     tracer->correction = line - code->token.line;
+    code->flags |= CODE_AFTER_DIRECTIVE;
     LineCorrection correction = {compiled_range(compiled, at, at).start, line};
     g_array_append_val(compiled->sites->line_corrections, correction);
 }
@@ -254,6 +255,7 @@ static uint32_t place(Tracer *tracer, uint32_t at)
         code[i].flags |= item->is_spaced ? CODE_SPACED : 0;
         if (i > 0 && (code[i].flags & CODE_AFTER_MARKER))
             tracer->correction = 0;
+        code[i].token.line += tracer->correction;
     }
     return tracer->items->len;
 }

@@ -1,6 +1,5 @@
 #include "frontend/site.h"
 
-#include "frontend/selection.h"
 #include "model/slots.h"
 
 static Range range_of(const Syntax *syntax, Node *node)
@@ -82,8 +81,6 @@ const char *site_locate(const Syntax *syntax, const Found *found, PredicateSite 
     if (site->test.start < site->body.start)
         site->body = (Range){0, 0};
     site->keeps_value = keeps_value(found);
-    site->selects_value =
-        site->body.end > 0 && !site->in_parallel_function && selection_is_cheap(syntax, found);
     locate_nodes(syntax, &found->tree, site);
 
     bool needs_temporary = slots_need_temporary(formula, syntax->compiled->options->path_limit);

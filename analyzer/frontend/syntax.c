@@ -1,5 +1,7 @@
 #include "frontend/syntax.h"
 
+#include "frontend/constants.h"
+
 enum { BLOCK_SIZE = 256 };
 
 typedef struct {
@@ -76,15 +78,6 @@ static void keep_only(const Syntax *syntax, Node *node, Node *kept)
     node->form = FORM_SAME_AS_CHILD;
 }
 
-static long long integer_value(const Node *node)
-{
-    CXEvalResult result = libclang.Cursor_Evaluate(node->cursor);
-    bool is_integer = result && libclang.EvalResult_getKind(result) == CXEval_Int;
-    long long value = is_integer ? libclang.EvalResult_getAsLongLong(result) : 0;
-    libclang.EvalResult_dispose(result);
-    return value;
-}
-
 static unsigned child_count(const Node *node)
 {
     unsigned count = 0;
@@ -98,12 +91,13 @@ static void resolve_choice(const Syntax *syntax, Node *node)
     uint32_t first = syntax_extent(syntax, node).first;
     Node *chosen = NULL;
     if (compiled_is(syntax->compiled, first, "__builtin_choose_expr")) {
-        chosen = node_child(node, integer_value(node->child) ? 1 : 2);
+        chosen = node_child(node, constant_fold(node->child->cursor).integer ? 1 : 2);
     } else if (node_kind(node_child(node, 1)) == CXCursor_GenericSelectionExpr &&
                syntax_extent(syntax, node_child(node, 1)).first == first) {
         /* See open_generic in parse.c. */
         Node *generic = node_child(node, 1);
-        chosen = node_child(generic, child_count(generic) - (unsigned)integer_value(node->child));
+        chosen = node_child(generic, child_count(generic) -
+                                         (unsigned)constant_fold(node->child->cursor).integer);
     }
     if (chosen)
         keep_only(syntax, node, chosen);
@@ -183,6 +177,14 @@ Extent syntax_extent(const Syntax *syntax, Node *node)
         lowest->has_extent = true;
     }
     return node->extent;
+}
+
+Extent syntax_statement_extent(const Syntax *syntax, Node *statement)
+{
+    Extent extent = syntax_extent(syntax, statement);
+    extent.last += !compiled_is(syntax->compiled, extent.last, ";") &&
+                   !compiled_is(syntax->compiled, extent.last, "}");
+    return extent;
 }
 
 uint32_t syntax_operator(const Syntax *syntax, Node *node)

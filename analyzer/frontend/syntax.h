@@ -50,6 +50,9 @@ void syntax_clear(Syntax *syntax);
 
 Extent syntax_extent(const Syntax *syntax, Node *node);
 
+/* The same with the statement's last semicolon, which libclang leaves out after an expression. */
+Extent syntax_statement_extent(const Syntax *syntax, Node *statement);
+
 /* The code of a binary operator, or the `?` of a conditional. */
 uint32_t syntax_operator(const Syntax *syntax, Node *node);
 

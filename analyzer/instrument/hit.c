@@ -4,7 +4,7 @@
  * again after each probe. A _Bool can only change a _Bool or a character. */
 static char *byte_at(const HitWriter *writer, const char *index)
 {
-    return g_strdup_printf(writer->is_gnu ? "((volatile _Bool*)%s)[%s]" : "%s[%s]", writer->hits,
+    return g_strdup_printf(writer->is_gnu ? "(*(volatile _Bool*)&%s[%s])" : "%s[%s]", writer->hits,
                            index);
 }
 

@@ -67,23 +67,19 @@ static const Architecture architectures[] = {
     {{"__riscv", "__LP64__"}, generic_calls, riscv_calls, 4096},
 };
 
-static bool predefines(const Sites *sites, const char *name)
-{
-    return g_hash_table_contains(sites->predefined, name);
-}
-
 static bool has_sections(const Sites *sites)
 {
-    return sites->is_gnu && predefines(sites, "__ELF__");
+    return sites->is_gnu && sites_predefine(sites, "__ELF__");
 }
 
 static const Architecture *linux_architecture(const Sites *sites)
 {
-    if (!has_sections(sites) || !predefines(sites, "__linux__") || predefines(sites, "__ANDROID__"))
+    if (!has_sections(sites) || !sites_predefine(sites, "__linux__") ||
+        sites_predefine(sites, "__ANDROID__"))
         return NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(architectures); i++) {
         const char *const *macros = architectures[i].macros;
-        if (predefines(sites, macros[0]) && predefines(sites, macros[1]))
+        if (sites_predefine(sites, macros[0]) && sites_predefine(sites, macros[1]))
             return &architectures[i];
     }
     return NULL;
@@ -99,8 +95,8 @@ static Runtime choose_runtime(const Sites *sites, Runtime wanted)
         bool has_code = architecture->calls == x86_64_calls && sizeof x86_64_code > 1;
         return has_code && wanted == RUNTIME_MAPPED ? RUNTIME_MAPPED : RUNTIME_MAPPED_SOURCE;
     }
-    bool has_system = predefines(sites, "__unix__") || predefines(sites, "__linux__") ||
-                      predefines(sites, "__APPLE__") || predefines(sites, "_WIN32");
+    bool has_system = sites_predefine(sites, "__unix__") || sites_predefine(sites, "__linux__") ||
+                      sites_predefine(sites, "__APPLE__") || sites_predefine(sites, "_WIN32");
     return has_system && sites->is_hosted ? RUNTIME_PORTABLE : RUNTIME_FREESTANDING;
 }
 
@@ -195,15 +191,18 @@ static void link_mapped(const Unit *unit, const Sites *sites, bool from_source,
     uint8_t head[RECORD_HEAD_SIZE];
     size_t size = hits_write_record_head(head, unit->id, unit->slot_count);
     g_autofree char *name = g_strdup_printf("logicov_%016" PRIx64, unit->id);
-    g_string_printf(hits, "(%s + %d)", name, RECORD_HEAD_SIZE);
+    /* Clang knows a member's alignment, which differs between neighbouring slots. That keeps it
+     * from joining two branches' stores into one through a pointer, which takes a register. */
+    g_string_printf(hits, "%s.slots", name);
     append_padding(prologue, architecture->page);
     g_string_append_printf(prologue,
-                           " volatile unsigned char %s[%zu] __attribute__((weak, used, aligned(8),"
-                           " visibility(\"hidden\"), section(\"logicov_hits\"))) = {",
-                           name, size);
+                           " volatile struct { unsigned char head[%zu], slots[%zu]; } %s"
+                           " __attribute__((weak, used, aligned(8),"
+                           " visibility(\"hidden\"), section(\"logicov_hits\"))) = {{",
+                           sizeof head, size - sizeof head, name);
     for (size_t i = 0; i < sizeof head; i++)
         g_string_append_printf(prologue, "%u,", head[i]);
-    g_string_append(prologue, "};\n");
+    g_string_append(prologue, "}};\n");
 
     g_string_append(epilogue, "#pragma pack()\n");
     append_source(epilogue, image_source);
@@ -275,12 +274,12 @@ static const char *mapping_calls(const Unit *unit, const Sites *sites)
         if (g_str_equal(name, "syscall") || g_str_equal(name, "getenv"))
             return NULL;
     }
-    if (!predefines(sites, "__linux__") || !predefines(sites, "__LP64__") ||
-        predefines(sites, "__ANDROID__"))
+    if (!sites_predefine(sites, "__linux__") || !sites_predefine(sites, "__LP64__") ||
+        sites_predefine(sites, "__ANDROID__"))
         return NULL;
-    if (predefines(sites, "__x86_64__"))
+    if (sites_predefine(sites, "__x86_64__"))
         return "257, 3, 8, 18, 9, 265, 263, 186";
-    bool is_generic = predefines(sites, "__aarch64__") || predefines(sites, "__riscv");
+    bool is_generic = sites_predefine(sites, "__aarch64__") || sites_predefine(sites, "__riscv");
     return is_generic ? "56, 57, 62, 68, 222, 37, 35, 178" : NULL;
 }
 

@@ -81,6 +81,8 @@ static void append_path_action(Writer *writer, GString *text, uint32_t node, boo
     const Step *step = &writer->steps[node];
     int32_t next = step->next[value];
     if (ends_predicate(writer, step, value)) {
+        if (probing->site->is_implied[next == PATH_ENDS_TRUE])
+            return;
         g_autofree char *slot = number_after(writer, node, value, probing->predicate->first_slot);
         hit_append(&probing->hit, text, slot);
     } else if (next < 0 || writer->steps[next].arrivals > 1) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "instrument/loop_copies.h"
 #include "instrument/predicate_probes.h"
 
 static const unsigned char wide_runtime[] = {
@@ -78,6 +79,7 @@ GString *probes_insert(const char *text, size_t length, const Unit *unit, const 
 {
     Edits *edits = edits_new();
     g_autoptr(GString) declarations = probe_predicates(edits, unit, sites, options);
+    loop_copies_add(edits, text, unit, sites, options->hits);
     uint32_t heading = heading_length(text);
     edits_insert(edits, heading, options->prologue);
     edits_insert(edits, heading, g_string_append_c(declarations, '\n')->str);

@@ -31,11 +31,23 @@ typedef struct {
     bool keeps_value;
     /* A lone clause that only picks between cheap values, which compilers do without a branch. */
     bool selects_value;
+    /* For each result, whether a later predicate's `implied_slot` stands in for its store. */
+    bool is_implied[2];
     /* The function holds OpenMP or OpenACC regions, whose threads would share its variables. */
     bool in_parallel_function;
     /* It calls setjmp or the like, and so may be resumed in the middle. */
     bool returns_twice;
 } PredicateSite;
+
+/* A loop that does the same when it is compiled twice. */
+typedef struct {
+    Range range;
+    /* The line that the compiler gives its start. */
+    uint32_t line;
+    /* The first and the last of the unit's predicates that it holds. */
+    uint32_t first;
+    uint32_t last;
+} LoopSite;
 
 /* The text from `offset` on belongs to another line than the preprocessor printed it on. */
 typedef struct {
@@ -45,6 +57,7 @@ typedef struct {
 
 typedef struct {
     GArray *predicates; /* PredicateSite, in the order of the unit's predicates */
+    GArray *loops;      /* LoopSite */
     /* Range: the #define and #undef lines, which the compiler must not see again. */
     GArray *definitions;
     GArray *line_corrections; /* LineCorrection */
@@ -60,3 +73,6 @@ typedef struct {
 
 Sites *sites_new(void);
 void sites_free(Sites *sites);
+
+/* Whether the compiler predefines the macro. */
+bool sites_predefine(const Sites *sites, const char *name);

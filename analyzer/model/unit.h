@@ -80,6 +80,9 @@ typedef struct {
     uint32_t slot_count;
     /* It has too many paths, so it records marks and not vectors. */
     bool wide;
+    /* Unless 0, any hit of its own is also one of the unit's slot `implied_slot - 1`, which comes
+     * before its own and has no store. */
+    uint32_t implied_slot;
     /* What its clauses mean, for model/problem.h to decode; or NULL if that is not known. */
     GBytes *problem;
     /* Unless 0, it is reached only after the unit's predicate `guard - 1` gave `guard_result`.
@@ -132,6 +135,9 @@ void unit_free(Unit *unit);
 
 /* Returns a copy of `text` that lives as long as the unit, or NULL for NULL. */
 const char *unit_keep(Unit *unit, const char *text);
+
+/* Sets those of the unit's `hits` that have no store, and that the others imply. */
+void unit_add_implied_hits(const Unit *unit, uint8_t *hits);
 
 /* "if", "while", "do", "for", "?:" or "expression". */
 const char *predicate_kind_name(PredicateKind kind);

@@ -114,6 +114,7 @@ static void write_predicate(GByteArray *out, const Predicate *predicate)
     write_number(out, predicate->first_slot);
     write_number(out, predicate->slot_count);
     write_number(out, predicate->wide);
+    write_number(out, predicate->implied_slot);
     write_bytes(out, predicate->problem);
     write_number(out, predicate->guard);
     write_number(out, predicate->guard_result);
@@ -124,6 +125,7 @@ static bool slots_fit(const Unit *unit, const Predicate *predicate)
     bool wide;
     uint32_t limit = predicate->wide ? 1 : predicate->slot_count;
     return (uint64_t)predicate->first_slot + predicate->slot_count <= unit->slot_count &&
+           predicate->implied_slot <= predicate->first_slot &&
            slots_count(predicate->formula, limit, &wide) == predicate->slot_count &&
            wide == predicate->wide;
 }
@@ -148,6 +150,7 @@ static void read_predicate(Reader *in, const Unit *unit, Predicate *predicate)
     predicate->first_slot = read_number32(in);
     predicate->slot_count = read_number32(in);
     predicate->wide = read_index(in, 2);
+    predicate->implied_slot = read_number32(in);
     predicate->problem = read_bytes(in);
     predicate->guard = read_number32(in);
     predicate->guard_result = read_index(in, 2);

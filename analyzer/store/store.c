@@ -85,6 +85,7 @@ static bool join_hits(const HitSet *hits, StoredUnit *stored)
         for (uint32_t i = 0; i < record->count; i++)
             stored->hits[i] |= record->slots[i];
     }
+    unit_add_implied_hits(stored->unit, stored->hits);
     return true;
 }
 
@@ -169,10 +170,12 @@ static void load_tests(Store *store, const HitSet *hits)
             continue;
         StoredTest test = {g_strdup(name->data), g_new0(uint8_t *, store->units->len)};
         for (guint i = 0; i < store->units->len; i++) {
-            uint64_t id = g_array_index(store->units, StoredUnit, i).unit->id;
-            const HitRecord *record = hit_set_find(hits, test.name, id);
-            if (record)
-                test.hits[i] = g_memdup2(record->slots, record->count);
+            const Unit *unit = g_array_index(store->units, StoredUnit, i).unit;
+            const HitRecord *record = hit_set_find(hits, test.name, unit->id);
+            if (!record)
+                continue;
+            test.hits[i] = g_memdup2(record->slots, record->count);
+            unit_add_implied_hits(unit, test.hits[i]);
         }
         g_array_append_val(store->tests, test);
     }

@@ -122,12 +122,12 @@ static bool parse_c(const uint8_t *bytes, size_t size)
         return false;
     write_file("input.c", bytes, size);
     Project project = project_here();
-    CommandLine *command = command_line_parse((const char *const[]){"gcc", NULL}, NULL);
+    CommandLine *command = command_line_parse((const char *const[]){"gcc", "-O", NULL}, NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = preprocess_text(command, "input.c", NULL, &error);
     Sites *sites = NULL;
-    Unit *unit =
-        text ? preprocess_parse(&project, command, "input.c", NULL, text, &sites, &error) : NULL;
+    ParseRequest request = {.source = "input.c", .takes_shortcuts = true};
+    Unit *unit = text ? preprocess_parse(&project, command, &request, text, &sites, &error) : NULL;
     command_line_free(command);
     if (!verdict(unit, error))
         return false;

@@ -98,8 +98,9 @@ Unit *workshop_instrument(Workshop *workshop, const char *name, const char *text
     Project project = *specimen->project;
     project.skips_meaning = true;
     Sites *sites = NULL;
-    Unit *unit = preprocessed ? preprocess_parse_whole(&project, specimen->command, source,
-                                                       preprocessed, &sites, program, error)
+    ParseRequest request = {.source = source, .program = program};
+    Unit *unit = preprocessed ? preprocess_parse(&project, specimen->command, &request,
+                                                 preprocessed, &sites, error)
                               : NULL;
     if (!unit)
         return NULL;

@@ -45,9 +45,9 @@ static bool parse(Specimen *specimen, GError **error)
         g_prefix_error(error, "%s does not compile; its flags go after --\n", specimen->name);
         return false;
     }
-    specimen->unit =
-        preprocess_parse_whole(specimen->project, specimen->command, specimen->name, specimen->text,
-                               &specimen->sites, specimen->program, error);
+    ParseRequest request = {.source = specimen->name, .program = specimen->program};
+    specimen->unit = preprocess_parse(specimen->project, specimen->command, &request,
+                                      specimen->text, &specimen->sites, error);
     return specimen->unit && (!specimen->unit->error_count || check_compiles(specimen, error));
 }
 

@@ -1,0 +1,44 @@
+/* Probes keep a loop from being vectorised, or turned into a call of memset. Once every slot of
+ * the loop has been hit they can record nothing new, so a copy without them runs instead:
+ *
+ *     while (n--) *p++ = 0;   =>   {if (SOME_UNHIT) {while (PROBED(n--)) *p++ = 0;}
+ *                                   else while (n--) *p++ = 0;}
+ */
+#include "instrument/loop_copies.h"
+
+/* Reads the slots as whole words. The last may overlap the one before it. */
+static void append_some_unhit(GString *text, const char *hits, uint32_t first, uint32_t count)
+{
+    static const char *const types[] = {"char", "short", "int", "long long"};
+    size_t scale = MIN(g_bit_storage(count), G_N_ELEMENTS(types)) - 1;
+    unsigned width = 1U << scale;
+    for (uint32_t done = 0; done < count; done += width)
+        g_string_append_printf(text,
+                               "%s((volatile struct __attribute__((__packed__)){%s word;}*)"
+                               "&%s[%u])->word!=0x%.*s",
+                               done ? "||" : "", types[scale], hits,
+                               first + MIN(done, count - width), (int)(2 * width),
+                               "0101010101010101");
+}
+
+void loop_copies_add(Edits *edits, const char *text, const Unit *unit, const Sites *sites,
+                     const char *hits)
+{
+    /* More than this are seldom all hit, and would take long to read. */
+    enum { MOST_SLOTS = 32 };
+    for (guint i = 0; i < sites->loops->len; i++) {
+        const LoopSite *loop = &g_array_index(sites->loops, LoopSite, i);
+        uint32_t first = g_array_index(unit->predicates, Predicate, loop->first).first_slot;
+        const Predicate *last = &g_array_index(unit->predicates, Predicate, loop->last);
+        uint32_t count = last->first_slot + last->slot_count - first;
+        if (count > MOST_SLOTS)
+            continue;
+        g_autoptr(GString) before = g_string_new("{if(__builtin_expect(");
+        append_some_unhit(before, hits, first, count);
+        g_string_append(before, ",0)){");
+        g_autofree char *after =
+            g_strdup_printf("}else\n# %u\n%.*s}", loop->line,
+                            (int)(loop->range.end - loop->range.start), text + loop->range.start);
+        edits_wrap(edits, loop->range, before->str, after);
+    }
+}
