@@ -4,7 +4,12 @@
 set -euo pipefail
 
 # shellcheck disable=SC2034 # For the scripts that source this file.
-all_projects=(lua5.4 zlib cjson sqlite3 libyaml jansson expat libdeflate lz4 fribidi)
+all_projects=(lua5.4 zlib cjson sqlite3 libyaml jansson expat libdeflate lz4 fribidi googletest)
+
+# package_of PROJECT prints the source package in which its recipe runs.
+package_of() {
+    if [[ $1 == googletest ]]; then echo cjson; else echo "$1"; fi
+}
 
 ctest_verdicts() {
     ctest --test-dir out | sed -nE 's/.*Test +#[0-9]+: (\S+) [. ]+(\S+).*/\1 \2/p'
@@ -76,4 +81,18 @@ recipe_fribidi() {
     ninja -C out -j 1 >&2
     meson test -C out --num-processes 1 --timeout-multiplier 10 |
         sed -nE 's|^ *[0-9]+/[0-9]+ +(\S+) +([A-Z]+).*|\1 \2|p' | sort
+}
+
+recipe_googletest() {
+    cmake -B out -DENABLE_CJSON_TEST=OFF >&2
+    cmake --build out >&2
+    g++ -Wall -Wextra -Werror -I. "-I$workloads/../../include" "$workloads/cjson_googletest.cc" \
+        -Lout -lcjson -lgtest -pthread -o out/driver >&2
+    LD_LIBRARY_PATH=out out/driver --gtest_print_time=0
+}
+
+# check_PROJECT REPORT, where there is one, fails if the JSON report lacks what that project shows.
+check_googletest() {
+    jq -e '[.predicates[] | select(.function == "cJSON_Minify") | .observed_by[]?.tests[]] |
+        unique == ["MinifyDeathTest.CountsBeforeAnAbort"]' "$1" >/dev/null
 }
