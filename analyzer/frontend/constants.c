@@ -1,6 +1,7 @@
 #include "frontend/constants.h"
 
 #include "frontend/calls.h"
+#include "frontend/disputes.h"
 
 /* Node.variability, which is 0 until known. Each includes those before it. */
 enum { FIXED = 1, UP_TO_OPTIMISER, VARIABLE };
@@ -60,7 +61,8 @@ static int own_variability(const Syntax *syntax, Node *node)
     case CXCursor_CompoundLiteralExpr:
         return VARIABLE;
     default:
-        return FIXED;
+        /* Another arm may name a variable. */
+        return disputes_choice(syntax, node) ? VARIABLE : FIXED;
     }
 }
 
@@ -115,7 +117,7 @@ static Constant evaluate(const Node *node)
     return value == 0 ? CONSTANT_ZERO : value == 1 ? CONSTANT_ONE : CONSTANT_OTHER;
 }
 
-Constant constant_value(const Syntax *syntax, Node *node)
+static Constant libclang_value(const Syntax *syntax, Node *node)
 {
     if (!is_fixed(syntax, node))
         return NOT_CONSTANT;
@@ -126,7 +128,13 @@ Constant constant_value(const Syntax *syntax, Node *node)
     return node_kind(node) == CXCursor_StringLiteral ? CONSTANT_OTHER : evaluate(node);
 }
 
+Constant constant_value(const Syntax *syntax, Node *node)
+{
+    Constant value = libclang_value(syntax, node);
+    return value && !disputes_value(syntax, node) ? value : NOT_CONSTANT;
+}
+
 bool constant_at_compile_time(const Syntax *syntax, Node *node)
 {
-    return variability(syntax, node) == UP_TO_OPTIMISER || constant_value(syntax, node);
+    return variability(syntax, node) == UP_TO_OPTIMISER || libclang_value(syntax, node);
 }

@@ -1,13 +1,9 @@
 /* Which expressions are constant, and their values. */
 #pragma once
 
+#include "frontend/cursors.h"
 #include "frontend/syntax.h"
 #include "model/term.h"
-
-static inline bool cursor_is_expression(CXCursor cursor)
-{
-    return cursor.kind >= CXCursor_FirstExpr && cursor.kind <= CXCursor_LastExpr;
-}
 
 /* What libclang makes of an expression, cut to 64 bits. */
 typedef struct {
@@ -20,11 +16,13 @@ Folded constant_fold(CXCursor expression);
 /* The bits that a known number has in the sort of its own type. */
 uint64_t folded_bits(Folded number, Sort sort);
 
-/* Whether the node is a constant expression, and if so whether it is 0, 1 or something else. */
+/* Whether the node is a constant expression, and if so whether it is 0, 1 or something else.
+ * One whose value is disputed counts as none. */
 typedef enum { NOT_CONSTANT, CONSTANT_ZERO, CONSTANT_ONE, CONSTANT_OTHER } Constant;
 Constant constant_value(const Syntax *syntax, Node *node);
 
-/* Whether it names no variable and has no effect, so that libclang's value for it is right. */
+/* Whether it names no variable and has no effect, so that libclang's value for it is right, unless
+ * it is disputed. */
 bool is_fixed(const Syntax *syntax, Node *node);
 
 /* Whether its value is settled at compile time, though perhaps only by the optimiser, as that of

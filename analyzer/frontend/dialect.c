@@ -146,6 +146,9 @@ GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
         add(arguments, sites_predefine(sites, "__AVX512F__") ? "-mavx512f" : "-mavx2");
     if (sites->is_gnu && !sites->is_clang && value_of(sites, "__GNUC__") >= 7)
         add_gcc_words(arguments, is_x86);
+    /* It is "f" to GCC and "int f(void)" to Clang. */
+    if (!sites->is_clang)
+        add(arguments, "-D__PRETTY_FUNCTION__=__func__");
     for (; flags && *flags; flags++)
         if (changes_language(*flags))
             add(arguments, *flags);

@@ -1,9 +1,14 @@
-/* Types and constants on which the compiler, mostly GCC, disagrees with libclang. */
+/* Types and constants that depend on a quirk, by way of any declarations. Nothing may be proved
+ * from them. */
 #pragma once
 
 #include "frontend/syntax.h"
 
-bool disputes_in_function(const Syntax *syntax);
+/* Whether the compiler may give a constant expression another value than libclang. */
+bool disputes_value(const Syntax *syntax, const Node *constant);
 
-/* Whether the node is a _Generic of which the compiler may choose another arm. */
-bool disputes_generic_arm(const Syntax *syntax, Node *node);
+/* Whether it may give something in the function another type. */
+bool disputes_types(const Syntax *syntax);
+
+/* Whether the node is a _Generic or __builtin_choose_expr of which it may choose another arm. */
+bool disputes_choice(const Syntax *syntax, const Node *node);

@@ -156,10 +156,11 @@ static void list_what_runs_unprobed(const Syntax *syntax, Node *node)
     list_unprobed(syntax, variable_size_code(syntax, node),
                   "a predicate runs in the sizeof, typeof or static declaration of a "
                   "variable-length array; compute it in a statement of its own");
-    if (disputes_generic_arm(syntax, node))
-        list_unprobed(syntax, syntax_extent(syntax, node),
-                      "compilers choose different arms of a _Generic on a bit-field; "
-                      "copy the bit-field to a variable");
+    if (disputes_choice(syntax, node))
+        list_unprobed(
+            syntax, syntax_extent(syntax, node),
+            "the compiler may choose another arm of this _Generic or __builtin_choose_expr "
+            "than libclang; move the arm's predicate out of it");
 }
 
 static void explain_typeofs(const Syntax *syntax)

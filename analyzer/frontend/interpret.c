@@ -76,7 +76,7 @@ static bool has_hidden_flow(const Syntax *syntax)
 
 void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first)
 {
-    if (disputes_in_function(syntax))
+    if (disputes_types(syntax))
         return;
     Translator translator = {syntax, &interpreter->types, program_new(), interpreter->callees,
                              .in_predicate = false};

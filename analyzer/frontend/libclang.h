@@ -19,7 +19,9 @@
     F(EvalResult_getAsDouble)                                                                      \
     F(EvalResult_getAsLongLong)                                                                    \
     F(EvalResult_getKind)                                                                          \
+    F(Type_getAlignOf)                                                                             \
     F(Type_getSizeOf)                                                                              \
+    F(Type_getValueType)                                                                           \
     F(Type_visitFields)                                                                            \
     F(createIndex)                                                                                 \
     F(disposeDiagnostic)                                                                           \
@@ -39,6 +41,7 @@
     F(getCursorLinkage)                                                                            \
     F(getCursorLocation)                                                                           \
     F(getCursorReferenced)                                                                         \
+    F(getCursorSemanticParent)                                                                     \
     F(getCursorSpelling)                                                                           \
     F(getCursorType)                                                                               \
     F(getCursorUnaryOperatorKind)                                                                  \

@@ -2,6 +2,7 @@
 
 #include "frontend/calls.h"
 #include "frontend/constants.h"
+#include "frontend/disputes.h"
 
 static enum CXBinaryOperatorKind binary_kind(const Node *node)
 {
@@ -122,7 +123,8 @@ static Role written_role(const Syntax *syntax, Node *node)
     case CXCursor_BinaryOperator:
         return binary_role(syntax, node);
     default:
-        return node->form == FORM_SAME_AS_CHILD ? ROLE_WRAPPER : ROLE_LEAF;
+        return node->form == FORM_SAME_AS_CHILD && !disputes_choice(syntax, node) ? ROLE_WRAPPER
+                                                                                  : ROLE_LEAF;
     }
 }
 

@@ -156,7 +156,8 @@ static uint32_t *index_blocks(const Compiled *compiled, size_t length)
 
 bool parse_init(Parse *parse, Compiled *compiled, GError **error)
 {
-    *parse = (Parse){compiled, .text = text_for_libclang(compiled)};
+    *parse = (Parse){compiled, .text = text_for_libclang(compiled),
+                     .disputes = g_hash_table_new(NULL, NULL)};
     prune_system_functions(compiled, parse->text);
     parse->code_end = parse->text->len;
     dialect_append_size_check(compiled->sites, parse->text);
@@ -181,6 +182,7 @@ void parse_clear(Parse *parse)
         libclang.disposeIndex(parse->index);
     g_string_free(parse->text, TRUE);
     g_free(parse->code_by_block);
+    g_hash_table_unref(parse->disputes);
 }
 
 uint32_t parse_code_at(const Parse *parse, unsigned offset)

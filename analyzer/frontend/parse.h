@@ -14,6 +14,8 @@ typedef struct {
     uint32_t *code_by_block;
     CXIndex index;
     CXTranslationUnit translation_unit;
+    /* What frontend/disputes.c has found out about declarations. */
+    GHashTable *disputes;
 } Parse;
 
 /* The caller clears the parse, also after a failure. */

@@ -1,5 +1,6 @@
 #include "frontend/calls.h"
 #include "frontend/constants.h"
+#include "frontend/disputes.h"
 #include "frontend/operators.h"
 #include "frontend/translate.h"
 
@@ -68,8 +69,11 @@ static Construct *constant(Translator *translator, Node *node, const Type *type,
 static Construct *evaluated(Translator *translator, Node *node, const Type *type)
 {
     Folded number = constant_fold(node->cursor);
-    return number.is_known ? constant(translator, node, type, folded_bits(number, type->sort))
-                           : NULL;
+    if (!number.is_known)
+        return NULL;
+    return disputes_value(translator->syntax, node)
+               ? translate_new(translator, CONSTRUCT_UNKNOWN, node, type, NULL)
+               : constant(translator, node, type, folded_bits(number, type->sort));
 }
 
 static Construct *conversion(Translator *translator, Node *node, const Type *type,

@@ -180,6 +180,66 @@ START_TEST(an_arm_that_only_gcc_chooses_is_listed)
 }
 END_TEST
 
+/* Operands of __builtin_constant_p, and whether GCC may answer otherwise than libclang. */
+static const struct {
+    const char *operand;
+    bool is_disputed;
+} constancies[] = {
+    {"k", true},
+    {"a * 0", true},
+    {"a - a", true},
+    {"(unsigned)a >= 0", true},
+    {"\"a\"[0]", true},
+    {"*\"a\"", true},
+    {"(int){1}", true},
+    {"!&a", true},
+    {"(_Bool)&a", true},
+    {"__builtin_sqrt(4)", true},
+    {"-3 + N", false},
+    {"sizeof a", false},
+    {"\"a\"", false},
+    {"(a)", false},
+    {"1 + (long)-a", false},
+    {"p[1] - N", false},
+    {"table[a]", false},
+    {"s.bit", false},
+    {"g(1)", false},
+};
+
+START_TEST(an_arm_is_listed_only_if_constancy_is_disputed)
+{
+    g_autofree char *source = g_strdup_printf(
+        "const int k = 1, table[] = {1, 2}; enum { N }; struct { int bit : 1; } s;\n" BODY(
+            "a = __builtin_choose_expr(__builtin_constant_p(%s), b || c, b && c);"),
+        constancies[_i].operand);
+    g_autofree char *gcc = summarise("gcc", source);
+    g_autofree char *clang = summarise("clang-19", source);
+    ck_assert_ptr_null(strstr(clang, "unmeasured"));
+    g_autofree char *expected =
+        g_strconcat(clang, constancies[_i].is_disputed ? "unmeasured 3 f\n" : "", NULL);
+    ck_assert_str_eq(gcc, expected);
+}
+END_TEST
+
+/* Under GCC. A disputed constant is a clause, but makes no predicate. */
+static const Example constants[] = {
+    {BODY("if (a && __alignof__(g) > 1) a++; if (__alignof__(g) > 1) a++;"),
+     "2:5 a && b {a} {__alignof__(g) > 1}\n"},
+    {"enum { BIG = 1 << 32 };" BODY("if (a && BIG) a++;"), "2:5 a && b {a} {BIG}\n"},
+    {BODY("if (a && sizeof __PRETTY_FUNCTION__ == 2 && __PRETTY_FUNCTION__[0] == 'f') a++;"),
+     "2:5 a && 1 && 1 {a}\n"},
+    {"#define PICK(x, y) __builtin_choose_expr(__alignof__(g) > 1, x, y)\n" BODY(
+         "if (a && PICK(1, 0)) a++; if (PICK(1, b)) a++;"),
+     "3:5 a && b {a} {PICK(1, 0)}\n3:31 a {PICK(1, b)}\n"},
+};
+
+START_TEST(a_constant_is_gccs_or_a_clause)
+{
+    g_autofree char *summary = summarise("gcc", constants[_i].source);
+    ck_assert_str_eq(summary, constants[_i].expected);
+}
+END_TEST
+
 START_TEST(constants_follow_the_target)
 {
     const char *source = BODY("if (a && sizeof(long) == 4 && '\\377' > 0) a++;");
@@ -284,6 +344,9 @@ Suite *test_suite(void)
 #endif
     tcase_add_loop_test(tests, a_target_that_libclang_cannot_mimic_gets_no_terms, 0, 2);
     tcase_add_test(tests, an_arm_that_only_gcc_chooses_is_listed);
+    tcase_add_loop_test(tests, an_arm_is_listed_only_if_constancy_is_disputed, 0,
+                        G_N_ELEMENTS(constancies));
+    tcase_add_loop_test(tests, a_constant_is_gccs_or_a_clause, 0, G_N_ELEMENTS(constants));
     tcase_add_test(tests, constants_follow_the_target);
     tcase_add_loop_test(tests, too_many_clauses_are_listed_as_unmeasured, 0, 2);
     tcase_add_loop_test(tests, deep_code_below_the_limit_is_read, 0, 4);

@@ -56,6 +56,13 @@ static const Example sources[] = {
      "__typeof__(p->row[x++]) n = sizeof p->row[x++] + _Alignof(struct s); int v[n];\n"
      "(void)sizeof(p->bit + 1); if (x <= 10) return 0; return x > 5 ? 1 : 2; }",
      "x > 5 cannot be false once x <= 10 is false | always-true | x=11"},
+    {"#include <stddef.h>\n#define MASK(n) ((n) < 32 ? (1u << (n)) - 1 : ~0u)\n"
+     "struct odd { _Atomic struct { char c[3]; } a; int n; };\n"
+     "struct s { struct odd *odd; _Atomic int n; max_align_t m; _Alignas(16) char c; int b : 2; "
+     "};\n"
+     "enum { N = sizeof(struct s) * 0 + (MASK(32) & 4) + (int)1.5 * __builtin_popcount(1) };\n"
+     "int f(struct odd *p) { return p->n > sizeof *p ? 1 : p->n > 10 && p->n > N; }",
+     "p->n > N cannot be false once p->n > 10 is true | redundant-clause | p->n=10; p->n=11"},
     {"int f(double d) { return d > 1 && d <= 1; }",
      "d <= 1 cannot be true once d > 1 is true | always-false | d=1.0; d=2.0"},
 };
@@ -126,8 +133,6 @@ static const struct {
     {"gcc", IS("sizeof(s.count++)", "1")},
     {"gcc", IS("_Generic(s.count, unsigned: 1, default: 2)", "2")},
     {"gcc", "const int k = 3;" IS("__builtin_choose_expr(__builtin_constant_p(k), 1, 2)", "2")},
-    {"gcc", IS("sizeof __PRETTY_FUNCTION__", "2")},
-    {"gcc", IS("(__PRETTY_FUNCTION__)[0]", "'f'")},
     {"gcc", IS("__alignof__(bump)", "__alignof__(char)")},
     {"gcc", "typedef int t(void); enum { N = __alignof__(t) };" IS("N", "1")},
     {"gcc", IS("__alignof__(int(void))", "1")},
@@ -135,23 +140,80 @@ static const struct {
     {"clang-19", "\n#line 700\n" IS("__builtin_LINE()", "700")},
     {"gcc", "enum __attribute__((mode(QI))) { LOW } e = x + 200; return e > 127 ? 1 : 0;"},
     {"gcc", "return x == 0 && x > -9223372036854775808;"},
+    {"gcc", IS("__builtin_isinf(-__builtin_inf())", "-1")},
+    {"gcc", IS("__builtin_types_compatible_p(_Atomic int, int)", "1")},
+    {"gcc", IS("__builtin_types_compatible_p(const int(void), int(void))", "1")},
+    {"gcc", "typedef void t(void);" IS("__builtin_types_compatible_p(const t *, t *)", "0")},
+    {"gcc", IS("_Generic((const int (*)(void))0, int (*)(void): 1, default: 2)", "1")},
+    {"gcc", IS("sizeof(_Atomic struct { char c[3]; })", "3")},
+    {"gcc", "switch (x + 1) { case __alignof__(bump): return x == 0 ? 1 : 0; } return 0;"},
+
+    /* Constants whose behaviour is undefined. */
+    {"gcc", IS("(1 << -1)", "-2147483647 - 1")},
+    {"gcc", IS("(1 << 32)", "0")},
+    {"gcc", IS("(int)(float)2147483647", "2147483647")},
+    {"gcc", IS("(int)1e10", "2147483647")},
+    {"gcc", IS("(-2147483647 - 1) / -1", "-2147483647 - 1")},
 };
 
-START_TEST(what_a_run_can_do_is_not_called_impossible)
+#define ONE "enum { ONE = __alignof__(bump) };"
+#define ODD "struct three { char c[3]; }; typedef _Atomic struct three odd;"
+
+/* The same under GCC, by way of declarations outside the function. */
+static const struct {
+    const char *declarations;
+    const char *body;
+} inherited[] = {
+    {ONE, IS("ONE", "1")},
+    {ONE "enum { A = _Generic(__builtin_choose_expr(ONE == 1, 0, 0u), int: 1, default: 2) };",
+     IS("A", "1")},
+    {"enum { ONE = __alignof__(bump), TWO }; enum { SUM = TWO + 1 };", IS("SUM", "3")},
+    {"\n# 1 \"/usr/include/one.h\" 1 3\n" ONE "\n# 5 \"f.c\" 2\n", IS("ONE", "1")},
+    {"static const int one = __alignof__(bump);", IS("one", "1")},
+    {"enum { NONE = 1 << 32 };", IS("NONE", "0")},
+    {"enum { LESS = -9223372036854775808 < 0 };", IS("LESS", "1")},
+    {ONE "typedef char row[ONE];", IS("sizeof(row)", "1")},
+    {ONE "char row[] = {[ONE] = 1};", IS("sizeof row", "2")},
+    {ONE "struct t { _Alignas(ONE) char c; };", IS("sizeof(struct t)", "1")},
+    {ONE "struct { char c __attribute__((aligned(ONE))); } *p;", IS("sizeof *p", "1")},
+    {ONE "struct { unsigned n : 6 - ONE; } t = {31};", "return t.n > 15 ? 1 : 0;"},
+    {ONE "typedef __typeof__(__builtin_choose_expr(ONE == 1, 0, 0u)) t;",
+     "t v = x - 1; return v < 0 ? 1 : 0;"},
+    {"__typeof__((0, s.count)) v;", "return v - 1 < 0 ? 1 : 0;"},
+    {ODD, IS("sizeof(odd)", "3")},
+    {ODD "struct t { odd o; char c; };", IS("__builtin_offsetof(struct t, c)", "3")},
+    {ODD "typedef struct { odd o[2]; char c; } *p;", IS("(long)&((p)0)->c", "6")},
+    {"typedef int wide __attribute__((aligned(16))); struct t { char a; wide f : 3; char c; };",
+     IS("__builtin_offsetof(struct t, c)", "17")},
+};
+
+static void check_nothing_is_impossible(const char *compiler, const char *declarations,
+                                        const char *body)
 {
     Scratch *scratch = scratch_new();
     g_autofree char *source = g_strdup_printf("int g; struct { unsigned count : 3; } s;\n"
                                               "int sum(int a, int b) { return a + b; }\n"
                                               "int bump(void) { return ++g; }\n"
-                                              "int f(int x) { %s }\n"
+                                              "%s\nint f(int x) { %s }\n"
                                               "int main(void) { return f(0) != 1; }\n",
-                                              surprises[_i].body);
+                                              declarations, body);
     scratch_write(scratch, "f.c", source);
-    scratch_ok(scratch, "logicov cc %s -w f.c && ./a.out", surprises[_i].compiler);
+    scratch_ok(scratch, "logicov cc %s -w f.c && ./a.out", compiler);
     ck_assert_str_eq(scratch_ok(scratch, "logicov report --format json |"
                                          " jq -c '[.predicates[].impossible[]?, .unmeasured[]]'"),
                      "[]\n");
     scratch_free(scratch);
+}
+
+START_TEST(what_a_run_can_do_is_not_called_impossible)
+{
+    check_nothing_is_impossible(surprises[_i].compiler, "", surprises[_i].body);
+}
+END_TEST
+
+START_TEST(a_dispute_is_followed_through_declarations)
+{
+    check_nothing_is_impossible("gcc", inherited[_i].declarations, inherited[_i].body);
 }
 END_TEST
 
@@ -306,6 +368,8 @@ Suite *test_suite(void)
     TCase *tests = NULL;
     Suite *suite = test_suite_new("proofs and inputs", &tests);
     tcase_add_loop_test(tests, c_gets_its_proofs_and_inputs, 0, G_N_ELEMENTS(sources));
+    tcase_add_loop_test(tests, a_dispute_is_followed_through_declarations, 0,
+                        G_N_ELEMENTS(inherited));
     tcase_add_loop_test(tests, what_a_run_can_do_is_not_called_impossible, 0,
                         G_N_ELEMENTS(surprises));
     tcase_add_loop_test(tests, formulas_are_read_over_the_real_numbers, 0, G_N_ELEMENTS(formulas));
