@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "driver/passes.h"
 #include "driver/preprocess.h"
-#include "frontend/frontend.h"
 #include "store/builds.h"
 #include "store/folder.h"
 #include "store/losses.h"
@@ -302,12 +301,6 @@ static bool save_notes(Job *job, GError **error)
     return true;
 }
 
-static void *load_frontend(void *unused)
-{
-    frontend_load(NULL);
-    return unused;
-}
-
 static bool prepare(Job *job, GError **error)
 {
     for (guint i = 0; i < job->count; i++) {
@@ -330,10 +323,7 @@ static void run_job(Job *job)
     if (job->settings->crashed) {
         fail_all(job, "logicov crashed while reading it");
     } else if (prepare(job, &error)) {
-        GThread *loader = g_thread_new("load", load_frontend, NULL);
-        bool preprocessed = preprocess_sources(job);
-        g_thread_join(loader);
-        const Sites *sites = preprocessed ? instrument_sources(job) : NULL;
+        const Sites *sites = preprocess_sources(job) ? instrument_sources(job) : NULL;
         instrumented = sites && compile_instrumented(job, sites);
     }
     if (!instrumented)

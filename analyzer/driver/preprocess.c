@@ -17,6 +17,8 @@ static GString *preprocess(const CommandLine *command, const char *source,
     for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
         g_ptr_array_add(arguments, (char *)ending[i]);
     g_autoptr(Process) process = process_start_compiler(command, arguments, options);
+    /* The text is parsed next, and the parser takes as long to start as the preprocessor to run. */
+    frontend_load(NULL);
     if (process_finish(process))
         return g_steal_pointer(&process->out);
     if (process->err->len)

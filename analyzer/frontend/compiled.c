@@ -18,6 +18,9 @@ typedef struct {
     GHashTable *by_path; /* resolved path to Source */
     /* CodeFlag: for the next code. */
     uint32_t flags;
+    /* Code on its way to the array, to which appending one by one would cost as much as reading. */
+    Code batch[128];
+    uint32_t batched;
 } Reader;
 
 static Inclusion *current(const Reader *reader)
@@ -25,9 +28,15 @@ static Inclusion *current(const Reader *reader)
     return &g_array_index(reader->inclusions, Inclusion, reader->inclusions->len - 1);
 }
 
+static void flush_code(Reader *reader)
+{
+    g_array_append_vals(reader->compiled->code, reader->batch, reader->batched);
+    reader->batched = 0;
+}
+
 static void add_event(Reader *reader, Event event)
 {
-    event.before = reader->compiled->code->len;
+    event.before = reader->compiled->code->len + reader->batched;
     g_array_append_val(reader->compiled->events, event);
 }
 
@@ -165,9 +174,11 @@ static void read_code(Reader *reader, const Token *token)
             continue;
         return;
     }
-    Code code = {.token = *token, .file = current(reader)->source->index, .flags = reader->flags};
+    reader->batch[reader->batched++] =
+        (Code){.token = *token, .file = current(reader)->source->index, .flags = reader->flags};
     reader->flags = 0;
-    g_array_append_val(reader->compiled->code, code);
+    if (reader->batched == G_N_ELEMENTS(reader->batch))
+        flush_code(reader);
 }
 
 /* System headers are most of the text, and only their directives matter, so it goes by lines. */
@@ -198,7 +209,7 @@ void compiled_init(Compiled *compiled, const char *text, size_t length,
     expander_init(&compiled->expander);
     g_autoptr(GArray) inclusions = g_array_new(FALSE, FALSE, sizeof(Inclusion));
     g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {compiled, lexer_new(text, length), inclusions, by_path, 0};
+    Reader reader = {compiled, lexer_new(text, length), inclusions, by_path, .flags = 0};
     enter(&reader, open_source(&reader, options->source), (Token){"", 0, 0});
     for (Token token; current(&reader)->source ? lexer_next(&reader.lexer, &token)
                                                : next_system_directive(&reader.lexer, &token);) {
@@ -207,6 +218,7 @@ void compiled_init(Compiled *compiled, const char *text, size_t length,
         else
             read_code(&reader, &token);
     }
+    flush_code(&reader);
 }
 
 void compiled_clear(Compiled *compiled)

@@ -124,6 +124,7 @@ GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
                                          "-nostdlib",
                                          "--no-default-config",
                                          "--gcc-toolchain=/dev/null",
+                                         "-w",
                                          "-Wno-everything",
                                          "-ferror-limit=0",
                                          "-fno-spell-checking",

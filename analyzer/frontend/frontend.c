@@ -18,9 +18,19 @@ void frontend_prepare(void)
     g_setenv("LIBCLANG_NOTHREADS", "1", TRUE);
 }
 
+static void *warm_up(void *unused)
+{
+    parse_warm_up();
+    return unused;
+}
+
 bool frontend_load(GError **error)
 {
-    return libclang_load(error);
+    static GOnce once = G_ONCE_INIT;
+    if (!libclang_load(error))
+        return false;
+    g_once(&once, warm_up, NULL);
+    return true;
 }
 
 static uint64_t mix(uint64_t hash, uint64_t number)
@@ -34,9 +44,12 @@ static uint64_t hash_code(const Compiled *compiled, uint64_t hash)
 {
     for (uint32_t i = 0; i < compiled->code->len; i++) {
         const Code *code = compiled_code(compiled, i);
-        if (code->origin.expansion == 0)
-            hash = mix(hash, code->origin.index);
-        else if (code->token.text[0] != '"')
+        bool continues_run = i > 0 && code[-1].origin.expansion == 0 &&
+                             code[-1].file == code->file &&
+                             code[-1].origin.index + 1 == code->origin.index;
+        if (code->origin.expansion == 0 && !continues_run)
+            hash = mix(hash, (uint64_t)i << 32 | code->origin.index);
+        else if (code->origin.expansion != 0 && code->token.text[0] != '"')
             hash = XXH3_64bits_withSeed(code->token.text, code->token.length, hash);
     }
     return hash;
@@ -45,7 +58,7 @@ static uint64_t hash_code(const Compiled *compiled, uint64_t hash)
 static uint64_t identify(const Compiled *compiled)
 {
     const Unit *unit = compiled->unit;
-    uint64_t hash = hash_code(compiled, 0);
+    uint64_t hash = hash_code(compiled, compiled->code->len);
     for (guint i = 0; i < unit->files->len; i++) {
         const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
         if (!g_path_is_absolute(file->path))
@@ -74,14 +87,26 @@ typedef struct {
     bool is_read;
 } Reading;
 
+static void *trace(void *compiled)
+{
+    origins_trace(compiled);
+    prescan_code(compiled);
+    return NULL;
+}
+
 static void *read_code(void *data)
 {
     Reading *reading = data;
     Compiled *compiled = reading->compiled;
-    origins_trace(compiled);
-    prescan_code(compiled);
+    bool traces_first = parse_needs_origins(compiled);
+    if (traces_first)
+        trace(compiled);
     Parse parse;
-    reading->is_read = parse_init(&parse, compiled, reading->error);
+    parse_init(&parse, compiled);
+    GThread *tracer = traces_first ? NULL : g_thread_new("trace", trace, compiled);
+    reading->is_read = parse_run(&parse, reading->error);
+    if (tracer)
+        g_thread_join(tracer);
     if (reading->is_read) {
         extract_unit(&parse);
         compiled->unit->id = identify(compiled);

@@ -190,7 +190,29 @@ Lexer lexer_new(const char *text, size_t length)
     return (Lexer){text, text + length, 1, true};
 }
 
-bool lexer_next(Lexer *lexer, Token *token)
+/* Reads one of the names and marks that make up most code, or else nothing. */
+static inline bool read_plain_token(Lexer *lexer, Token *token)
+{
+    static const bool stands_alone[256] = {['('] = true, [')'] = true, [','] = true, [';'] = true,
+                                           ['['] = true, [']'] = true, ['{'] = true, ['}'] = true};
+    const char *start = lexer->at;
+    while (*start == ' ')
+        start++;
+    const char *at = start;
+    if (start >= lexer->end || g_ascii_isdigit(*at))
+        return false;
+    while (is_name_byte(*at))
+        at++;
+    if (at == start ? !stands_alone[(unsigned char)*at++]
+                    : *at == '"' || *at == '\'' || *at == '\\')
+        return false;
+    *token = (Token){start, (uint32_t)(at - start), lexer->line};
+    lexer->at = at;
+    lexer->at_line_start = false;
+    return true;
+}
+
+G_GNUC_NO_INLINE static bool read_any_token(Lexer *lexer, Token *token)
 {
     for (skip_blanks(lexer); at_line_end(lexer); skip_blanks(lexer)) {
         if (lexer->at >= lexer->end)
@@ -208,6 +230,11 @@ bool lexer_next(Lexer *lexer, Token *token)
     lexer->at_line_start = false;
     token->length = (uint32_t)(lexer->at - token->text);
     return true;
+}
+
+bool lexer_next(Lexer *lexer, Token *token)
+{
+    return read_plain_token(lexer, token) || read_any_token(lexer, token);
 }
 
 Lexer lexer_enter_directive(const Token *directive)

@@ -4,6 +4,8 @@
 #include "frontend/dialect.h"
 #include "frontend/prune.h"
 
+#define VECTOR_BUILTIN "__builtin_ia32_"
+
 enum { BLOCK_SIZE = 64 };
 
 /* Copies the compiled text in order, without its directives. */
@@ -78,7 +80,7 @@ static uint32_t cast_of_vector_builtin(const Compiled *compiled, uint32_t name)
 {
     enum { LONGEST_CAST = 6 };
     const Token *token = &compiled_code(compiled, name)->token;
-    if (token->text[0] != '_' || !g_str_has_prefix(token->text, "__builtin_ia32_") ||
+    if (token->text[0] != '_' || !g_str_has_prefix(token->text, VECTOR_BUILTIN) ||
         compiled->sites->is_clang || !compiled_is(compiled, name + 1, "(") ||
         compiled_is(compiled, name + 2, ")"))
         return 0;
@@ -154,7 +156,12 @@ static uint32_t *index_blocks(const Compiled *compiled, size_t length)
     return blocks;
 }
 
-bool parse_init(Parse *parse, Compiled *compiled, GError **error)
+bool parse_needs_origins(const Compiled *compiled)
+{
+    return !compiled->sites->is_clang && strstr(compiled->text, VECTOR_BUILTIN);
+}
+
+void parse_init(Parse *parse, Compiled *compiled)
 {
     *parse = (Parse){compiled, .text = text_for_libclang(compiled),
                      .disputes = g_hash_table_new(NULL, NULL)};
@@ -162,16 +169,39 @@ bool parse_init(Parse *parse, Compiled *compiled, GError **error)
     parse->code_end = parse->text->len;
     dialect_append_size_check(compiled->sites, parse->text);
     parse->code_by_block = index_blocks(compiled, parse->text->len);
-    if (!libclang_load(error))
-        return false;
-    g_autoptr(GPtrArray) arguments = dialect_arguments(compiled->sites, compiled->options->flags);
+}
+
+static enum CXErrorCode call_libclang(Parse *parse, const Sites *sites, const char *const *flags)
+{
+    g_autoptr(GPtrArray) arguments = dialect_arguments(sites, flags);
     struct CXUnsavedFile file = {"/logicov.c", parse->text->str, parse->text->len};
     parse->index = libclang.createIndex(0, 0);
-    enum CXErrorCode failure = libclang.parseTranslationUnit2(
+    return libclang.parseTranslationUnit2(
         parse->index, file.Filename, (const char *const *)arguments->pdata, (int)arguments->len,
         &file, 1, CXTranslationUnit_KeepGoing, &parse->translation_unit);
+}
+
+bool parse_run(Parse *parse, GError **error)
+{
+    const Compiled *compiled = parse->compiled;
+    if (!libclang_load(error))
+        return false;
+    enum CXErrorCode failure = call_libclang(parse, compiled->sites, compiled->options->flags);
     return !failure || error_set(error, "%s: libclang failed to parse it (error %d)",
                                  compiled->options->source, failure);
+}
+
+void parse_warm_up(void)
+{
+    static const char code[] =
+        "typedef struct s { enum { A } e; char *t[2]; } S; int g(S *, ...) __attribute__((pure));"
+        "int f(S *s, int n) { for (int i = 0; i < n; i++) if (s->e && !*s->t[i]) n -= g(s, \"\");"
+        "switch (n) { case 1: break; } return n > 0 ? (int)sizeof *s : 0; }";
+    Parse parse = {.text = g_string_new(code)};
+    Sites *sites = sites_new();
+    call_libclang(&parse, sites, NULL);
+    sites_free(sites);
+    parse_clear(&parse);
 }
 
 void parse_clear(Parse *parse)

@@ -18,9 +18,18 @@ typedef struct {
     GHashTable *disputes;
 } Parse;
 
-/* The caller clears the parse, also after a failure. */
-bool parse_init(Parse *parse, Compiled *compiled, GError **error);
+/* Whether parse_init() must know where the code was written. */
+bool parse_needs_origins(const Compiled *compiled);
+
+/* Makes the text for libclang. The caller clears the parse. */
+void parse_init(Parse *parse, Compiled *compiled);
 void parse_clear(Parse *parse);
+
+/* Touches none of the compiled code, so another thread may work on that meanwhile. */
+bool parse_run(Parse *parse, GError **error);
+
+/* Parses a few lines with the loaded libclang, whose first parse is by far its slowest. */
+void parse_warm_up(void);
 
 /* Returns the first code that ends after the offset, or the count of all code. */
 uint32_t parse_code_at(const Parse *parse, unsigned offset);

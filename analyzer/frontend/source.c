@@ -2,6 +2,9 @@
 
 #include <xxhash.h>
 
+/* Appending one token to an array costs as much as reading it. */
+enum { BATCH_SIZE = 256 };
+
 Source *source_new(const char *path, uint32_t index)
 {
     Source *source = g_new0(Source, 1);
@@ -27,9 +30,8 @@ void source_free(Source *source)
     g_free(source);
 }
 
-static void note_directive(Source *source, const Token *directive)
+static void note_directive(Source *source, const Token *directive, uint32_t index)
 {
-    uint32_t index = source->tokens->len;
     g_array_append_val(source->directives, index);
     Token name = directive_name(directive);
     if (token_is(&name, "line") || g_ascii_isdigit(name.text[0]))
@@ -44,12 +46,13 @@ void source_lex(Source *source)
         g_array_sized_new(FALSE, FALSE, sizeof(Token), (guint)(source->text->len / 12));
     source->directives = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     source->line_directives = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    source->is_utf8 = g_utf8_validate_len(source->text->str, source->text->len, NULL);
     Lexer lexer = lexer_new(source->text->str + 1, source->text->len - 1);
-    for (Token token; lexer_next(&lexer, &token);) {
-        if (token.text[0] == '#')
-            note_directive(source, &token);
-        g_array_append_val(source->tokens, token);
+    Token batch[BATCH_SIZE];
+    for (uint32_t count = BATCH_SIZE; count == BATCH_SIZE;) {
+        for (count = 0; count < BATCH_SIZE && lexer_next(&lexer, &batch[count]); count++)
+            if (batch[count].text[0] == '#')
+                note_directive(source, &batch[count], source->tokens->len + count);
+        g_array_append_vals(source->tokens, batch, count);
     }
 }
 
@@ -74,6 +77,24 @@ uint32_t source_last_line(const Token *token)
     return line;
 }
 
+static bool is_utf8(Source *source)
+{
+    if (source->encoding == ENCODING_UNKNOWN)
+        source->encoding = g_utf8_validate_len(source->text->str, source->text->len, NULL)
+                               ? ENCODING_UTF8
+                               : ENCODING_OTHER;
+    return source->encoding == ENCODING_UTF8;
+}
+
+/* Negative if `to` comes first. */
+static long count_characters(Source *source, const char *from, const char *to)
+{
+    for (const char *at = MIN(from, to); at < MAX(from, to); at++)
+        if (*at & 0x80)
+            return is_utf8(source) ? g_utf8_pointer_to_offset(from, to) : to - from;
+    return to - from;
+}
+
 static Position position_at(Source *source, const char *at, uint32_t line)
 {
     if (source->known.line != line) {
@@ -83,8 +104,7 @@ static Position position_at(Source *source, const char *at, uint32_t line)
         source->known_at = start;
         source->known = (Position){line, 1};
     }
-    long distance =
-        source->is_utf8 ? g_utf8_pointer_to_offset(source->known_at, at) : at - source->known_at;
+    long distance = count_characters(source, source->known_at, at);
     source->known_at = at;
     source->known.column = (uint32_t)(source->known.column + distance);
     return source->known;

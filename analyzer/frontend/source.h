@@ -10,7 +10,8 @@ typedef struct {
     uint64_t hash;
     /* A line end, then the file without its byte-order mark. Empty if it cannot be read. */
     GString *text;
-    bool is_utf8;
+    /* Most files are never asked. */
+    enum { ENCODING_UNKNOWN, ENCODING_UTF8, ENCODING_OTHER } encoding;
     /* NULL until source_lex. */
     GArray *tokens;          /* Token */
     GArray *directives;      /* uint32_t: indexes into `tokens` */
