@@ -7,9 +7,9 @@
  *
  * It calls the kernel directly, so errno, and a test's mocks of open() or write(), see nothing.
  *
- * analyzer/instrument/linkage.c puts it into preprocessed C of any standard: for x86-64 as the code
- * that scripts/cmake/runtime.cmake compiles, and otherwise as this text, with the lines that start
- * with '#' dropped, and the names in capitals replaced. So it has no data of its own. */
+ * analyzer/instrument/runtimes/mapped.c puts it into preprocessed C of any standard: for x86-64 as
+ * the code that scripts/cmake/runtime.cmake compiles, and otherwise as this text, with the lines
+ * that start with '#' dropped, and the names in capitals replaced. So it has no data of its own. */
 #define UNSEEN
 #include "linux/image.h"
 #include "linux/x86_64.h"

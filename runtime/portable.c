@@ -2,8 +2,9 @@
  * unit has its own copy, which its first probe starts. Unless runtime/portable_map.c can map the
  * unit's hits, it saves them at exit.
  *
- * analyzer/instrument/linkage.c pastes this into preprocessed C, declares the library functions
- * that the unit has not, and replaces the names in capitals; these stand-ins are only for lint. */
+ * analyzer/instrument/runtimes/portable.c pastes this into preprocessed C, declares the library
+ * functions that the unit has not, and replaces the names in capitals; these stand-ins are only for
+ * lint. */
 #include <stdio.h>
 #include <stdlib.h>
 #define DATA_FOLDER "/project/.logicov"

@@ -2,7 +2,8 @@
  * loses none. It is ISO C too. A probe may run inside a signal handler or an allocator, so it makes
  * system calls alone, and restores errno.
  *
- * analyzer/instrument/linkage.c replaces the names in capitals; these stand-ins are only for lint.
+ * analyzer/instrument/runtimes/portable.c replaces the names in capitals; these stand-ins are only
+ * for lint.
  */
 #include <errno.h>
 #include <unistd.h>

@@ -47,3 +47,27 @@ bool path_is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 &&
            (path[length] == '\0' || path[length] == '/' || folder[length - 1] == '/');
 }
+
+const char *path_below(const char *path, const char *folder)
+{
+    if (!path_is_within(path, folder))
+        return NULL;
+    const char *rest = path + strlen(folder);
+    return *rest ? rest + (*rest == '/') : ".";
+}
+
+char *path_for_user(const char *path)
+{
+    g_autofree char *here = path_resolve(".", NULL);
+    const char *below = g_str_equal(here, "/") ? NULL : path_below(path, here);
+    return g_strdup(below ? below : path);
+}
+
+char *path_stem(const char *path)
+{
+    char *name = g_path_get_basename(path);
+    char *dot = strrchr(name, '.');
+    if (dot)
+        *dot = '\0';
+    return name;
+}

@@ -14,6 +14,16 @@ bool path_is_c(const char *name);
 /* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */
 bool path_is_within(const char *path, const char *folder);
 
+/* Returns the part of `path` below `folder`, "." for the folder itself, or NULL if it is outside.
+ * Both are absolute and resolved. */
+const char *path_below(const char *path, const char *folder);
+
+/* Returns such a path as the user would type it in the current folder. The caller frees it. */
+char *path_for_user(const char *path);
+
+/* Returns the file's name without its folder and its ending. The caller frees it. */
+char *path_stem(const char *path);
+
 /* Deletes a scratch folder and all that is in it, as far as it can. Follows no link. */
 void path_remove_tree(const char *folder);
 

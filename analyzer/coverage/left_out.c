@@ -113,8 +113,8 @@ static GPtrArray *find_sources(const Selection *selection, const Inventory *inve
     for (guint i = 0; i < found->len; i++) {
         const char *path = found->pdata[i];
         /* Resolving links is slow, and needless for a path that is known as it stands. */
-        bool known = path_is_within(path, project->root) &&
-                     g_hash_table_contains(inventory->by_path, path + strlen(project->root) + 1);
+        const char *below = path_below(path, project->root);
+        bool known = below && g_hash_table_contains(inventory->by_path, below);
         if (!known && g_str_has_suffix(path, ".c"))
             g_ptr_array_add(sources, project_relative_path(project, path));
     }

@@ -142,7 +142,7 @@ static const char *base_name(const char *path)
 
 bool command_line_is_cache(const char *word)
 {
-    static const char *const names[] = {"ccache", "sccache", "distcc", "icecc", NULL};
+    static const char *const names[] = {"ccache", "sccache", "distcc", "icecc", "buildcache", NULL};
     return g_strv_contains(names, base_name(word));
 }
 

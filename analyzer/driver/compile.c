@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "driver/check.h"
 #include "driver/passes.h"
 #include "driver/preprocess.h"
+#include "driver/process.h"
 #include "store/builds.h"
 #include "store/folder.h"
 #include "store/losses.h"
@@ -14,8 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
-
-#define UNUSED_OPTION "unused-command-line-argument]"
 
 typedef struct {
     /* As it was given, and the file that holds it. They differ for standard input. */
@@ -54,30 +54,6 @@ static void fail_all(Job *job, const char *reason)
         if (job->instrumented[i] || !job->sources[i].unit)
             fail_source(&job->sources[i], reason);
     }
-}
-
-/* Takes the most telling line of the compiler's messages. */
-static void fail_all_with(Job *job, const char *what, const Process *process)
-{
-    const char *text = process->err->str;
-    const char *line = strstr(text, "error");
-    while (line && line > text && line[-1] != '\n')
-        line--;
-    g_autofree char *reason = g_strdup_printf("%s: %.300s", what, line ? line : text);
-    fail_all(job, reason);
-}
-
-typedef enum { AS_CHECK, AS_INSTRUMENTED, AS_GIVEN } Purpose;
-
-static Process *start(const Job *job, GPtrArray *arguments, Purpose purpose)
-{
-    ProcessOptions options = {.input = job->input,
-                              .capture = purpose != AS_GIVEN,
-                              .direct = purpose == AS_CHECK,
-                              .hides_dependencies = purpose == AS_INSTRUMENTED};
-    Process *process = process_start_compiler(job->command, arguments, &options);
-    g_ptr_array_unref(arguments);
-    return process;
 }
 
 /* The copy stays in the data folder, since reports show its text. */
@@ -120,10 +96,7 @@ static bool preprocess_sources(Job *job)
 static char *instrumented_path(const Job *job, guint index)
 {
     g_autofree char *folder = g_strdup_printf("%s/%u", job->scratch, index);
-    g_autofree char *name = g_path_get_basename(job->sources[index].name);
-    char *dot = strrchr(name, '.');
-    if (dot)
-        *dot = '\0';
+    g_autofree char *name = path_stem(job->sources[index].name);
     mkdir(folder, 0700);
     return g_strconcat(folder, "/", name, ".i", NULL);
 }
@@ -152,60 +125,14 @@ static const Sites *instrument_sources(Job *job)
     return any;
 }
 
-static void keep_messages(Job *job, const GString *messages)
+static void remove_outputs(const Job *job)
 {
-    g_string_append_len(job->result->err, messages->str, (gssize)messages->len);
-}
-
-/* Makes a call on the plain sources, and keeps its diagnostics unless `quiet`. */
-static bool passes(Job *job, GPtrArray *arguments, bool quiet)
-{
-    g_autoptr(Process) check = start(job, arguments, AS_CHECK);
-    if (!process_finish(check)) {
-        fail_all_with(job, "the compiler cannot check it apart from compiling it", check);
-        return false;
-    }
-    if (!quiet)
-        keep_messages(job, check->err);
-    return true;
-}
-
-static GPtrArray *with(GPtrArray *arguments, const char *option)
-{
-    g_ptr_array_add(arguments, (char *)option);
-    return arguments;
-}
-
-/* Clang says which options a call does not use, and a check uses fewer than the plain call. Its
- * driver alone gives the right answer. */
-static bool check_with_unused_options(Job *job)
-{
-    g_autoptr(Process) driver = start(job, with(pass_plain(job->command), "-###"), AS_CHECK);
-    process_finish(driver);
-    g_auto(GStrv) lines = g_strsplit(driver->err->str, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (**line == ' ' || !strstr(*line, UNUSED_OPTION))
-            continue;
-        if (strstr(*line, "error: ")) {
-            fail_all(job, *line);
-            return false;
-        }
-        g_string_append_printf(job->result->err, "%s\n", *line);
-    }
-    return passes(job, with(pass_check(job->command), "-Qunused-arguments"), false);
-}
-
-static bool check_in_full(Job *job)
-{
-    /* The quick check still writes the dependency files, and checks any other languages. */
-    if (!passes(job, pass_check(job->command), true))
-        return false;
-    g_autofree char *assembly = g_build_filename(job->scratch, "check.s", NULL);
     for (guint i = 0; i < job->count; i++) {
-        if (!passes(job, pass_full_check(job->command, job->sources[i].name, assembly), false))
-            return false;
+        g_autofree char *output = pass_output(job->command, job->sources[i].name);
+        struct stat status;
+        if (strcmp(output, "-") != 0 && lstat(output, &status) == 0 && S_ISREG(status.st_mode))
+            unlink(output);
     }
-    return true;
 }
 
 /* With GCC, `#pragma GCC diagnostic error` acts as -Werror does. */
@@ -218,53 +145,31 @@ static bool has_error_pragma(const Job *job)
     return false;
 }
 
-/* Checks the sources as they are, and keeps the diagnostics. */
-static bool check_plain(Job *job, const Sites *sites)
+static bool compile_instrumented(Job *job, const Sites *sites, GError **error)
 {
-    if (pass_check_is_blind(job->command, sites) || (!sites->is_clang && has_error_pragma(job)))
-        return check_in_full(job);
-    g_autoptr(Process) check = start(job, pass_check(job->command), AS_CHECK);
-    bool passed = process_finish(check);
-    if (strstr(check->err->str, UNUSED_OPTION))
-        return check_with_unused_options(job);
-    if (passed)
-        keep_messages(job, check->err);
-    else
-        fail_all_with(job, "the compiler cannot check it apart from compiling it", check);
-    return passed;
-}
-
-static void remove_outputs(const Job *job)
-{
-    for (guint i = 0; i < job->count; i++) {
-        g_autofree char *output = pass_output(job->command, job->sources[i].name);
-        struct stat status;
-        if (strcmp(output, "-") != 0 && lstat(output, &status) == 0 && S_ISREG(status.st_mode))
-            unlink(output);
-    }
-}
-
-static bool compile_instrumented(Job *job, const Sites *sites)
-{
+    Check check = {job->command, job->input, job->scratch, job->result->err};
     bool can_check = pass_can_check(job->command, sites);
-    if (!can_check && !passes(job, pass_plain(job->command), false))
+    if (!can_check && !check_by_plain_call(&check, error))
         return false;
-    g_autoptr(Process) compile =
-        start(job, pass_instrumented(job->command, sites, job->instrumented), AS_INSTRUMENTED);
-    bool checked = !can_check || check_plain(job, sites);
-    if (!process_finish(compile)) {
-        fail_all_with(job, "it does not compile with probes", compile);
+    g_autoptr(GPtrArray) arguments = pass_instrumented(job->command, sites, job->instrumented);
+    ProcessOptions options = {.input = job->input, .capture = true, .hides_dependencies = true};
+    g_autoptr(Process) compile = process_start_compiler(job->command, arguments, &options);
+    bool is_blind =
+        pass_check_is_blind(job->command, sites) || (!sites->is_clang && has_error_pragma(job));
+    if (can_check && !(is_blind ? check_in_full(&check, error) : check_syntax(&check, error))) {
+        if (process_finish(compile))
+            remove_outputs(job);
         return false;
     }
-    if (!checked) {
-        remove_outputs(job);
-        return false;
+    if (!process_finish(compile)) {
+        g_autofree char *line = process_first_error(compile->err->str);
+        return error_set(error, "it does not compile with probes: %.300s", line);
     }
     g_string_append_len(job->result->out, compile->out->str, (gssize)compile->out->len);
     /* With warnings off, this is from the assembler and the linker, or else a note that the check
      * gave already. */
     if (can_check && !strstr(compile->err->str, " note: "))
-        keep_messages(job, compile->err);
+        g_string_append_len(job->result->err, compile->err->str, (gssize)compile->err->len);
     return true;
 }
 
@@ -272,7 +177,9 @@ static void compile_plain(Job *job)
 {
     g_string_truncate(job->result->out, 0);
     g_string_truncate(job->result->err, 0);
-    g_autoptr(Process) plain = start(job, pass_plain(job->command), AS_GIVEN);
+    g_autoptr(GPtrArray) arguments = pass_plain(job->command);
+    g_autoptr(Process) plain =
+        process_start_compiler(job->command, arguments, &(ProcessOptions){.input = job->input});
     process_finish(plain);
     job->result->status = plain->status;
     job->result->signal = plain->signal;
@@ -324,7 +231,10 @@ static void run_job(Job *job)
         fail_all(job, "logicov crashed while reading it");
     } else if (prepare(job, &error)) {
         const Sites *sites = preprocess_sources(job) ? instrument_sources(job) : NULL;
-        instrumented = sites && compile_instrumented(job, sites);
+        g_autoptr(GError) failure = NULL;
+        instrumented = sites && compile_instrumented(job, sites, &failure);
+        if (failure)
+            fail_all(job, failure->message);
     }
     if (!instrumented)
         compile_plain(job);

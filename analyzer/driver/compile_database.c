@@ -31,15 +31,13 @@ char *compile_database_find(const char *folder)
 /* How many of `words` are a launcher: 0 at the compiler. */
 static size_t launcher_length(char *const *words)
 {
-    static const char *const launchers[] = {"ccache",     "sccache", "distcc", "icecc",
-                                            "buildcache", "env",     NULL};
     if (words[0][0] == '-')
         return 0;
     g_autofree char *name = g_path_get_basename(words[0]);
     if (g_str_equal(name, "logicov") && g_strcmp0(words[1], "cc") == 0)
         return 2;
     bool sets_variable = words[0][strcspn(words[0], "=/")] == '=';
-    return sets_variable || g_strv_contains(launchers, name);
+    return sets_variable || command_line_is_cache(name) || g_str_equal(name, "env");
 }
 
 char **compile_words_without_launchers(char *const *words)

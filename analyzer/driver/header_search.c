@@ -84,14 +84,6 @@ char *header_search_obvious(HeaderSearch *search, const char *header, const char
     return path_is_within(source, folder) || g_strv_contains(usual, name) ? g_strdup(folder) : NULL;
 }
 
-char *path_for_user(const char *path)
-{
-    g_autofree char *here = path_resolve(".", NULL);
-    if (!path_is_within(path, here) || g_str_equal(here, "/"))
-        return g_strdup(path);
-    return g_strdup(path[strlen(here)] ? path + strlen(here) + 1 : ".");
-}
-
 char *header_search_advice(HeaderSearch *search, const char *header)
 {
     g_autoptr(GPtrArray) folders = folders_with(search, header);

@@ -19,6 +19,3 @@ char *header_search_obvious(HeaderSearch *search, const char *header, const char
 
 /* Returns a sentence with the flag that finds `header`. The caller frees it. */
 char *header_search_advice(HeaderSearch *search, const char *header);
-
-/* Returns `path` as the user would type it in the current folder. The caller frees it. */
-char *path_for_user(const char *path);

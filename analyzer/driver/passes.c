@@ -1,5 +1,7 @@
 #include "driver/passes.h"
 
+#include "base/path.h"
+
 #include <string.h>
 #include <unistd.h>
 
@@ -219,9 +221,6 @@ char *pass_output(const CommandLine *command, const char *source)
 {
     if (command->output || command->stage == STAGE_LINK)
         return g_strdup(command->output ? command->output : "a.out");
-    g_autofree char *name = g_path_get_basename(source);
-    char *dot = strrchr(name, '.');
-    if (dot)
-        *dot = '\0';
+    g_autofree char *name = path_stem(source);
     return g_strconcat(name, command->stage == STAGE_OBJECT ? ".o" : ".s", NULL);
 }

@@ -1,6 +1,7 @@
 #include "driver/preprocess.h"
 
 #include "base/error.h"
+#include "base/path.h"
 #include "driver/process.h"
 #include "frontend/frontend.h"
 
@@ -72,4 +73,28 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command,
         unit->flags = unit_keep(unit, valid);
     }
     return unit;
+}
+
+bool preprocess_confirm(const CommandLine *command, const ParseRequest *request, GError **error)
+{
+    /* Options such as --coverage write beside the output even when there is none. */
+    g_autofree char *scratch = g_dir_make_tmp("logicov-XXXXXX", error);
+    if (!scratch)
+        return false;
+    g_autofree char *output = g_build_filename(scratch, "check.o", NULL);
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    command_line_select(command, language_roles, words);
+    const char *rest[] = {"-w", "-c", "-fsyntax-only", "-o", output, "-x", "c", request->source};
+    for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
+        g_ptr_array_add(words, (char *)rest[i]);
+
+    g_autoptr(Process) process =
+        process_start_compiler(command, words,
+                               &(ProcessOptions){.directory = request->directory,
+                                                 .capture = true,
+                                                 .direct = true,
+                                                 .hides_dependencies = true});
+    bool is_valid = process_finish(process);
+    path_remove_tree(scratch);
+    return is_valid || error_set(error, "%s", g_strchomp(process->err->str));
 }

@@ -31,3 +31,7 @@ typedef struct {
 Unit *preprocess_parse(const Project *project, const CommandLine *command,
                        const ParseRequest *request, const GString *text, Sites **sites,
                        GError **error);
+
+/* Asks the compiler whether a source in which libclang saw errors is valid, since libclang stumbles
+ * on some C that is. If not, the error holds the compiler's messages. */
+bool preprocess_confirm(const CommandLine *command, const ParseRequest *request, GError **error);

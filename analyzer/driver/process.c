@@ -212,3 +212,13 @@ void process_free(Process *process)
     g_string_free(process->err, TRUE);
     g_free(process);
 }
+
+char *process_first_error(const char *messages)
+{
+    const char *start = strstr(messages, "error: ");
+    if (!start)
+        start = messages;
+    while (start > messages && start[-1] != '\n')
+        start--;
+    return g_strndup(start, strcspn(start, "\r\n"));
+}

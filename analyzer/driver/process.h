@@ -46,6 +46,9 @@ bool process_finish(Process *process);
 void process_free(Process *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)
 
+/* Returns the most telling line of a compiler's messages. The caller frees it. */
+char *process_first_error(const char *messages);
+
 /* While deferred, a signal that asks us to stop is passed on to the children instead, and no more
  * of them start, so that the caller can clean up. Only for programs with one spawning thread. */
 void process_defer_signals(void);

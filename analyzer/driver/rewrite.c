@@ -82,12 +82,12 @@ bool rewrite_write(const Project *project, const CommandLine *command,
     };
     Linkage *linkage = linkage_new(unit, sites, text->str, &linking);
     g_autofree char *undefine = undefine_plain_names(sites);
-    g_autofree char *prologue = g_strconcat(undefine, linkage->prologue, NULL);
+    g_autofree char *prologue = g_strconcat(undefine, linkage->prologue->str, NULL);
     ProbeOptions options = {
         .style = choose_style(command, settings),
-        .hits = linkage->hits,
+        .hits = linkage->hits->str,
         .prologue = prologue,
-        .epilogue = linkage->epilogue,
+        .epilogue = linkage->epilogue->str,
     };
     g_autoptr(GString) probed = probes_insert(text->str, text->len, unit, sites, &options);
     linkage_free(linkage);

@@ -166,27 +166,6 @@ void survey_job_free(SurveyJob *job)
     g_free(job);
 }
 
-/* Asks the compiler itself, since libclang also stumbles on some C that is valid for it. */
-static bool compiles(const SurveyJob *job, const CommandLine *command, GError **error)
-{
-    /* Options such as --coverage write beside the output even when there is none. */
-    g_autofree char *scratch = g_dir_make_tmp("logicov-XXXXXX", error);
-    if (!scratch)
-        return false;
-    g_autofree char *output = g_build_filename(scratch, "check.o", NULL);
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    command_line_select(command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR, words);
-    const char *rest[] = {"-w", "-c", "-fsyntax-only", "-o", output, "-x", "c", job->source};
-    for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
-        g_ptr_array_add(words, (char *)rest[i]);
-
-    g_autoptr(Process) process = process_start_compiler(
-        command, words, &(ProcessOptions){.directory = job->directory, .capture = true});
-    bool is_valid = process_finish(process);
-    path_remove_tree(scratch);
-    return is_valid || error_set(error, "%s", process->err->str);
-}
-
 static Unit *read_anew(const SurveyJob *job, const Project *project, const UnitRequest *request,
                        UnitCache *cache, GError **error)
 {
@@ -195,7 +174,7 @@ static Unit *read_anew(const SurveyJob *job, const Project *project, const UnitR
     Sites *sites = NULL;
     ParseRequest parsing = {.source = job->source, .directory = job->directory};
     Unit *unit = text ? preprocess_parse(project, command, &parsing, text, &sites, error) : NULL;
-    if (unit && unit->error_count && !compiles(job, command, error))
+    if (unit && unit->error_count && !preprocess_confirm(command, &parsing, error))
         g_clear_pointer(&unit, unit_free);
     if (unit)
         unit_cache_add(cache, request, unit, sites);
@@ -228,23 +207,13 @@ static bool guess_folder(SurveyJob *job, HeaderSearch *headers, const char *head
     return true;
 }
 
-static char *first_error(const char *messages)
-{
-    const char *start = strstr(messages, "error: ");
-    if (!start)
-        start = messages;
-    while (start > messages && start[-1] != '\n')
-        start--;
-    return g_strndup(start, strcspn(start, "\r\n"));
-}
-
 static char *describe_failure(const char *messages, const char *header, HeaderSearch *headers)
 {
     if (header) {
         g_autofree char *advice = header_search_advice(headers, header);
         return g_strdup_printf("the header %s was not found. %s", header, advice);
     }
-    g_autofree char *line = first_error(messages);
+    g_autofree char *line = process_first_error(messages);
     return g_strconcat(strstr(line, "error: ") ? "it does not compile: " : "", line, NULL);
 }
 

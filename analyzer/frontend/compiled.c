@@ -40,19 +40,12 @@ static void add_event(Reader *reader, Event event)
     g_array_append_val(reader->compiled->events, event);
 }
 
-/* Returns NULL for a path outside the root. */
-static const char *below_root(const char *root, const char *path)
-{
-    size_t length = strcmp(root, "/") == 0 ? 0 : strlen(root);
-    return strncmp(path, root, length) == 0 && path[length] == '/' ? path + length + 1 : NULL;
-}
-
 /* Returns NULL for an installed library's header, which is the system's even if -I found it. */
 static Source *open_source(Reader *reader, const char *name)
 {
     Compiled *compiled = reader->compiled;
     g_autofree char *path = path_resolve(name, compiled->options->directory);
-    const char *relative = below_root(compiled->options->root, path);
+    const char *relative = path_below(path, compiled->options->root);
     bool is_installed = g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/");
     if (!relative && is_installed && compiled->sources->len > 0)
         return NULL;

@@ -27,9 +27,9 @@ typedef struct {
 
 /* The texts for ProbeOptions. */
 typedef struct {
-    char *hits;
-    char *prologue;
-    char *epilogue;
+    GString *hits;
+    GString *prologue;
+    GString *epilogue;
 } Linkage;
 
 /* `text` is the unit's preprocessed text. */

@@ -107,10 +107,8 @@ char *project_cache_path(const Project *project, const char *name)
 char *project_relative_path(const Project *project, const char *path)
 {
     g_autofree char *resolved = path_resolve(path, NULL);
-    if (!path_is_within(resolved, project->root))
-        return g_steal_pointer(&resolved);
-    const char *rest = resolved + strlen(project->root);
-    return g_strdup(*rest ? rest + (*rest == '/') : ".");
+    const char *below = path_below(resolved, project->root);
+    return g_strdup(below ? below : resolved);
 }
 
 char *project_absolute_path(const Project *project, const char *path)

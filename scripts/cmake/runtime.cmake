@@ -18,5 +18,5 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND 
             -T ${runtime}/linux/code.ld ${runtime}/linux.c -o ${code}.elf
     COMMAND ${CMAKE_OBJCOPY} -O binary -j .text ${code}.elf ${code}.bin)
   logicov_embed(analyzer runtime_code ${code}.bin)
-  set_property(SOURCE analyzer/instrument/linkage.c APPEND PROPERTY COMPILE_DEFINITIONS HAS_RUNTIME_CODE)
+  set_property(SOURCE analyzer/instrument/runtimes/mapped.c APPEND PROPERTY COMPILE_DEFINITIONS HAS_RUNTIME_CODE)
 endif()

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "driver/process.h"
 
 static CommandLine *compiler_command(const char *const *flags, GError **error)
 {
@@ -24,31 +23,20 @@ static CommandLine *compiler_command(const char *const *flags, GError **error)
     return command_line_parse((const char *const *)words, NULL);
 }
 
-static bool check_compiles(const Specimen *specimen, GError **error)
-{
-    g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    command_line_select(specimen->command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR, arguments);
-    const char *const ending[] = {"-w", "-fsyntax-only", "-xc", specimen->name};
-    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
-        g_ptr_array_add(arguments, (char *)ending[i]);
-    ProcessOptions options = {.capture = true, .direct = true};
-    g_autoptr(Process) process = process_start_compiler(specimen->command, arguments, &options);
-    return process_finish(process) ||
-           error_set(error, "%s does not compile; its flags go after --\n%s", specimen->name,
-                     g_strchomp(process->err->str));
-}
-
 static bool parse(Specimen *specimen, GError **error)
 {
-    specimen->text = preprocess_text(specimen->command, specimen->name, NULL, error);
-    if (!specimen->text) {
-        g_prefix_error(error, "%s does not compile; its flags go after --\n", specimen->name);
-        return false;
-    }
     ParseRequest request = {.source = specimen->name, .program = specimen->program};
-    specimen->unit = preprocess_parse(specimen->project, specimen->command, &request,
-                                      specimen->text, &specimen->sites, error);
-    return specimen->unit && (!specimen->unit->error_count || check_compiles(specimen, error));
+    specimen->text = preprocess_text(specimen->command, specimen->name, NULL, error);
+    if (specimen->text) {
+        specimen->unit = preprocess_parse(specimen->project, specimen->command, &request,
+                                          specimen->text, &specimen->sites, error);
+        if (!specimen->unit)
+            return false;
+        if (!specimen->unit->error_count || preprocess_confirm(specimen->command, &request, error))
+            return true;
+    }
+    g_prefix_error(error, "%s does not compile; its flags go after --\n", specimen->name);
+    return false;
 }
 
 Specimen *specimen_read(const Project *project, const char *name, const char *const *flags,

@@ -1,0 +1,86 @@
+#include "driver/check.h"
+
+#include "base/error.h"
+#include "driver/passes.h"
+#include "driver/process.h"
+
+#include <string.h>
+
+#define UNUSED_OPTION "unused-command-line-argument]"
+
+/* Frees the arguments, and returns the ended process. */
+static Process *call(const Check *check, GPtrArray *arguments)
+{
+    ProcessOptions options = {.input = check->input, .capture = true, .direct = true};
+    Process *process = process_start_compiler(check->command, arguments, &options);
+    g_ptr_array_unref(arguments);
+    process_finish(process);
+    return process;
+}
+
+static bool has_passed(const Process *process, GError **error)
+{
+    if (process->status == 0)
+        return true;
+    g_autofree char *line = process_first_error(process->err->str);
+    return error_set(error, "the compiler cannot check it apart from compiling it: %.300s", line);
+}
+
+static bool keep_messages(const Check *check, const Process *process, GError **error)
+{
+    g_string_append_len(check->messages, process->err->str, (gssize)process->err->len);
+    return has_passed(process, error);
+}
+
+static GPtrArray *with(GPtrArray *arguments, const char *option)
+{
+    g_ptr_array_add(arguments, (char *)option);
+    return arguments;
+}
+
+/* Clang says which options a call does not use, and a check uses fewer than the plain call. Its
+ * driver alone gives the right answer. */
+static bool check_with_unused_options(const Check *check, GError **error)
+{
+    g_autoptr(Process) driver = call(check, with(pass_plain(check->command), "-###"));
+    g_auto(GStrv) lines = g_strsplit(driver->err->str, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (**line == ' ' || !strstr(*line, UNUSED_OPTION))
+            continue;
+        if (strstr(*line, "error: "))
+            return error_set(error, "%s", *line);
+        g_string_append_printf(check->messages, "%s\n", *line);
+    }
+    g_autoptr(Process) quiet = call(check, with(pass_check(check->command), "-Qunused-arguments"));
+    return keep_messages(check, quiet, error);
+}
+
+bool check_syntax(const Check *check, GError **error)
+{
+    g_autoptr(Process) process = call(check, pass_check(check->command));
+    return strstr(process->err->str, UNUSED_OPTION) ? check_with_unused_options(check, error)
+                                                    : keep_messages(check, process, error);
+}
+
+bool check_in_full(const Check *check, GError **error)
+{
+    /* The quick check still writes the dependency files, and checks any other languages. */
+    g_autoptr(Process) quick = call(check, pass_check(check->command));
+    if (!has_passed(quick, error))
+        return false;
+    g_autofree char *assembly = g_build_filename(check->scratch, "check.s", NULL);
+    const GPtrArray *sources = check->command->sources;
+    for (guint i = 0; i < sources->len; i++) {
+        g_autoptr(Process) full =
+            call(check, pass_full_check(check->command, sources->pdata[i], assembly));
+        if (!keep_messages(check, full, error))
+            return false;
+    }
+    return true;
+}
+
+bool check_by_plain_call(const Check *check, GError **error)
+{
+    g_autoptr(Process) process = call(check, pass_plain(check->command));
+    return keep_messages(check, process, error);
+}

@@ -1,0 +1,24 @@
+/* Has the compiler judge the plain sources, since those with probes are compiled with warnings off.
+ * Each check also writes the dependency files, and fails if the plain call would. */
+#pragma once
+
+#include "driver/command_line.h"
+
+typedef struct {
+    const CommandLine *command;
+    /* A copy of standard input, or NULL. */
+    const char *input;
+    /* A folder for output that nobody wants. */
+    const char *scratch;
+    /* Receives the diagnostics. */
+    GString *messages;
+} Check;
+
+/* Stops before code is made, and so misses the warnings of later stages. */
+bool check_syntax(const Check *check, GError **error);
+
+/* Compiles each source to assembly as well. */
+bool check_in_full(const Check *check, GError **error);
+
+/* Makes the call as it was given, outputs and all. */
+bool check_by_plain_call(const Check *check, GError **error);
