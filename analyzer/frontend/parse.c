@@ -48,6 +48,18 @@ static void append_code(const Compiled *compiled, uint32_t first, uint32_t last,
     }
 }
 
+/* libclang shows no arm's type either, so for disputes.c its number mentions it. */
+static void append_arm_number(const Compiled *compiled, Extent type, unsigned number, GString *text)
+{
+    if (compiled->sites->is_clang || compiled_is(compiled, type.first, "default")) {
+        g_string_append_printf(text, "%u", number);
+        return;
+    }
+    g_string_append(text, "_Generic((__typeof__(");
+    append_code(compiled, type.first, type.last, text);
+    g_string_append_printf(text, ")*)0,default:%u)", number);
+}
+
 /* libclang does not say which arm of a _Generic is chosen, so it is made to count them, from
  * the end:
  *
@@ -62,13 +74,16 @@ static void open_generic(const Compiled *compiled, uint32_t keyword, GString *te
         arms += compiled_is(compiled, i, ",");
     g_string_append(text, " __builtin_choose_expr(1+_Generic(");
     enum { SELECTOR, TYPE, VALUE } part = SELECTOR;
+    uint32_t type = 0;
     for (uint32_t i = keyword + 2; i < close; i = compiled_code(compiled, i)->partner + 1) {
-        if (compiled_is(compiled, i, ","))
+        if (compiled_is(compiled, i, ",")) {
             part = TYPE;
+            type = i + 1;
+        }
         if (part != VALUE)
             append_code(compiled, i, compiled_code(compiled, i)->partner, text);
         if (part == TYPE && compiled_is(compiled, i, ":")) {
-            g_string_append_printf(text, "%u", --arms);
+            append_arm_number(compiled, (Extent){type, i - 1}, --arms, text);
             part = VALUE;
         }
     }
