@@ -227,7 +227,7 @@ void parse_clear(Parse *parse)
         libclang.disposeIndex(parse->index);
     g_string_free(parse->text, TRUE);
     g_free(parse->code_by_block);
-    g_hash_table_unref(parse->disputes);
+    g_clear_pointer(&parse->disputes, g_hash_table_unref);
 }
 
 uint32_t parse_code_at(const Parse *parse, unsigned offset)

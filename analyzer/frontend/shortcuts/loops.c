@@ -8,7 +8,7 @@
 #include "frontend/shortcuts/effects.h"
 
 /* In syntax nodes. */
-enum { LARGEST_LOOP = 400 };
+enum { LARGEST_LOOP = 160 };
 
 /* Returns NULL if the node is no loop, or one with a constant test such as `do ... while (0)`. */
 static Node *test_of(const Syntax *syntax, Node *node)
