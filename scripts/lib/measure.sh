@@ -14,10 +14,12 @@ geometric_mean() {
     printf '%s\n' "$@" | awk '{ sum += log($1) } END { printf "%.3f", exp(sum / NR) }'
 }
 
-# Prints how many seconds a line of shell takes, and leaves its output in $work/output.
+# Prints how many seconds a line of shell takes. Leaves its output in $work/output, and its
+# processor time, as a sum, in $work/processor.
 seconds() {
-    local start=$EPOCHREALTIME
-    (eval "$1") >"${work:?}/output" 2>"$work/errors" || fail "$1: $(head -n 5 "$work/errors")"
+    local start=$EPOCHREALTIME TIMEFORMAT='%U + %S'
+    { time { (eval "$1") >"$work/output" 2>"$work/errors"; }; } 2>"${work:?}/processor" ||
+        fail "$1: $(head -n 5 "$work/errors")"
     calculate 6 "$EPOCHREALTIME - $start"
 }
 

@@ -70,10 +70,10 @@ copy_sources() {
     cp "$kept"/* "$2"
 }
 
-# build PROGRAM gcc|clang LEVEL plain|peer|logicov sets `folder`, and `build_seconds` to the median
-# time that it took. A build is kept until its command changes, or logicov does, or --fresh.
+# build PROGRAM gcc|clang LEVEL plain|peer|logicov sets `folder`. It keeps there the median `seconds`
+# and `processor` time that it took, until its command changes, or logicov does, or --fresh.
 build() {
-    local compiler=("$GCC") peer=(-fcondition-coverage) command stamp round samples=()
+    local compiler=("$GCC") peer=(-fcondition-coverage) command stamp round samples=() used=()
     # shellcheck disable=SC2154 # find_peers sets it.
     [[ $2 == gcc ]] || compiler=("$CLANG") peer=("${clang_mcdc[@]}")
     stamp=$("${compiler[0]}" --version)
@@ -91,23 +91,24 @@ build() {
         for ((round = 0; round < build_runs; round++)); do
             copy_sources "$1" "$folder"
             samples+=("$(seconds "cd ${folder@Q}; $command")")
+            used+=("$(calculate 3 "$(<"$work/processor")")")
         done
+        median "${used[@]}" >"$folder/processor"
         median "${samples[@]}" >"$folder/seconds"
         echo "$stamp" >"$folder/stamp"
     fi
-    # shellcheck disable=SC2034 # For the caller.
-    build_seconds=$(<"$folder/seconds")
 }
 
 # build_variants PROGRAM COMPILER LEVEL [VARIANT...] sets `runners` to the command that runs each
-# variant's workload, and `build_times`. By default they are plain, peer and logicov.
+# variant's workload, `build_times` and `processor_times`. By default: plain, peer and logicov.
 build_variants() {
     local variant variants=("${@:4}")
     ((${#variants[@]})) || variants=(plain peer logicov)
-    runners=() build_times=()
+    runners=() build_times=() processor_times=()
     for variant in "${variants[@]}"; do
         build "$1" "$2" "$3" "$variant"
         runners+=("cd ${folder@Q} && $workload")
-        build_times+=("$build_seconds")
+        build_times+=("$(<"$folder/seconds")")
+        processor_times+=("$(<"$folder/processor")")
     done
 }
