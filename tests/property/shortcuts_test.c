@@ -168,6 +168,33 @@ START_TEST(shortcuts_cost_no_vector_and_invent_none)
 }
 END_TEST
 
+START_TEST(rare_forms_record_the_same_vectors)
+{
+    static const char *const bodies[] = {
+        "if ((__typeof__(*p))n < 4) { if (*p > 1) return main(); }",
+        "while (n--) <% s++; %> s++;",
+        "while (n--) s += sizeof(int[]){1, 2};",
+        "[[clang::code_align(32)]] while (n--) s++;",
+        "<:<:clang::code_align(32):>:> while (n--) s++;",
+        "__attribute__((code_align(32))) while (n--) s++;",
+    };
+    Scratch *scratch = scratch_new();
+    g_autofree char *code = g_strdup_printf(
+        "int main(void);\nint f(int n, int *p) { int s = 0; %s return s; }\n", bodies[_i]);
+    scratch_write(scratch, "random.c", code);
+    scratch_write(scratch, "driver.c",
+                  "#include <signal.h>\n#include <unistd.h>\nint f(int, int *);\n"
+                  "static void quit(int number) { _exit(0); }\n"
+                  "int main(void) { signal(SIGSEGV, quit); f(2, 0); }\n");
+    scratch_ok(scratch, "gcc -c driver.c");
+    g_autofree char *without = measure(scratch, "clang-19 -std=c23", "");
+    g_autofree char *with = measure(scratch, "clang-19 -std=c23 -D__OPTIMIZE__", "");
+    ck_assert_ptr_nonnull(strstr(without, " T"));
+    ck_assert_str_eq(with, without);
+    scratch_free(scratch);
+}
+END_TEST
+
 /* Counts the lines of the code's assembly that match. */
 static long count_in_assembly(const char *compiler, const char *code, const char *pattern)
 {
@@ -189,6 +216,7 @@ START_TEST(an_implied_result_has_no_store)
     long fewer = count_in_assembly("gcc -D__OPTIMIZE__", code, hits);
     ck_assert_int_lt(fewer, all);
     ck_assert_int_eq(count_in_assembly("gcc -D__OPTIMIZE__ -ftrapv", code, hits), all);
+    ck_assert_int_eq(count_in_assembly("gcc -D__OPTIMIZE__ -coverage", code, hits), all);
 }
 END_TEST
 
@@ -223,6 +251,25 @@ START_TEST(each_test_records_a_copied_loop_afresh)
 }
 END_TEST
 
+START_TEST(a_loop_of_tests_gives_them_no_vector_from_before_it)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "#include <logicov/test.h>\n"
+                  "int main(int n, char **v) { if (n > 1) while (--n) logicov_test(v[n]); }\n");
+    scratch_ok(scratch, "logicov cc gcc -O2 -isystem '" LOGICOV_SOURCE_DIR
+                        "/include' a.c && ./a.out one two");
+    Store *store = measured_store(scratch, STORE_TESTS);
+    ck_assert_uint_eq(store->tests->len, 2);
+    const Unit *unit = g_array_index(store->units, StoredUnit, 0).unit;
+    for (guint i = 0; i < store->tests->len; i++)
+        ck_assert_str_eq(
+            measured_vectors_in(unit, g_array_index(store->tests, StoredTest, i).hits[0]), "");
+    store_free(store);
+    scratch_free(scratch);
+}
+END_TEST
+
 /* Clang prints the loop on the line of the comment's start. */
 START_TEST(a_copied_loop_keeps_its_lines)
 {
@@ -240,9 +287,11 @@ Suite *test_suite(void)
     TCase *tests;
     Suite *suite = test_suite_new("shortcuts", &tests);
     tcase_add_loop_test(tests, shortcuts_cost_no_vector_and_invent_none, 0, 4);
+    tcase_add_loop_test(tests, rare_forms_record_the_same_vectors, 0, 6);
     tcase_add_test(tests, an_implied_result_has_no_store);
     tcase_add_test(tests, a_counted_loop_is_still_vectorised);
     tcase_add_test(tests, each_test_records_a_copied_loop_afresh);
+    tcase_add_test(tests, a_loop_of_tests_gives_them_no_vector_from_before_it);
     tcase_add_loop_test(tests, a_copied_loop_keeps_its_lines, 0, 2);
     return suite;
 }

@@ -42,6 +42,13 @@ static bool is_counted(const Syntax *syntax, Node *loop, Node *test)
     return false;
 }
 
+/* An attribute must stay right before its loop. */
+static bool has_attribute(const Compiled *compiled, uint32_t keyword)
+{
+    return compiled_is(compiled, keyword - 1, "]") || compiled_is(compiled, keyword - 1, ":>") ||
+           compiled_has_flag(compiled, keyword - 1, keyword - 1, CODE_UNEVALUATED);
+}
+
 bool loop_locate(const Syntax *syntax, Node *node, LoopSite *site)
 {
     Node *test = test_of(syntax, node);
@@ -58,8 +65,10 @@ bool loop_locate(const Syntax *syntax, Node *node, LoopSite *site)
         last = MAX(last, part->predicate);
     }
     const Compiled *compiled = syntax->compiled;
-    Extent extent = syntax_statement_extent(syntax, node);
-    if (!is_counted(syntax, node, test) ||
+    Extent extent = syntax_extent(syntax, node);
+    /* libclang leaves out the semicolon after an expression. A spare one may as well be copied. */
+    extent.last += compiled_is(compiled, extent.last + 1, ";");
+    if (!is_counted(syntax, node, test) || has_attribute(compiled, extent.first) ||
         compiled_has_flag(compiled, extent.first, extent.last, CODE_AFTER_DIRECTIVE))
         return false;
     *site = (LoopSite){compiled_range(compiled, extent.first, extent.last),

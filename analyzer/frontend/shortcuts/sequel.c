@@ -5,6 +5,8 @@
 /* In syntax nodes, and in tokens. */
 enum { LONGEST_WAY = 200, LARGEST_LOOP = 2000 };
 
+static const unsigned reading = EFFECT_FOLLOWS | EFFECT_NAMES_GLOBAL;
+
 typedef struct {
     const Syntax *syntax;
     /* The first test, as long as what it read can be read again without a crash; else NULL. */
@@ -14,7 +16,6 @@ typedef struct {
 
 static bool is_harmless(Way *way, Node *top)
 {
-    unsigned reading = EFFECT_FOLLOWS | EFFECT_NAMES_GLOBAL;
     bool has_read = false;
     for (Node *node = top; node;) {
         unsigned effects = effects_of(way->syntax, node);
@@ -33,6 +34,15 @@ static bool is_harmless(Way *way, Node *top)
     return true;
 }
 
+/* The operand of typeof is in the tree, though it is not evaluated. */
+static bool is_read_in_name_only(const Syntax *syntax, Node *node, unsigned effects)
+{
+    if (!(effects & reading) || !syntax->has_unevaluated_operands)
+        return false;
+    uint32_t first = syntax_extent(syntax, node).first;
+    return compiled_has_flag(syntax->compiled, first, first, CODE_UNEVALUATED);
+}
+
 /* Whether the test surely reads all that it names, and changes nothing. */
 static bool only_reads(const Syntax *syntax, Node *test)
 {
@@ -41,10 +51,10 @@ static bool only_reads(const Syntax *syntax, Node *test)
         bool takes_address =
             node_kind(node) == CXCursor_UnaryOperator &&
             libclang.getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_AddrOf;
-        unsigned allowed =
-            EFFECT_FOLLOWS | EFFECT_NAMES_GLOBAL | (node->is_claimed ? EFFECT_BRANCHES : 0);
+        unsigned allowed = reading | (node->is_claimed ? EFFECT_BRANCHES : 0);
+        unsigned effects = effects_of(syntax, node);
         if (++steps > LONGEST_WAY || takes_address || (node != test && node->predicate) ||
-            (effects_of(syntax, node) & ~allowed))
+            (effects & ~allowed) || is_read_in_name_only(syntax, node, effects))
             return false;
     }
     return true;
@@ -60,6 +70,18 @@ static bool has_no_label(const Syntax *syntax, Node *loop)
     for (uint32_t i = extent.first; i <= extent.last; i++)
         colons += compiled_is(syntax->compiled, i, ":") - compiled_is(syntax->compiled, i, "?");
     return colons == 0;
+}
+
+/* Whether each round shows that the running test came through the loop's start. After a call,
+ * another test may be running. */
+static bool proves_its_start(const Syntax *syntax, Node *loop)
+{
+    if (!has_no_label(syntax, loop))
+        return false;
+    for (Node *node = loop; node; node = node_next(node, loop))
+        if (node_kind(node) == CXCursor_CallExpr && (effects_of(syntax, node) & EFFECT_OTHER))
+            return false;
+    return true;
 }
 
 /* libclang drops statements after some errors, so the tokens must meet. */
@@ -123,11 +145,11 @@ static Node *first_in_statement(Way *way, Node *node)
     case CXCursor_IfStmt:
         return harmless_test(way, node->child);
     case CXCursor_WhileStmt:
-        return has_no_label(syntax, node) ? harmless_test(way, node->child) : NULL;
+        return proves_its_start(syntax, node) ? harmless_test(way, node->child) : NULL;
     case CXCursor_ForStmt:
-        return has_no_label(syntax, node) ? first_in_for(way, node) : NULL;
+        return proves_its_start(syntax, node) ? first_in_for(way, node) : NULL;
     case CXCursor_DoStmt:
-        return has_no_label(syntax, node) ? first_in_statements(way, node->child, false) : NULL;
+        return proves_its_start(syntax, node) ? first_in_statements(way, node->child, false) : NULL;
     case CXCursor_ReturnStmt:
         return first_in_expression(way, node->child);
     default:

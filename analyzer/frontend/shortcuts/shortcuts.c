@@ -8,7 +8,8 @@
 /* With these, plain arithmetic can end the program, or another tool would count the copies. */
 static bool adds_checks(const char *flag)
 {
-    static const char *const prefixes[] = {"-fsanitize", "-ftrapv", "-fprofile", "--coverage"};
+    static const char *const prefixes[] = {"-fsanitize", "-ftrapv", "-fprofile", "--coverage",
+                                           "-coverage"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(flag, prefixes[i]))
             return true;
