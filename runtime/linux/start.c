@@ -6,7 +6,8 @@
 
 extern logicov_word __start_logicov_hits[] HIDDEN, __stop_logicov_hits[] HIDDEN;
 extern char logicov_head_end[] HIDDEN, logicov_tail_start[] HIDDEN;
-extern char **logicov_environment __asm__("__environ") __attribute__((weak));
+/* The unit may end under a pragma that hides each declaration. */
+extern char **logicov_environment __asm__("__environ") __attribute__((weak, visibility("default")));
 
 static struct logicov_image logicov_own;
 

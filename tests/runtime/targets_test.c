@@ -38,6 +38,22 @@ START_TEST(portable_runtime_keeps_hits_from_exit_handlers)
 }
 END_TEST
 
+START_TEST(pragmas_left_open_do_not_reach_the_runtime)
+{
+    static const char *const compilers[] = {"logicov cc gcc", "logicov cc clang-19",
+                                            "LOGICOV_RUNTIME=source logicov cc gcc",
+                                            "LOGICOV_RUNTIME=portable logicov cc gcc"};
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "main.c",
+                  "#pragma GCC visibility push(hidden)\n#pragma pack(1)\n"
+                  "#pragma scalar_storage_order big-endian\n"
+                  "int main(int count, char **words) { return count > 1 && !words[1]; }\n");
+    scratch_ok(scratch, "%s main.c && ./a.out", compilers[_i]);
+    ck_assert_str_eq(measured_vectors(scratch, "main.c"), "F-");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(code_for_other_compilers_is_iso_c)
 {
     Scratch *scratch = measured_new();
@@ -162,6 +178,7 @@ Suite *test_suite(void)
     Suite *suite = test_suite_new("targets", &tests);
     tcase_add_loop_test(tests, portable_runtime_adds_up_runs, 0, 2);
     tcase_add_test(tests, portable_runtime_keeps_hits_from_exit_handlers);
+    tcase_add_loop_test(tests, pragmas_left_open_do_not_reach_the_runtime, 0, 4);
     tcase_add_test(tests, code_for_other_compilers_is_iso_c);
     tcase_add_loop_test(tests, a_dump_is_picked_out_of_a_noisy_log, 0, 2);
     tcase_add_test(tests, a_garbled_or_foreign_log_invents_nothing);

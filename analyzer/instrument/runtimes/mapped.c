@@ -151,7 +151,9 @@ void link_mapped(const Unit *unit, const Sites *sites, const LinkageOptions *opt
         g_string_append_printf(linkage->prologue, "%u,", head[i]);
     g_string_append(linkage->prologue, "}};\n");
 
-    g_string_append(linkage->epilogue, "#pragma pack()\n");
+    /* The unit may end under pragmas that lay structures out otherwise. */
+    g_string_append(linkage->epilogue,
+                    "#pragma pack()\n#pragma scalar_storage_order little-endian\n");
     runtime_text_append(linkage->epilogue, image_source);
     runtime_text_append(linkage->epilogue, start_source);
     if (from_source) {

@@ -20,7 +20,7 @@ static bool declares(const char *text, const char *name)
 }
 
 /* The headers' include guards are gone, so they cannot be included again. */
-static void declare_library(GString *out, const char *text)
+static void declare_library(GString *out, const Sites *sites, const char *text)
 {
     static const char *const functions[][2] = {
         {"__errno_location", "int *__errno_location(void);"},
@@ -33,9 +33,12 @@ static void declare_library(GString *out, const char *text)
         {"perror", "void perror(const char *);"},
         {"syscall", "long syscall(long, ...);"},
     };
+    /* The unit may end under a pragma that hides each declaration. */
+    const char *attribute =
+        linkage_has_sections(sites) ? "__attribute__((visibility(\"default\"))) " : "";
     for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
         if (!declares(text, functions[i][0]))
-            g_string_append_printf(out, "%s\n", functions[i][1]);
+            g_string_append_printf(out, "%s%s\n", attribute, functions[i][1]);
     }
 }
 
@@ -70,7 +73,7 @@ void link_portable(const Unit *unit, const Sites *sites, const char *text,
     hits_write_header(file, size, HITS_HEADER_ROOM);
 
     runtime_text_start_lazily(text, linkage);
-    declare_library(linkage->epilogue, text);
+    declare_library(linkage->epilogue, sites, text);
     if (calls) {
         runtime_text_append(linkage->epilogue, portable_map_source);
         g_string_replace(linkage->epilogue, "CALL_NUMBERS", calls, 0);
