@@ -182,8 +182,7 @@ Extent syntax_extent(const Syntax *syntax, Node *node)
 Extent syntax_statement_extent(const Syntax *syntax, Node *statement)
 {
     Extent extent = syntax_extent(syntax, statement);
-    extent.last += !compiled_is(syntax->compiled, extent.last, ";") &&
-                   !compiled_is(syntax->compiled, extent.last, "}");
+    extent.last += compiled_is(syntax->compiled, extent.last + 1, ";");
     return extent;
 }
 

@@ -50,7 +50,8 @@ void syntax_clear(Syntax *syntax);
 
 Extent syntax_extent(const Syntax *syntax, Node *node);
 
-/* The same with the statement's last semicolon, which libclang leaves out after an expression. */
+/* The same with any semicolon that follows, since libclang leaves out the one after an expression.
+ */
 Extent syntax_statement_extent(const Syntax *syntax, Node *statement);
 
 /* The code of a binary operator, or the `?` of a conditional. */

@@ -215,6 +215,8 @@ START_TEST(an_implied_result_has_no_store)
     long all = count_in_assembly("gcc", code, hits);
     long fewer = count_in_assembly("gcc -D__OPTIMIZE__", code, hits);
     ck_assert_int_lt(fewer, all);
+    g_autofree char *trapping = g_strconcat("#pragma GCC optimize \"trapv\"\n", code, NULL);
+    ck_assert_int_eq(count_in_assembly("gcc -D__OPTIMIZE__", trapping, hits), all);
     ck_assert_int_eq(count_in_assembly("gcc -D__OPTIMIZE__ -ftrapv", code, hits), all);
     ck_assert_int_eq(count_in_assembly("gcc -D__OPTIMIZE__ -coverage", code, hits), all);
 }

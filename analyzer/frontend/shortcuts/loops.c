@@ -65,9 +65,7 @@ bool loop_locate(const Syntax *syntax, Node *node, LoopSite *site)
         last = MAX(last, part->predicate);
     }
     const Compiled *compiled = syntax->compiled;
-    Extent extent = syntax_extent(syntax, node);
-    /* libclang leaves out the semicolon after an expression. A spare one may as well be copied. */
-    extent.last += compiled_is(compiled, extent.last + 1, ";");
+    Extent extent = syntax_statement_extent(syntax, node);
     if (!is_counted(syntax, node, test) || has_attribute(compiled, extent.first) ||
         compiled_has_flag(compiled, extent.first, extent.last, CODE_AFTER_DIRECTIVE))
         return false;

@@ -21,7 +21,9 @@ bool shortcuts_are_safe(const Compiled *compiled)
     for (const char *const *flag = compiled->options->flags; flag && *flag; flag++)
         if (adds_checks(*flag))
             return false;
-    return compiled->sites->is_gnu && sites_predefine(compiled->sites, "__OPTIMIZE__");
+    /* A pragma or an attribute can ask for -ftrapv too. */
+    return compiled->sites->is_gnu && sites_predefine(compiled->sites, "__OPTIMIZE__") &&
+           !strstr(compiled->text, "trapv");
 }
 
 static Predicate *predicate_at(const Syntax *syntax, const Node *root)
