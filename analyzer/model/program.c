@@ -36,7 +36,7 @@ void program_free(Program *program)
 void *program_allocate(Program *program, size_t size)
 {
     size = (size + sizeof(uint64_t) - 1) & ~(sizeof(uint64_t) - 1);
-    if (size > program->free_size) {
+    if (size > program->free_size || !program->free_space) {
         program->free_size = MAX(size, BLOCK_SIZE);
         program->free_space = g_malloc(program->free_size);
         g_ptr_array_add(program->blocks, program->free_space);
