@@ -19,6 +19,13 @@ bool source_tree_skips(const char *path)
     return false;
 }
 
+bool source_tree_sets_aside(const char *name)
+{
+    static const char *const names[] = {"test",    "tests",  "examples",    "fuzz", "fuzzers",
+                                        "fuzzing", "vendor", "third_party", NULL};
+    return g_strv_contains(names, name);
+}
+
 /* Build folders hold many other files, which are not worth a stat each. */
 static bool may_hold_c(const struct dirent *entry)
 {

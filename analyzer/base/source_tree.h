@@ -11,3 +11,6 @@ void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadabl
 
 /* Whether source_tree_list would pass over this relative path. */
 bool source_tree_skips(const char *path);
+
+/* Whether a folder of this name, such as "tests", is set aside by default. */
+bool source_tree_sets_aside(const char *name);

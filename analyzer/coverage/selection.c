@@ -1,6 +1,7 @@
 #include "coverage/selection.h"
 
 #include "base/error.h"
+#include "base/source_tree.h"
 #include "config/glob.h"
 
 #include <string.h>
@@ -112,12 +113,6 @@ static const Place *closest_place(const Selection *selection, const char *path)
     return closest;
 }
 
-static bool is_aside_name(const char *name)
-{
-    static const char *const names[] = {"test", "tests", "examples", "vendor", "third_party", NULL};
-    return g_strv_contains(names, name) || g_str_has_prefix(name, "fuzz");
-}
-
 static bool config_names(const Config *config, const char *path, const char *folder)
 {
     for (char **glob = config->include; *glob; glob++) {
@@ -133,7 +128,7 @@ static size_t aside_folder_length(const Config *config, const char *path, size_t
     const char *start = path + named;
     for (const char *end; (end = strchr(start, '/')); start = end + 1) {
         g_autofree char *name = g_strndup(start, (size_t)(end - start));
-        if (is_aside_name(name) && !config_names(config, path, name))
+        if (source_tree_sets_aside(name) && !config_names(config, path, name))
             return (size_t)(end - path);
     }
     return 0;

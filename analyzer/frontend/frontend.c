@@ -1,11 +1,11 @@
 #include "frontend/frontend.h"
 
 #include <pthread.h>
-#include <xxhash.h>
 
 #include "base/error.h"
 #include "frontend/dialect.h"
 #include "frontend/extract.h"
+#include "frontend/identity.h"
 #include "frontend/nesting.h"
 #include "frontend/origins.h"
 #include "frontend/prescan.h"
@@ -31,47 +31,6 @@ bool frontend_load(GError **error)
         return false;
     g_once(&once, warm_up, NULL);
     return true;
-}
-
-static uint64_t mix(uint64_t hash, uint64_t number)
-{
-    number = GUINT64_TO_LE(number);
-    return XXH3_64bits_withSeed(&number, sizeof number, hash);
-}
-
-/* Strings from macros are left out, because __FILE__ and __DATE__ differ between equal builds. */
-static uint64_t hash_code(const Compiled *compiled, uint64_t hash)
-{
-    for (uint32_t i = 0; i < compiled->code->len; i++) {
-        const Code *code = compiled_code(compiled, i);
-        bool continues_run = i > 0 && code[-1].origin.expansion == 0 &&
-                             code[-1].file == code->file &&
-                             code[-1].origin.index + 1 == code->origin.index;
-        if (code->origin.expansion == 0 && !continues_run)
-            hash = mix(hash, (uint64_t)i << 32 | code->origin.index);
-        else if (code->origin.expansion != 0 && code->token.text[0] != '"')
-            hash = XXH3_64bits_withSeed(code->token.text, code->token.length, hash);
-    }
-    return hash;
-}
-
-static uint64_t identify(const Compiled *compiled)
-{
-    const Unit *unit = compiled->unit;
-    uint64_t hash = hash_code(compiled, compiled->code->len);
-    for (guint i = 0; i < unit->files->len; i++) {
-        const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
-        if (!g_path_is_absolute(file->path))
-            hash = XXH3_64bits_withSeed(file->path, strlen(file->path), hash);
-        hash = mix(hash, file->hash);
-    }
-    for (guint i = 0; i < unit->predicates->len; i++) {
-        const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
-        hash = mix(hash, (uint64_t)predicate->span.start.line << 32 | predicate->span.start.column);
-        hash = mix(hash, (uint64_t)formula_hash(predicate->formula) << 32 | predicate->slot_count);
-        hash = mix(hash, predicate->implied_slot);
-    }
-    return hash;
 }
 
 static void record_compiler(Unit *unit, Sites *sites)
@@ -109,7 +68,7 @@ static void *read_code(void *data)
         g_thread_join(tracer);
     if (reading->is_read) {
         extract_unit(&parse);
-        compiled->unit->id = identify(compiled);
+        compiled->unit->id = identity_of(compiled);
     }
     parse_clear(&parse);
     return NULL;

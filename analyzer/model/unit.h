@@ -22,6 +22,13 @@ typedef struct {
     /* XXH3-64 of its bytes. */
     uint64_t hash;
     uint32_t switch_count;
+    /* The directives #if, #elif, #else and #endif cut a file into stretches. This has a character
+     * for each: '1' if it gave code or a definition, and else '0'. It may end early for '0's, and
+     * is NULL in notes of version 1. */
+    const char *stretches;
+    /* It was generated from a file in another language, and has #line directives that say so. Its
+     * predicates that no such directive claims are the generator's own. */
+    bool is_generated;
 } SourceFile;
 
 /* A macro of the project that some predicate uses. */
@@ -89,6 +96,13 @@ typedef struct {
      * That may be a later one, and in damaged notes any number. */
     uint32_t guard;
     bool guard_result;
+    /* Why logicov proves less of it than it otherwise would, such as "-fplan9-extensions may change
+     * what the code means"; or NULL. */
+    const char *withheld;
+    /* If a #line directive gave it its `file` and `span`, those that it has in the generated C.
+     * Otherwise the line is 0. */
+    uint32_t generated_file;
+    Span generated_span;
 } Predicate;
 
 /* A function that is defined in one of the unit's files. */

@@ -27,6 +27,11 @@ bool stored_damaged(const char *path, GError **error)
                      path);
 }
 
+uint32_t stored_version(const uint8_t *bytes)
+{
+    return load32(bytes + VERSION_AT);
+}
+
 bool stored_check_kind(const FileKind *kind, const uint8_t *bytes, size_t size, const char *path,
                        GError **error)
 {
@@ -35,10 +40,10 @@ bool stored_check_kind(const FileKind *kind, const uint8_t *bytes, size_t size, 
                          kind->name);
     if (size < SIZE_AT + 4)
         return stored_damaged(path, error);
-    uint32_t version = load32(bytes + VERSION_AT);
-    if (version != kind->version)
+    uint32_t version = stored_version(bytes);
+    if (version < 1 || version > kind->version)
         return error_set(error,
-                         "%s has format version %u, and this logicov reads version %u. Use the "
+                         "%s has format version %u, and this logicov reads up to %u. Use the "
                          "logicov that wrote it, or delete the data folder and build again",
                          path, version, kind->version);
     return load32(bytes + SIZE_AT) == size || stored_damaged(path, error);

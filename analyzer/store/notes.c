@@ -7,7 +7,7 @@
 
 #include <assert.h>
 
-static const FileKind notes_kind = {"LOGICOVN", 1, "notes"};
+static const FileKind notes_kind = {"LOGICOVN", 2, "notes"};
 
 enum { UNIT_SLOT_LIMIT = 1 << 30 };
 
@@ -267,6 +267,41 @@ static void read_predicates(Reader *in, Unit *unit)
     }
 }
 
+/* What version 2 adds to each file and each predicate follows all that version 1 has. */
+static void write_additions(GByteArray *out, const Unit *unit)
+{
+    for (guint i = 0; i < unit->files->len; i++) {
+        const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
+        write_text(out, file->stretches);
+        write_number(out, file->is_generated);
+    }
+    for (guint i = 0; i < unit->predicates->len; i++) {
+        const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
+        write_text(out, predicate->withheld);
+        write_number(out, predicate->generated_span.start.line ? predicate->generated_file + 1 : 0);
+        if (predicate->generated_span.start.line)
+            write_span(out, predicate->generated_span);
+    }
+}
+
+static void read_additions(Reader *in, Unit *unit)
+{
+    for (guint i = 0; i < unit->files->len; i++) {
+        SourceFile *file = &g_array_index(unit->files, SourceFile, i);
+        file->stretches = read_optional_text(in);
+        file->is_generated = read_index(in, 2);
+    }
+    for (guint i = 0; i < unit->predicates->len; i++) {
+        Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
+        predicate->withheld = read_optional_text(in);
+        uint32_t generated = read_index(in, unit->files->len + 1);
+        if (generated) {
+            predicate->generated_file = generated - 1;
+            predicate->generated_span = read_span(in);
+        }
+    }
+}
+
 GByteArray *notes_encode(const Unit *unit, uint64_t settings)
 {
     GByteArray *out = sealed_begin();
@@ -281,6 +316,7 @@ GByteArray *notes_encode(const Unit *unit, uint64_t settings)
     write_functions(out, unit);
     write_unmeasured(out, unit);
     write_predicates(out, unit);
+    write_additions(out, unit);
     sealed_finish(out, &notes_kind);
     return out;
 }
@@ -308,6 +344,8 @@ Unit *notes_decode(const uint8_t *bytes, size_t size, const char *path, uint64_t
     read_functions(&in, unit);
     read_unmeasured(&in, unit);
     read_predicates(&in, unit);
+    if (stored_version(bytes) >= 2)
+        read_additions(&in, unit);
     if (!in.failed && in.next == in.end)
         return unit;
     unit_free(unit);
