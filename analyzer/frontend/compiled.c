@@ -1,14 +1,19 @@
 #include "frontend/compiled.h"
 
-#include <stdlib.h>
-
 #include "base/path.h"
+#include "base/source_tree.h"
+#include "base/toolchain.h"
+#include "frontend/markers.h"
 
 typedef struct {
     /* NULL in a system header or among the predefined macros. */
     Source *source;
     /* As the last line marker spells it. */
     Token name;
+    /* The compiler's or the command line's macros are being defined. */
+    bool is_predefined;
+    /* A marker in the source claimed that a file starts here. It is still that source. */
+    bool is_claimed;
 } Inclusion;
 
 typedef struct {
@@ -16,6 +21,10 @@ typedef struct {
     Lexer lexer;
     GArray *inclusions;  /* Inclusion: a stack */
     GHashTable *by_path; /* resolved path to Source */
+    GPtrArray *written;  /* for each source, its markers_written() */
+    Toolchains *toolchains;
+    /* The predefined macros have all been read. */
+    bool has_started;
     /* CodeFlag: for the next code. */
     uint32_t flags;
     /* Code on its way to the array, to which appending one by one would cost as much as reading. */
@@ -40,22 +49,41 @@ static void add_event(Reader *reader, Event event)
     g_array_append_val(reader->compiled->events, event);
 }
 
-/* Returns NULL for an installed library's header, which is the system's even if -I found it. */
-static Source *open_source(Reader *reader, const char *name)
+static bool is_set_aside(const char *relative)
+{
+    g_auto(GStrv) names = g_strsplit(relative, "/", -1);
+    for (char **name = names; name[0] && name[1]; name++)
+        if (source_tree_sets_aside(*name))
+            return true;
+    return false;
+}
+
+/* Under the root, the compiler's word is not enough: -isystem, a pragma and a precompiled header
+ * make it say so of the project's own. Outside, an installed header is one even if -I found it. */
+static bool is_system_header(Reader *reader, const char *path, const char *relative, bool is_marked)
+{
+    if (relative)
+        return is_marked &&
+               (is_set_aside(relative) || toolchains_find(reader->toolchains, relative));
+    return is_marked || (g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/"));
+}
+
+/* Returns NULL for a system header. */
+static Source *open_source(Reader *reader, const char *name, bool is_marked)
 {
     Compiled *compiled = reader->compiled;
     g_autofree char *path = path_resolve(name, compiled->options->directory);
     const char *relative = path_below(path, compiled->options->root);
-    bool is_installed = g_str_has_prefix(path, "/usr/") && !g_str_has_prefix(path, "/usr/src/");
-    if (!relative && is_installed && compiled->sources->len > 0)
+    if (compiled->sources->len > 0 && is_system_header(reader, path, relative, is_marked))
         return NULL;
-    /* So are logicov's own, wherever they were copied. */
+    /* logicov's own are the system's, wherever they were copied. */
     if (g_str_has_suffix(path, "/logicov/dump.h") || g_str_has_suffix(path, "/logicov/test.h"))
         return NULL;
     Source *source = g_hash_table_lookup(reader->by_path, path);
     if (!source) {
         source = source_new(path, compiled->sources->len);
         g_ptr_array_add(compiled->sources, source);
+        g_ptr_array_add(reader->written, markers_written(source));
         SourceFile file = {.path = unit_keep(compiled->unit, relative ? relative : path),
                            .hash = source->hash};
         g_array_append_val(compiled->unit->files, file);
@@ -66,7 +94,7 @@ static Source *open_source(Reader *reader, const char *name)
 
 static void enter(Reader *reader, Source *source, Token name)
 {
-    Inclusion inclusion = {source, name};
+    Inclusion inclusion = {source, .name = name};
     g_array_append_val(reader->inclusions, inclusion);
     if (source)
         add_event(reader, (Event){EVENT_ENTER, .source = source});
@@ -79,38 +107,68 @@ static bool is_predefined_section(const Token *name)
     return token_is_among(name, names);
 }
 
-/* # LINE "NAME" FLAGS, where flag 1 enters a file, 2 returns to one and 3 marks the system's. */
-static void read_marker(Reader *reader, Lexer *rest, const Token *number)
+static void enter_file(Reader *reader, const Marker *marker)
 {
-    Token name = current(reader)->name;
-    lexer_next(rest, &name);
-    bool flags[4] = {false};
-    for (Token flag; lexer_next(rest, &flag);)
-        if (flag.text[0] >= '1' && flag.text[0] <= '3')
-            flags[flag.text[0] - '0'] = true;
-    uint32_t line = (uint32_t)strtoul(number->text, NULL, 10);
-    reader->lexer.line = line - 1;
+    Token name = marker->name;
+    if (is_predefined_section(&name) || name.length < 2) {
+        enter(reader, NULL, name);
+        return;
+    }
+    char *path = marker_path(marker);
+    g_ptr_array_add(reader->compiled->sites->included, path);
+    enter(reader, open_source(reader, path, marker->is_system), name);
+}
+
+static void leave_file(Reader *reader)
+{
+    while (current(reader)->is_claimed)
+        reader->inclusions->len--;
+    if (reader->inclusions->len == 1)
+        return;
+    if (current(reader)->source)
+        add_event(reader, (Event){.kind = EVENT_LEAVE});
+    reader->inclusions->len--;
+}
+
+/* Whatever a marker in a source claims, the code after it is that source's. */
+static void follow_written_marker(Reader *reader, const Marker *marker)
+{
+    Inclusion claimed = {current(reader)->source, .is_claimed = true};
+    if (marker->enters)
+        g_array_append_val(reader->inclusions, claimed);
+    else if (marker->returns && current(reader)->is_claimed)
+        reader->inclusions->len--;
+    add_event(reader, (Event){EVENT_MARKER, .marker = {marker->line, true}});
+}
+
+static void read_marker(Reader *reader, const Token *directive)
+{
+    Marker marker = marker_read(directive);
+    const Inclusion old = *current(reader);
+    marker.name = marker.name.length ? marker.name : old.name;
+    bool renames = !token_equal(&old.name, &marker.name);
+    bool is_section = is_predefined_section(&marker.name);
+    reader->lexer.line = marker.line - 1;
     reader->flags |= CODE_AFTER_MARKER;
-    if (flags[1] || flags[2] || !token_equal(&current(reader)->name, &name))
+    if (marker.enters || marker.returns || renames)
         reader->flags |= CODE_AFTER_DIRECTIVE;
 
-    if (flags[1] && (is_predefined_section(&name) || name.length < 2)) {
-        enter(reader, NULL, name);
-    } else if (flags[1]) {
-        g_autofree char *escaped = g_strndup(name.text + 1, name.length - 2);
-        char *path = g_strcompress(escaped);
-        g_ptr_array_add(reader->compiled->sites->included, path);
-        enter(reader, flags[3] ? NULL : open_source(reader, path), name);
-    } else if (flags[2] && reader->inclusions->len > 1) {
-        if (current(reader)->source)
-            add_event(reader, (Event){.kind = EVENT_LEAVE});
-        reader->inclusions->len--;
-    } else if (current(reader)->source && !is_predefined_section(&name)) {
-        const Token *old = &current(reader)->name;
-        bool renames = old->length > 0 && !is_predefined_section(old) && !token_equal(old, &name);
-        add_event(reader, (Event){EVENT_MARKER, .marker = {line, renames}});
+    bool is_written = old.source && (reader->has_started || old.source->index > 0) &&
+                      marker_is_among(&marker, reader->written->pdata[old.source->index]);
+    if (is_written) {
+        follow_written_marker(reader, &marker);
+    } else if (marker.enters) {
+        enter_file(reader, &marker);
+    } else if (marker.returns && reader->inclusions->len > 1) {
+        leave_file(reader);
+    } else if (old.source && (!is_section || (!renames && !old.is_predefined))) {
+        renames &= old.name.length > 0 && !old.is_predefined;
+        add_event(reader, (Event){EVENT_MARKER, .marker = {marker.line, renames}});
     }
-    current(reader)->name = name;
+    Inclusion *now = current(reader);
+    now->is_predefined = is_section && !is_written && (renames || old.is_predefined);
+    now->name = marker.name;
+    reader->has_started |= old.is_predefined && !is_section && reader->inclusions->len == 1;
 }
 
 static void read_definition(Reader *reader, const Token *directive)
@@ -118,7 +176,7 @@ static void read_definition(Reader *reader, const Token *directive)
     Compiled *compiled = reader->compiled;
     Macro *macro = macro_new(&compiled->expander.macros, directive);
     const Inclusion *inclusion = current(reader);
-    if (is_predefined_section(&inclusion->name)) {
+    if (inclusion->is_predefined) {
         macro->is_system = macro->name.text[0] == '_';
         char *name = g_strndup(macro->name.text, macro->name.length);
         const char *value = macro->name.text + macro->name.length;
@@ -149,7 +207,7 @@ static void read_directive(Reader *reader, const Token *directive)
         read_definition(reader, directive);
         g_array_append_val(compiled->sites->definitions, range);
     } else if (g_ascii_isdigit(name.text[0])) {
-        read_marker(reader, &rest, &name);
+        read_marker(reader, directive);
     } else if (token_is(&name, "pragma") && lexer_next(&rest, &name)) {
         if (token_is(&name, "pack"))
             return;
@@ -202,8 +260,11 @@ void compiled_init(Compiled *compiled, const char *text, size_t length,
     expander_init(&compiled->expander);
     g_autoptr(GArray) inclusions = g_array_new(FALSE, FALSE, sizeof(Inclusion));
     g_autoptr(GHashTable) by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {compiled, lexer_new(text, length), inclusions, by_path, .flags = 0};
-    enter(&reader, open_source(&reader, options->source), (Token){"", 0, 0});
+    g_autoptr(GPtrArray) written = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    g_autoptr(Toolchains) toolchains = toolchains_new(options->root);
+    Reader reader = {compiled,  lexer_new(text, length), inclusions, by_path, written, toolchains,
+                     .flags = 0};
+    enter(&reader, open_source(&reader, options->source, false), (Token){"", 0, 0});
     for (Token token; current(&reader)->source ? lexer_next(&reader.lexer, &token)
                                                : next_system_directive(&reader.lexer, &token);) {
         if (token.text[0] == '#' && (token.text == text || token.text[-1] == '\n'))
