@@ -102,9 +102,9 @@ static void threshold_clear(Threshold *threshold)
     g_free(threshold->path);
 }
 
-Config *config_load(Project *project, GError **error)
+/* Frees the tree, which is NULL after an error. */
+static Config *config_from_tree(Project *project, YamlNode *root, GError **error)
 {
-    YamlNode *root = load_tree(project, error);
     if (!root)
         return NULL;
     Config *config = g_new0(Config, 1);
@@ -115,6 +115,17 @@ Config *config_load(Project *project, GError **error)
         g_clear_pointer(&config, config_free);
     yaml_tree_free(root);
     return config;
+}
+
+Config *config_load(Project *project, GError **error)
+{
+    return config_from_tree(project, load_tree(project, error), error);
+}
+
+Config *config_parse(Project *project, const char *text, size_t length, const char *name,
+                     GError **error)
+{
+    return config_from_tree(project, yaml_tree_parse(text, length, name, error), error);
 }
 
 void config_free(Config *config)

@@ -22,6 +22,9 @@ typedef struct {
 /* Reads the project's configuration, and fills in the project's own settings. A missing file
  * gives the defaults. The caller frees the result. */
 Config *config_load(Project *project, GError **error);
+/* The same for a configuration in memory, which messages call `name`. */
+Config *config_parse(Project *project, const char *text, size_t length, const char *name,
+                     GError **error);
 void config_free(Config *config);
 
 /* Returns project_find(directory) with its settings filled in. The caller frees it. */

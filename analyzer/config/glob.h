@@ -1,6 +1,7 @@
 /* Patterns for paths below the project root, read as .gitignore reads them. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 
 /* `*`, `?` and `[a-z]` match within a name, and `**` matches any folders. A glob with no slash
@@ -12,3 +13,19 @@ const char *globs_match(const char *const *globs, const char *path);
 
 /* Whether the glob spells out this file's or folder's name, as "src/vendor" does "vendor". */
 bool glob_names(const char *glob, const char *name);
+
+/* Finds the paths that each of many globs matches, without trying each glob on each path. */
+typedef struct GlobIndex GlobIndex;
+
+GlobIndex *glob_index_new(void);
+void glob_index_free(GlobIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(GlobIndex, glob_index_free)
+
+/* Paths are borrowed, may repeat, and are numbered from 0. Add them all before asking anything. */
+void glob_index_add(GlobIndex *index, const char *path);
+
+/* Returns the numbers (guint) of the paths that the glob matches, in order. The caller frees it. */
+GArray *glob_index_find(GlobIndex *index, const char *glob);
+
+/* About how many paths glob_index_find would try. */
+guint glob_index_cost(GlobIndex *index, const char *glob);
