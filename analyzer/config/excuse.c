@@ -2,20 +2,24 @@
 
 ExcuseState excuse_state(const Excuse *excuse, Criterion criterion)
 {
-    if (excuse->unclosed)
-        return EXCUSE_UNCLOSED;
+    if (excuse->flaw != EXCUSE_IN_USE)
+        return excuse->flaw;
     if (excuse->matches == 0)
-        return EXCUSE_MATCHES_NOTHING;
+        return excuse->origin == EXCUSE_FROM_MARKER && !excuse->target.whole_function
+                   ? EXCUSE_NO_CLAUSE
+                   : EXCUSE_MATCHES_NOTHING;
     bool may_serve_elsewhere = excuse->judged_matches < excuse->matches;
-    if (excuse->requirements[criterion] || excuse->unmeasured || may_serve_elsewhere)
+    if (excuse->requirements[criterion] || excuse->unmeasured || excuse->explains_proofs ||
+        may_serve_elsewhere)
         return EXCUSE_IN_USE;
     return EXCUSE_NOT_NEEDED;
 }
 
 const char *excuse_state_name(ExcuseState state)
 {
-    static const char *const names[] = {"in use", "no longer needed", "matches nothing",
-                                        "never closed"};
+    static const char *const names[] = {"in use",          "no longer needed", "matches nothing",
+                                        "no clause there", "never closed",     "never opened",
+                                        "not understood",  "only mentioned"};
     return names[state];
 }
 
@@ -23,6 +27,16 @@ const char *excuse_origin_name(ExcuseOrigin origin)
 {
     static const char *const names[] = {"comment", "configuration", "marker"};
     return names[origin];
+}
+
+char *excuse_in_words(const Excuse *excuse)
+{
+    GString *words = g_string_new(excuse->reason);
+    if (excuse->by)
+        g_string_append_printf(words, " (by %s%s", excuse->by, excuse->ticket ? ", " : ")");
+    if (excuse->ticket)
+        g_string_append_printf(words, "%sticket %s)", excuse->by ? "" : " (", excuse->ticket);
+    return g_string_free(words, FALSE);
 }
 
 Excuse *excuse_copy(const Excuse *excuse)
@@ -34,10 +48,13 @@ Excuse *excuse_copy(const Excuse *excuse)
         .file = g_strdup(excuse->file),
         .line = excuse->line,
         .reason = g_strdup(excuse->reason),
+        .by = g_strdup(excuse->by),
+        .ticket = g_strdup(excuse->ticket),
         .target = {g_strdup(target->file), target->first_line, target->last_line,
                    g_strdup(target->function), g_strdup(target->predicate),
-                   g_strdup(target->clause), g_strdup(target->macro), target->whole_function},
-        .unclosed = excuse->unclosed,
+                   g_strdup(target->clause), target->value, g_strdup(target->macro),
+                   target->whole_function, g_strdup(target->context), g_strdup(target->found_in)},
+        .flaw = excuse->flaw,
     };
     return copy;
 }
@@ -46,10 +63,14 @@ void excuse_free(Excuse *excuse)
 {
     g_free(excuse->file);
     g_free(excuse->reason);
+    g_free(excuse->by);
+    g_free(excuse->ticket);
     g_free(excuse->target.file);
     g_free(excuse->target.function);
     g_free(excuse->target.predicate);
     g_free(excuse->target.clause);
     g_free(excuse->target.macro);
+    g_free(excuse->target.context);
+    g_free(excuse->target.found_in);
     g_free(excuse);
 }

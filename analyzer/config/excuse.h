@@ -13,6 +13,8 @@ typedef enum {
     EXCUSE_FROM_MARKER,
 } ExcuseOrigin;
 
+typedef enum { EXCUSE_EITHER_VALUE, EXCUSE_FALSE_VALUE, EXCUSE_TRUE_VALUE } ExcuseValue;
+
 /* What is excused: the code that meets every condition that is not NULL or 0. */
 typedef struct {
     /* A glob in the configuration, and else a path. For a comment that excuses a macro, the file
@@ -24,11 +26,32 @@ typedef struct {
     /* Texts, compared without their spaces. */
     char *predicate;
     char *clause;
+    ExcuseValue value;
     /* The clauses that this macro's body holds, at every use. */
     char *macro;
     /* The comment means the function at `first_line`, which is looked up into `function`. */
     bool whole_function;
+    /* Picks one of the predicates that have the function and the text, and says in which file it
+     * then was. See coverage/excuse_context.h. */
+    char *context;
+    char *found_in;
 } ExcuseTarget;
+
+typedef enum {
+    EXCUSE_IN_USE,
+    /* All that it matches is met, or is excused by another. */
+    EXCUSE_NOT_NEEDED,
+    EXCUSE_MATCHES_NOTHING,
+    /* A marker of lcov or gcovr that matches nothing. It may serve line coverage. */
+    EXCUSE_NO_CLAUSE,
+    /* The rest are flaws in what is written. A START with no STOP, and a STOP with no START. */
+    EXCUSE_UNCLOSED,
+    EXCUSE_UNOPENED,
+    /* A marker that is misspelt, misplaced, or of a kind that logicov does not follow. */
+    EXCUSE_NOT_UNDERSTOOD,
+    /* A marker's name in a sentence or a string. */
+    EXCUSE_MENTIONED,
+} ExcuseState;
 
 typedef struct {
     ExcuseOrigin origin;
@@ -36,9 +59,12 @@ typedef struct {
     char *file;
     uint32_t line;
     char *reason;
+    /* Who approved it, and where that is tracked. Each may be NULL. */
+    char *by;
+    char *ticket;
     ExcuseTarget target;
-    /* A marker that opens a region which nothing closes. It excuses nothing. */
-    bool unclosed;
+    /* EXCUSE_IN_USE, or the flaw for which it excuses nothing. */
+    ExcuseState flaw;
 
     /* Predicates and unmeasured functions that it matches: in the project, and in the result. */
     uint32_t matches;
@@ -46,21 +72,17 @@ typedef struct {
     /* What it excuses in the result. */
     uint64_t requirements[CRITERION_COUNT];
     uint32_t unmeasured;
+    /* It answers for a finding or an infeasible requirement, as a strict gate asks. */
+    bool explains_proofs;
 } Excuse;
 
-typedef enum {
-    EXCUSE_IN_USE,
-    /* All that it matches is met, or is excused by another. */
-    EXCUSE_NOT_NEEDED,
-    EXCUSE_MATCHES_NOTHING,
-    EXCUSE_UNCLOSED,
-} ExcuseState;
-
 ExcuseState excuse_state(const Excuse *excuse, Criterion criterion);
-/* "in use", "no longer needed", "matches nothing" or "never closed". */
+/* "in use", "no longer needed", "matches nothing" and so on. */
 const char *excuse_state_name(ExcuseState state);
 /* "comment", "configuration" or "marker". */
 const char *excuse_origin_name(ExcuseOrigin origin);
+/* Returns "REASON (by NAME, ticket ID)", less what it lacks. The caller frees it. */
+char *excuse_in_words(const Excuse *excuse);
 
 /* Copies what was written, and none of the counts. */
 Excuse *excuse_copy(const Excuse *excuse);

@@ -42,7 +42,7 @@ static Excuse *add_excuse(Reader *reader, ExcuseOrigin origin, uint32_t target_l
 
 static void open_region(Reader *reader, Region region, Excuse *excuse)
 {
-    excuse->unclosed = true;
+    excuse->flaw = EXCUSE_UNCLOSED;
     reader->open[region] = excuse;
 }
 
@@ -50,7 +50,7 @@ static void close_region(Reader *reader, Region region)
 {
     Excuse *excuse = g_steal_pointer(&reader->open[region]);
     excuse->target.last_line = reader->line;
-    excuse->unclosed = false;
+    excuse->flaw = EXCUSE_IN_USE;
 }
 
 static void read_marker(Reader *reader, const char *name, const char *words)

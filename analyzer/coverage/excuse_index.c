@@ -38,14 +38,14 @@ static GPtrArray *list_of(GHashTable *table, const void *key)
     return list;
 }
 
-/* Equal for all the texts that excuse_match.c may take for one name: spaces and `!` do not count,
- * and nor does what follows a macro's name. */
+/* Equal for all the texts that excuse_match.c may take for one name: spaces, `!` and parentheses do
+ * not count, and nor does what follows a macro's name. */
 static void *name_key(NameKind kind, const char *text)
 {
     const char *end = text + strcspn(text, kind == BY_MACRO ? " (" : "");
     guint hash = 0;
     for (; text < end; text++) {
-        if (!g_ascii_isspace(*text) && *text != '!')
+        if (!g_ascii_isspace(*text) && !strchr("!()", *text))
             hash = hash * 16777619 + (guchar)*text;
     }
     return GUINT_TO_POINTER(hash);

@@ -14,6 +14,15 @@ static bool same_without_spaces(const char *one, const char *other)
     }
 }
 
+/* Whether the text is !CLAUSE or !(CLAUSE). */
+static bool is_negation(const char *text, const char *clause)
+{
+    if (*text != '!')
+        return false;
+    g_autofree char *enclosed = g_strconcat("(", clause, ")", NULL);
+    return same_without_spaces(text + 1, clause) || same_without_spaces(text + 1, enclosed);
+}
+
 /* Whether the text is MACRO or MACRO(...), and no more. */
 static bool is_use_of(const char *text, const char *macro)
 {
@@ -98,10 +107,19 @@ bool excuse_matches_clause(const Excuse *excuse, const Predicate *predicate, con
     if (excuse->origin == EXCUSE_FROM_MARKER)
         return overlaps(target, &clause->span);
     if (target->clause && !same_without_spaces(target->clause, clause->text) &&
-        !(*target->clause == '!' && same_without_spaces(target->clause + 1, clause->text)))
+        !is_negation(target->clause, clause->text))
         return false;
     return !macro || comes_from(clause, macro) || is_use_of(clause->text, macro) ||
            lies_in_macro(predicate, macro);
+}
+
+bool excuse_matches_value(const Excuse *excuse, const Leaf *clause, bool value)
+{
+    const ExcuseTarget *target = &excuse->target;
+    if (target->value == EXCUSE_EITHER_VALUE)
+        return true;
+    bool as_written = value != is_negation(target->clause, clause->text);
+    return as_written == (target->value == EXCUSE_TRUE_VALUE);
 }
 
 bool excuse_matches_predicate(const Excuse *excuse, const PredicateCopy *copy)

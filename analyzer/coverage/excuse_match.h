@@ -17,4 +17,7 @@ bool excuse_matches_predicate(const Excuse *excuse, const PredicateCopy *copy);
 /* For a predicate that it matches. */
 bool excuse_matches_clause(const Excuse *excuse, const Predicate *predicate, const Leaf *clause);
 
+/* For a clause that it matches. */
+bool excuse_matches_value(const Excuse *excuse, const Leaf *clause, bool value);
+
 bool excuse_matches_unmeasured(const Excuse *excuse, const ResultUnmeasured *code);

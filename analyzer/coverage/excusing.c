@@ -59,18 +59,23 @@ static ResultPredicate *judged_predicate(const Result *result, const PredicateCo
                    compare_copies);
 }
 
-/* The first excuse of a clause keeps it. Once all have one, so has the predicate. */
+/* The first excuse of a clause's value keeps it. Once all have one, so has the predicate. */
 static void excuse_predicate(Excuse *excuse, ResultPredicate *predicate)
 {
     const Predicate *source = predicate->source;
     if (!predicate->clause_excuses)
-        predicate->clause_excuses = g_new0(Excuse *, source->formula->clause_count);
+        predicate->clause_excuses =
+            g_malloc0_n(source->formula->clause_count, sizeof *predicate->clause_excuses);
     bool whole = true;
     for (uint32_t i = 0; i < source->formula->clause_count; i++) {
-        if (!predicate->clause_excuses[i] &&
-            excuse_matches_clause(excuse, source, &source->clauses[i]))
-            predicate->clause_excuses[i] = excuse;
-        whole = whole && predicate->clause_excuses[i];
+        const Leaf *clause = &source->clauses[i];
+        Excuse **of_value = predicate->clause_excuses[i];
+        for (int value = 0; value < 2; value++) {
+            if (!of_value[value] && excuse_matches_clause(excuse, source, clause) &&
+                excuse_matches_value(excuse, clause, value))
+                of_value[value] = excuse;
+            whole = whole && of_value[value];
+        }
     }
     if (whole && !predicate->excuse)
         predicate->excuse = excuse;
@@ -97,7 +102,7 @@ static void try_left_out(Result *result, const Inventory *inventory, Excuse *exc
 
 static void apply(Result *result, const Inventory *inventory, ExcuseIndex *index, Excuse *excuse)
 {
-    if (excuse->unclosed ||
+    if (excuse->flaw != EXCUSE_IN_USE ||
         (excuse->target.whole_function && !find_function(index, &excuse->target)))
         return;
     g_autoptr(GPtrArray) candidates = excuse_index_predicates(index, excuse);
@@ -117,7 +122,7 @@ static bool is_listed(const Result *result, const Selection *selection, const Ex
 {
     if (excuse->matches)
         return excuse->judged_matches > 0;
-    if (result->splits_files || (excuse->origin == EXCUSE_FROM_MARKER && !excuse->unclosed))
+    if (result->splits_files)
         return false;
     if (!excuse_is_local(excuse))
         return selection->places->len == 0 && !(result->store && result->store->stale->len);

@@ -4,6 +4,40 @@
 #include "logic/test_set.h"
 #include "logic/vector.h"
 
+/* Whether the criterion is complete after the vectors, leaving out the one at `skipped`. */
+static bool completes(const ResultPredicate *predicate, const Observation *observed,
+                      Criterion criterion, const VectorSet *vectors, uint32_t skipped)
+{
+    Observation after;
+    Coverage coverage;
+    observation_copy(&after, observed);
+    for (uint32_t i = 0; i < vectors->count; i++) {
+        if (i != skipped)
+            observation_add_vector(&after, predicate->source->formula, vector_set_at(vectors, i));
+    }
+    predicate_score(predicate, &after, &coverage);
+    observation_clear(&after);
+    return !tally_missing(&coverage.of[criterion]);
+}
+
+/* The engine waives only whole clauses, so it may have added tests for an excused value. */
+static void drop_needless(const ResultPredicate *predicate, const Observation *observed,
+                          Criterion criterion, TestSet *set)
+{
+    for (uint32_t i = set->vectors.count; i-- > 0;) {
+        if (!completes(predicate, observed, criterion, &set->vectors, i))
+            continue;
+        VectorSet others = {.width = set->vectors.width};
+        for (uint32_t j = 0; j < set->vectors.count; j++) {
+            if (j != i)
+                vector_set_add(&others, vector_set_at(&set->vectors, j));
+        }
+        vector_set_clear(&set->vectors);
+        set->vectors = others;
+    }
+    set->minimal = set->vectors.count == 1;
+}
+
 static TestSet *complete_unexcused(const ResultPredicate *predicate, const Observation *observed,
                                    Criterion criterion)
 {
@@ -12,28 +46,31 @@ static TestSet *complete_unexcused(const ResultPredicate *predicate, const Obser
     if (!predicate->clause_excuses)
         return test_set_complete(formula, criterion, &evidence, NULL);
 
-    /* Best are tests that ask nothing new of an excused clause, if they are enough. */
+    g_autofree ClauseScore *scores = g_new0(ClauseScore, formula->clause_count);
+    score_formula(formula, &evidence, (Score[CRITERION_COUNT]){0}, scores);
     g_autofree bool *waived = g_new(bool, formula->clause_count);
-    for (uint32_t i = 0; i < formula->clause_count; i++)
-        waived[i] = predicate->clause_excuses[i] != NULL;
+    bool wants_one_value = false;
+    for (uint32_t i = 0; i < formula->clause_count; i++) {
+        int wanted = predicate_value_is_wanted(predicate, i, &scores[i], criterion, false) +
+                     predicate_value_is_wanted(predicate, i, &scores[i], criterion, true);
+        waived[i] = wanted == 0;
+        wants_one_value |= wanted == 1;
+    }
+
+    /* Best are tests that ask nothing new of an excused clause, if they are enough. */
     VectorSet *patterns = predicate_waived_patterns(predicate);
     Evidence narrowed = evidence;
     narrowed.impossible = patterns;
     bool per_clause = criteria[criterion].per_clause;
     TestSet *set = test_set_complete(formula, criterion, &narrowed, per_clause ? waived : NULL);
     vector_set_free(patterns);
-
-    Observation after;
-    Coverage coverage;
-    observation_copy(&after, observed);
-    for (uint32_t i = 0; i < set->vectors.count; i++)
-        observation_add_vector(&after, formula, vector_set_at(&set->vectors, i));
-    predicate_score(predicate, &after, &coverage);
-    observation_clear(&after);
-    if (!per_clause || !tally_missing(&coverage.of[criterion]))
-        return set;
-    test_set_free(set);
-    return test_set_complete(formula, criterion, &evidence, waived);
+    if (per_clause && !completes(predicate, observed, criterion, &set->vectors, UINT32_MAX)) {
+        test_set_free(set);
+        set = test_set_complete(formula, criterion, &evidence, waived);
+        if (wants_one_value)
+            drop_needless(predicate, observed, criterion, set);
+    }
+    return set;
 }
 
 static PlannedTest bare_test(const ResultPredicate *predicate, const char *vector)

@@ -55,10 +55,10 @@ typedef struct {
     Observation observed;
     /* What is proved in all its copies, or NULL. */
     Proofs *proofs;
-    /* NULL unless every clause is excused. */
+    /* NULL unless both values of every clause are excused. */
     Excuse *excuse;
-    /* NULL, or for each clause what excuses it or NULL. */
-    Excuse **clause_excuses;
+    /* NULL, or for each clause and each of its values, what excuses that or NULL. */
+    Excuse *(*clause_excuses)[2];
     Coverage coverage;
 } ResultPredicate;
 

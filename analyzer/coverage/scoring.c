@@ -37,21 +37,39 @@ bool predicate_clause_pair(const ResultPredicate *predicate, Criterion criterion
     return pair[0] || pair[1];
 }
 
-Excuse *predicate_clause_excuse(const ResultPredicate *predicate, uint32_t clause)
+Excuse *predicate_value_excuse(const ResultPredicate *predicate, uint32_t clause, bool value)
 {
-    if (predicate->clause_excuses && predicate->clause_excuses[clause])
-        return predicate->clause_excuses[clause];
-    return predicate->excuse;
+    return predicate->clause_excuses ? predicate->clause_excuses[clause][value] : predicate->excuse;
 }
 
-/* 'T' or 'F' if the clause has had only the other value, and else 0. */
-static char value_never_seen(const ClauseScore *clause)
+bool predicate_value_is_wanted(const ResultPredicate *predicate, uint32_t clause,
+                               const ClauseScore *score, Criterion criterion, bool value)
 {
-    bool seen_false = clause->marks & 1 << MARK_SEEN_FALSE;
-    bool seen_true = clause->marks & 1 << MARK_SEEN_TRUE;
-    if (seen_false == seen_true)
-        return 0;
-    return seen_true ? 'F' : 'T';
+    if (predicate_value_excuse(predicate, clause, value))
+        return false;
+    /* Whatever a pair lacks beyond a value that was shown is put down to the excused one. */
+    return !predicate_value_excuse(predicate, clause, !value) ||
+           (score_marks_show(score->possible_marks, criterion, value) &&
+            !score_marks_show(score->marks, criterion, value));
+}
+
+static uint64_t excused_points(const ResultPredicate *predicate, uint32_t clause,
+                               const ClauseScore *score, Criterion criterion)
+{
+    int points = score->total[criterion] - score->met[criterion];
+    for (int value = 0; value < 2; value++)
+        points -= predicate_value_is_wanted(predicate, clause, score, criterion, value);
+    return (uint64_t)MAX(points, 0);
+}
+
+Excuse *predicate_pattern_excuse(const ResultPredicate *predicate, uint32_t clause,
+                                 const ClauseScore *score, bool value)
+{
+    bool had_only_other = score_marks_show(score->marks, CRITERION_CC, !value) &&
+                          !score_marks_show(score->marks, CRITERION_CC, value);
+    return had_only_other || !predicate_value_excuse(predicate, clause, !value)
+               ? predicate_value_excuse(predicate, clause, value)
+               : NULL;
 }
 
 VectorSet *predicate_waived_patterns(const ResultPredicate *predicate)
@@ -65,13 +83,24 @@ VectorSet *predicate_waived_patterns(const ResultPredicate *predicate)
     g_autofree ClauseScore *clauses = predicate_clause_scores(predicate);
     g_autofree char *pattern = g_strnfill(width, '*');
     for (uint32_t i = 0; i < width; i++) {
-        if (predicate->clause_excuses[i] && value_never_seen(&clauses[i])) {
-            pattern[i] = value_never_seen(&clauses[i]);
-            vector_set_add(patterns, pattern);
-            pattern[i] = '*';
+        for (int value = 0; value < 2; value++) {
+            pattern[i] = "FT"[value];
+            if (predicate_pattern_excuse(predicate, i, &clauses[i], value))
+                vector_set_add(patterns, pattern);
         }
+        pattern[i] = '*';
     }
     return patterns;
+}
+
+Excuse *predicate_proof_excuse(const ResultPredicate *predicate, const char *pattern)
+{
+    for (uint32_t i = 0; pattern[i]; i++) {
+        Excuse *excuse = predicate_value_excuse(predicate, i, pattern[i] == 'T');
+        if (excuse && strchr("TF", pattern[i]))
+            return excuse;
+    }
+    return predicate->excuse;
 }
 
 static void excuse_requirements(Tally *tally, uint64_t count)
@@ -99,11 +128,8 @@ static void excuse_clauses(const ResultPredicate *predicate, const Observation *
             excuse_requirements(tally, tally->total - MIN(without[criterion].total, tally->total));
             continue;
         }
-        for (uint32_t i = 0; i < formula->clause_count; i++) {
-            if (predicate->clause_excuses[i])
-                excuse_requirements(
-                    tally, (uint64_t)(clauses[i].total[criterion] - clauses[i].met[criterion]));
-        }
+        for (uint32_t i = 0; i < formula->clause_count; i++)
+            excuse_requirements(tally, excused_points(predicate, i, &clauses[i], criterion));
     }
 }
 
@@ -140,24 +166,70 @@ void predicates_score(GArray *predicates)
     }
 }
 
+/* How many of the `left` excused requirements that value's excuse is given. */
+static uint64_t share_of(const ResultPredicate *predicate, uint32_t clause,
+                         const ClauseScore *score, Criterion criterion, bool value, uint64_t left)
+{
+    bool shown = score_marks_show(score->marks,
+                                  criteria[criterion].per_clause ? criterion : CRITERION_CC, value);
+    if (!criteria[criterion].per_clause)
+        return predicate_pattern_excuse(predicate, clause, score, value) ||
+                       (predicate->excuse && !shown)
+                   ? left
+                   : 0;
+    uint64_t points = excused_points(predicate, clause, score, criterion);
+    /* One point, with both values excused, goes to the one that is lacking. */
+    bool false_lacks = score_marks_show(score->possible_marks, criterion, false) &&
+                       (score_marks_show(score->marks, criterion, true) ||
+                        !score_marks_show(score->marks, criterion, false));
+    if (points == 1 && predicate_value_excuse(predicate, clause, !value))
+        return value != false_lacks;
+    return points > 0;
+}
+
+static void credit_requirements(const ResultPredicate *predicate, const ClauseScore *clauses,
+                                Criterion criterion)
+{
+    uint64_t left = predicate->coverage.of[criterion].excused;
+    for (uint32_t i = 0; left && i < predicate->source->formula->clause_count; i++) {
+        for (int value = 0; value < 2; value++) {
+            Excuse *excuse = predicate_value_excuse(predicate, i, value);
+            uint64_t share =
+                excuse ? share_of(predicate, i, &clauses[i], criterion, value, left) : 0;
+            if (excuse)
+                excuse->requirements[criterion] += share;
+            left -= share;
+        }
+    }
+    if (predicate->excuse)
+        predicate->excuse->requirements[criterion] += left;
+}
+
+static void credit_proofs(const ResultPredicate *predicate, const ClauseScore *clauses)
+{
+    const VectorSet *impossible = predicate->proofs ? &predicate->proofs->impossible : NULL;
+    for (uint32_t i = 0; i < vector_set_count(impossible); i++) {
+        Excuse *excuse = predicate_proof_excuse(predicate, vector_set_at(impossible, i));
+        if (excuse)
+            excuse->explains_proofs = true;
+    }
+    for (uint32_t i = 0; i < predicate->source->formula->clause_count; i++) {
+        for (int value = 0; value < 2; value++) {
+            Excuse *excuse = predicate_value_excuse(predicate, i, value);
+            if (excuse && !score_marks_show(clauses[i].possible_marks, CRITERION_GACC, value))
+                excuse->explains_proofs = true;
+        }
+    }
+}
+
 void predicate_credit_excuses(const ResultPredicate *predicate)
 {
     if (!predicate->excuse && !predicate->clause_excuses)
         return;
     g_autofree ClauseScore *clauses = predicate_clause_scores(predicate);
-    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
-        uint64_t left = predicate->coverage.of[criterion].excused;
-        for (uint32_t i = 0; left && i < predicate->source->formula->clause_count; i++) {
-            Excuse *excuse = predicate_clause_excuse(predicate, i);
-            uint64_t share = (uint64_t)(clauses[i].total[criterion] - clauses[i].met[criterion]);
-            if (!criteria[criterion].per_clause)
-                share = predicate->excuse || value_never_seen(&clauses[i]) ? left : 0;
-            if (excuse) {
-                excuse->requirements[criterion] += MIN(share, left);
-                left -= MIN(share, left);
-            }
-        }
-    }
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        credit_requirements(predicate, clauses, criterion);
+    credit_proofs(predicate, clauses);
 }
 
 static bool is_plain(const ResultPredicate *predicate)

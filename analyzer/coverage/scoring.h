@@ -18,12 +18,25 @@ ClauseScore *predicate_clause_scores(const ResultPredicate *predicate);
 bool predicate_clause_pair(const ResultPredicate *predicate, Criterion criterion, uint32_t clause,
                            const char *pair[2]);
 
-/* What excuses the clause, or NULL. */
-Excuse *predicate_clause_excuse(const ResultPredicate *predicate, uint32_t clause);
+/* What excuses that value of the clause, or NULL. */
+Excuse *predicate_value_excuse(const ResultPredicate *predicate, uint32_t clause, bool value);
 
-/* Returns the patterns that PC and CoC need not cover: the impossible ones, and those in which an
- * excused clause has the one value that it never had. The caller frees the set. */
+/* Whether that value of the clause still has a requirement under a `per_clause` criterion, if the
+ * clause lacks any. `score` is the clause's. */
+bool predicate_value_is_wanted(const ResultPredicate *predicate, uint32_t clause,
+                               const ClauseScore *score, Criterion criterion, bool value);
+
+/* What excuses the vectors in which the clause has the value, under PC and CoC; or NULL. That is an
+ * excuse for just this value, or one for the clause if it has had only the other. */
+Excuse *predicate_pattern_excuse(const ResultPredicate *predicate, uint32_t clause,
+                                 const ClauseScore *score, bool value);
+
+/* Returns the patterns that PC and CoC need not cover: the impossible ones and the excused ones.
+ * The caller frees the set. */
 VectorSet *predicate_waived_patterns(const ResultPredicate *predicate);
+
+/* What excuses a value that the proof rules out, or NULL. */
+Excuse *predicate_proof_excuse(const ResultPredicate *predicate, const char *pattern);
 
 /* Scores each of `predicates` (ResultPredicate) by what it observed. */
 void predicates_score(GArray *predicates);

@@ -149,3 +149,44 @@ void score_clause_pair(const Formula *formula, Criterion criterion, const Vector
     if (criterion >= CRITERION_CACC && pair[true])
         pair[false] = NULL;
 }
+
+bool score_marks_show(uint8_t marks, Criterion criterion, bool value)
+{
+    if (criterion == CRITERION_CC)
+        return marks & mark_seen(value);
+    return marks & (value ? MARKS_TRUE_GAVE : MARKS_FALSE_GAVE);
+}
+
+static uint8_t marks_of_clause(const Formula *formula, const char *vector, uint32_t clause)
+{
+    SCRATCH(uint8_t, marks, formula->clause_count);
+    vector_mark(formula, vector, marks);
+    return marks[clause];
+}
+
+const char *score_complete_pair(const Formula *formula, Criterion criterion,
+                                const Evidence *evidence, const VectorSet *added, uint32_t clause,
+                                const char **partner)
+{
+    uint32_t seen_count = vector_set_count(evidence->seen);
+    SCRATCH(uint8_t, seen_marks, seen_count);
+    for (uint32_t i = 0; added->count && i < seen_count; i++)
+        seen_marks[i] = marks_of_clause(formula, vector_set_at(evidence->seen, i), clause);
+    *partner = NULL;
+    for (uint32_t i = 0; i < added->count; i++) {
+        const char *vector = vector_set_at(added, i);
+        uint8_t marks = marks_of_clause(formula, vector, clause);
+        if (evidence->marks && marks_points(marks | evidence->marks[clause], criterion) == 2)
+            return vector;
+        for (uint32_t j = 0; (marks & MARKS_GAVE) && j < seen_count; j++) {
+            const char *seen = vector_set_at(evidence->seen, j);
+            if (marks_points(marks | seen_marks[j], CRITERION_CACC) == 2 &&
+                (criterion == CRITERION_CACC || (strncmp(vector, seen, clause) == 0 &&
+                                                 vectors_agree_from(vector, seen, clause + 1)))) {
+                *partner = seen;
+                return vector;
+            }
+        }
+    }
+    return NULL;
+}

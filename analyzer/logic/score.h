@@ -47,3 +47,12 @@ void score_formula(const Formula *formula, const Evidence *evidence, Score score
  * pair[0] with the clause false and pair[1] with it true, each NULL if there is none. */
 void score_clause_pair(const Formula *formula, Criterion criterion, const VectorSet *seen,
                        uint32_t clause, const char *pair[2]);
+
+/* Finds one of `added` that makes the clause's pair under CACC or RACC with something that was
+ * seen. Returns it, or NULL. `partner` is the vector seen, or NULL if only marks were recorded. */
+const char *score_complete_pair(const Formula *formula, Criterion criterion,
+                                const Evidence *evidence, const VectorSet *added, uint32_t clause,
+                                const char **partner);
+
+/* Whether a clause's marks show the value in the way that a `per_clause` criterion counts. */
+bool score_marks_show(uint8_t marks, Criterion criterion, bool value);

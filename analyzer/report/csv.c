@@ -60,6 +60,21 @@ static char *proofs_of(const Proofs *proofs, const char *vector)
     return g_string_free(text, FALSE);
 }
 
+/* Under PC and CoC a requirement is not one clause's, so the first excuse that bears on it serves.
+ */
+static const Excuse *excuse_of_result(const ResultPredicate *predicate, const char *vector)
+{
+    g_autofree ClauseScore *scores = predicate_clause_scores(predicate);
+    for (uint32_t i = 0; i < predicate->source->formula->clause_count; i++) {
+        for (int value = 0; value < 2; value++) {
+            const Excuse *excuse = predicate_pattern_excuse(predicate, i, &scores[i], value);
+            if (excuse && (!vector || vector[i] == "FT"[value]))
+                return excuse;
+        }
+    }
+    return predicate->excuse;
+}
+
 static char *reason_of(const ResultPredicate *predicate, Criterion criterion,
                        const Requirement *requirement)
 {
@@ -67,11 +82,10 @@ static char *reason_of(const ResultPredicate *predicate, Criterion criterion,
         return proofs_of(predicate->proofs, requirement->vector);
     if (requirement->state != REQUIREMENT_EXCUSED)
         return NULL;
-    /* Under PC and CoC it is not one clause's, so the first excuse stands for all. */
-    uint32_t clause = criteria[criterion].per_clause ? requirement->clause : 0;
-    while (!predicate_clause_excuse(predicate, clause))
-        clause++;
-    return g_strdup(predicate_clause_excuse(predicate, clause)->reason);
+    return excuse_in_words(
+        criteria[criterion].per_clause
+            ? predicate_value_excuse(predicate, requirement->clause, requirement->value)
+            : excuse_of_result(predicate, requirement->vector));
 }
 
 static void print_requirement(Row row, const ResultPredicate *predicate, Criterion criterion,

@@ -175,24 +175,20 @@ static void add_named_tests(cJSON *extra, const Result *result, const ResultPred
     }
 }
 
-static cJSON *append_excuse(cJSON *extra, const Excuse *excuse)
-{
-    cJSON *object = json_append_object(member(extra, "excuses", cJSON_CreateArray));
-    json_add_text(object, "reason", excuse->reason);
-    json_add_text(object, "file", excuse->file);
-    json_add_count(object, "line", excuse->line);
-    return object;
-}
-
 static void add_excuses(cJSON *extra, const ResultPredicate *predicate)
 {
-    if (predicate->excuse)
-        append_excuse(extra, predicate->excuse);
-    uint32_t count = predicate->clause_excuses ? predicate->source->formula->clause_count : 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const Excuse *excuse = predicate->clause_excuses[i];
-        if (excuse && excuse != predicate->excuse)
-            json_add_count(append_excuse(extra, excuse), "clause", i);
+    g_autoptr(GArray) parts = excused_parts(predicate);
+    for (guint i = 0; i < parts->len; i++) {
+        const ExcusedPart *part = &g_array_index(parts, ExcusedPart, i);
+        cJSON *object = json_append_object(member(extra, "excuses", cJSON_CreateArray));
+        g_autofree char *words = excuse_in_words(part->excuse);
+        json_add_text(object, "reason", words);
+        json_add_text(object, "file", part->excuse->file);
+        json_add_count(object, "line", part->excuse->line);
+        if (part->clause >= 0)
+            json_add_count(object, "clause", (uint64_t)part->clause);
+        if (part->value)
+            json_add_text(object, "value", part->value);
     }
 }
 

@@ -111,6 +111,30 @@ static void add_witnesses(cJSON *object, const VectorSet *seen, const GArray *wi
     }
 }
 
+static void add_excuse(cJSON *object, const Excuse *excuse)
+{
+    if (!excuse)
+        return;
+    json_add_text(object, "excuse", excuse->reason);
+    if (excuse->by)
+        json_add_text(object, "excused_by", excuse->by);
+    if (excuse->ticket)
+        json_add_text(object, "excuse_ticket", excuse->ticket);
+}
+
+static void add_clause_excuses(cJSON *clause, Excuse *const of_value[2])
+{
+    if (of_value[false] == of_value[true]) {
+        add_excuse(clause, of_value[true]);
+        return;
+    }
+    for (int value = 0; value < 2; value++) {
+        if (of_value[value])
+            add_excuse(json_add_object(clause, value ? "when_true" : "when_false"),
+                       of_value[value]);
+    }
+}
+
 static void add_leaves(cJSON *object, const Result *result, const ResultPredicate *predicate,
                        const GArray *witnesses)
 {
@@ -123,8 +147,8 @@ static void add_leaves(cJSON *object, const Result *result, const ResultPredicat
         attribution_pair(predicate, witnesses, result->criterion, i, pair, names);
         add_two(clause, "pair", pair);
         add_two(clause, "pair_tests", names);
-        if (predicate->clause_excuses && predicate->clause_excuses[i])
-            json_add_text(clause, "excuse", predicate->clause_excuses[i]->reason);
+        if (predicate->clause_excuses)
+            add_clause_excuses(clause, predicate->clause_excuses[i]);
     }
     cJSON *constants = json_add_array(object, "constants");
     for (uint32_t i = 0; i < source->constant_count; i++)
@@ -177,7 +201,6 @@ cJSON *json_predicate(const Result *result, const ResultPredicate *predicate)
     add_tests(object, result, predicate);
     if (predicate->proofs)
         json_add_proofs(object, predicate->proofs);
-    if (predicate->excuse)
-        json_add_text(object, "excuse", predicate->excuse->reason);
+    add_excuse(object, predicate->excuse);
     return object;
 }

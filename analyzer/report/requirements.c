@@ -32,6 +32,28 @@ bool predicate_line_next(const Result *result, const ResultFile *file, Predicate
     return true;
 }
 
+GArray *excused_parts(const ResultPredicate *predicate)
+{
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(ExcusedPart));
+    uint32_t width = predicate->clause_excuses ? predicate->source->formula->clause_count : 0;
+    bool is_whole = predicate->excuse != NULL;
+    for (uint32_t i = 0; i < width; i++) {
+        Excuse *const *of_value = predicate->clause_excuses[i];
+        bool both = of_value[false] == of_value[true];
+        for (int value = both; value < 2; value++) {
+            ExcusedPart part = {of_value[value], i, value ? "true" : "false"};
+            part.value = both ? NULL : part.value;
+            is_whole &= part.excuse == predicate->excuse;
+            if (part.excuse)
+                g_array_append_val(parts, part);
+        }
+    }
+    if (is_whole)
+        g_array_append_vals(g_array_set_size(parts, 0), &(ExcusedPart){predicate->excuse, -1, NULL},
+                            1);
+    return parts;
+}
+
 static void add(GArray *list, uint32_t clause, bool value, RequirementState state,
                 const char *vector)
 {
@@ -66,8 +88,12 @@ static RequirementState state_of_unseen_result(const ResultPredicate *predicate,
     const VectorSet *impossible = predicate->proofs ? &predicate->proofs->impossible : NULL;
     if (tally->infeasible && !can_give(predicate, impossible, result))
         return REQUIREMENT_INFEASIBLE;
-    /* An excused clause waives results only once the predicate has run, which leaves one. */
-    return tally->excused ? REQUIREMENT_EXCUSED : REQUIREMENT_UNMET;
+    if (!tally->excused || !tally_missing(tally))
+        return tally->excused ? REQUIREMENT_EXCUSED : REQUIREMENT_UNMET;
+    VectorSet *waived = predicate_waived_patterns(predicate);
+    bool is_wanted = can_give(predicate, waived, result);
+    vector_set_free(waived);
+    return is_wanted ? REQUIREMENT_UNMET : REQUIREMENT_EXCUSED;
 }
 
 static void list_results(GArray *list, const ResultPredicate *predicate, const VectorSet *planned)
@@ -103,70 +129,116 @@ static void list_combinations(GArray *list, const ResultPredicate *predicate)
     vector_set_free(all);
 }
 
-static bool marks_show_true(uint8_t marks, Criterion criterion)
-{
-    return marks &
-           (criterion == CRITERION_CC ? 1 << MARK_SEEN_TRUE
-                                      : 1 << MARK_TRUE_GAVE_FALSE | 1 << MARK_TRUE_GAVE_TRUE);
-}
+/* One clause's two requirements. Under CACC and RACC the first point goes to any vector in which
+ * the clause determines, and the second to a pair. */
+typedef struct {
+    /* The value that takes the first point. */
+    bool first;
+    /* By value. Where there are both, they are a pair. */
+    const char *vectors[2];
+} ClauseRows;
 
 typedef struct {
     const ResultPredicate *predicate;
     Criterion criterion;
     const VectorSet *planned;
-    /* What was seen, and what is planned. */
-    const VectorSet *completed;
+    uint32_t clause;
+    const ClauseScore *score;
 } Listing;
 
-static const char *planned_for(const Listing *listing, uint32_t clause, bool value)
+/* Returns the value that `marks` show. Of two, it is one that is not excused, or else true. */
+static bool first_value(const Listing *listing, uint8_t marks)
 {
-    const Formula *formula = listing->predicate->source->formula;
-    if (listing->planned->count == 0 || formula->clause_count > MAX_PAIRED_CLAUSES)
-        return NULL;
-    const char *pair[2];
-    score_clause_pair(formula, listing->criterion, listing->completed, clause, pair);
-    /* A pair may lack only a better partner for a value that was seen. */
-    for (int other = 0; other < 2; other++) {
-        const char *vector = pair[value ^ other];
-        if (vector && vector_set_has(listing->planned, vector))
-            return vector;
-    }
-    return NULL;
+    bool shows_true = score_marks_show(marks, listing->criterion, true);
+    if (!shows_true || !score_marks_show(marks, listing->criterion, false))
+        return shows_true;
+    return !predicate_value_excuse(listing->predicate, listing->clause, true) ||
+           predicate_value_excuse(listing->predicate, listing->clause, false);
 }
 
-static void list_clause(GArray *list, const Listing *listing, uint32_t clause,
-                        const ClauseScore *score)
+/* Returns a vector that counts for one value of the clause, whatever counts for the other. */
+static const char *vector_showing(const Listing *listing, const VectorSet *vectors, bool value)
 {
-    Criterion criterion = listing->criterion;
     const char *pair[2];
-    /* The value that takes the clause's first point. */
-    bool first = predicate_clause_pair(listing->predicate, criterion, clause, pair)
-                     ? pair[1] != NULL
-                     : marks_show_true(score->met[criterion] ? score->marks : score->possible_marks,
-                                       criterion);
+    score_clause_pair(listing->predicate->source->formula,
+                      listing->criterion == CRITERION_CC ? CRITERION_CC : CRITERION_GACC, vectors,
+                      listing->clause, pair);
+    return pair[value];
+}
+
+static ClauseRows rows_when_none_is_met(const Listing *listing)
+{
+    ClauseRows rows = {first_value(listing, listing->score->possible_marks), {NULL, NULL}};
+    score_clause_pair(listing->predicate->source->formula, listing->criterion, listing->planned,
+                      listing->clause, rows.vectors);
+    if (rows.vectors[false] && rows.vectors[true])
+        return rows;
+    rows.vectors[rows.first] = vector_showing(listing, listing->planned, rows.first);
+    if (rows.vectors[rows.first])
+        rows.vectors[!rows.first] = NULL;
+    else if (rows.vectors[!rows.first] &&
+             !predicate_value_excuse(listing->predicate, listing->clause, !rows.first))
+        rows.first = !rows.first;
+    return rows;
+}
+
+static ClauseRows rows_when_one_is_met(const Listing *listing)
+{
+    const ResultPredicate *predicate = listing->predicate;
+    Criterion criterion = listing->criterion;
+    ClauseRows rows = {first_value(listing, listing->score->marks), {NULL, NULL}};
+    rows.vectors[rows.first] = vector_showing(listing, &predicate->observed.vectors, rows.first);
+    if (listing->score->total[criterion] == 1 ||
+        predicate_value_excuse(predicate, listing->clause, !rows.first))
+        return rows;
+    if (criterion == CRITERION_CC || criterion == CRITERION_GACC) {
+        rows.vectors[!rows.first] = vector_showing(listing, listing->planned, !rows.first);
+        return rows;
+    }
+    /* The clause may have determined with both values. The test says which one lacks a partner. */
+    Evidence evidence = predicate_evidence(predicate, &predicate->observed);
+    const char *partner = NULL;
+    const char *test = score_complete_pair(predicate->source->formula, criterion, &evidence,
+                                           listing->planned, listing->clause, &partner);
+    if (test) {
+        rows.first = test[listing->clause] == 'F';
+        rows.vectors[rows.first] = partner;
+        rows.vectors[!rows.first] = test;
+    }
+    return rows;
+}
+
+static void list_clause(GArray *list, const Listing *listing)
+{
+    uint32_t clause = listing->clause;
+    int met = listing->score->met[listing->criterion];
+    ClauseRows rows = {true, {NULL, NULL}};
+    if (met == 2)
+        predicate_clause_pair(listing->predicate, listing->criterion, clause, rows.vectors);
+    else
+        rows = met ? rows_when_one_is_met(listing) : rows_when_none_is_met(listing);
     for (int value = 0; value < 2; value++) {
-        int point = value == first ? 1 : 2;
-        if (point <= score->met[criterion])
-            add(list, clause, value, REQUIREMENT_MET, pair[value]);
-        else if (point > score->total[criterion])
+        int point = value == rows.first ? 1 : 2;
+        if (point <= met)
+            add(list, clause, value, REQUIREMENT_MET, rows.vectors[value]);
+        else if (point > listing->score->total[listing->criterion])
             add(list, clause, value, REQUIREMENT_INFEASIBLE, NULL);
-        else if (predicate_clause_excuse(listing->predicate, clause))
+        else if (predicate_value_excuse(listing->predicate, clause, value))
             add(list, clause, value, REQUIREMENT_EXCUSED, NULL);
         else
-            add(list, clause, value, REQUIREMENT_UNMET, planned_for(listing, clause, value));
+            add(list, clause, value, REQUIREMENT_UNMET, rows.vectors[value]);
     }
 }
 
 static void list_clauses(GArray *list, const ResultPredicate *predicate, Criterion criterion,
                          const VectorSet *planned)
 {
-    VectorSet *completed = vector_set_copy(planned);
-    vector_set_add_all(completed, &predicate->observed.vectors);
-    Listing listing = {predicate, criterion, planned, completed};
+    uint32_t width = predicate->source->formula->clause_count;
+    const VectorSet none = {.width = width};
     g_autofree ClauseScore *scores = predicate_clause_scores(predicate);
-    for (uint32_t i = 0; i < predicate->source->formula->clause_count; i++)
-        list_clause(list, &listing, i, &scores[i]);
-    vector_set_free(completed);
+    for (uint32_t i = 0; i < width; i++)
+        list_clause(list, &(Listing){predicate, criterion,
+                                     width > MAX_PAIRED_CLAUSES ? &none : planned, i, &scores[i]});
 }
 
 static void requirement_clear(Requirement *requirement)

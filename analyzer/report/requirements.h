@@ -16,7 +16,8 @@ typedef struct {
     /* The clause's value, or else the predicate's result. */
     bool value;
     RequirementState state;
-    /* The vector that met it, or the planned one that would; may be NULL. Under CoC, itself. */
+    /* The vector that met it, or the planned one that would; may be NULL. Under CoC, itself.
+     * If both of a clause's requirements have one, the two are its pair. */
     char *vector;
 } Requirement;
 
@@ -28,6 +29,18 @@ GArray *requirements_list(const ResultPredicate *predicate, Criterion criterion,
 
 /* "met", "unmet", "infeasible" or "excused". */
 const char *requirement_state_name(RequirementState state);
+
+/* An excuse of a predicate, and how much of it that covers. */
+typedef struct {
+    const Excuse *excuse;
+    /* -1 for the whole predicate. */
+    int64_t clause;
+    /* "true" or "false", or NULL for both values. */
+    const char *value;
+} ExcusedPart;
+
+/* Returns the parts (ExcusedPart), each as large as it can be. The caller frees the array. */
+GArray *excused_parts(const ResultPredicate *predicate);
 
 /* The predicates that start on one line of one file. */
 typedef struct {

@@ -14,12 +14,15 @@ static void print_excuse(const Page *page, const Excuse *excuse)
     terminal_put(terminal, STYLE_STRONG, "%s:%u: ", excuse->file, excuse->line);
     if (state != EXCUSE_IN_USE)
         terminal_put(terminal, STYLE_WARN, "%s: ", excuse_state_name(state));
-    terminal_put(terminal, STYLE_PLAIN, "%s", excuse->reason);
+    g_autofree char *words = excuse_in_words(excuse);
+    terminal_put(terminal, STYLE_PLAIN, "%s", words);
     if (count)
         terminal_put(terminal, STYLE_FAINT, " (%s requirement%s)", COUNT(count),
                      text_plural(count));
     if (excuse->unmeasured)
         terminal_put(terminal, STYLE_FAINT, " (unmeasured code)");
+    if (!count && excuse->explains_proofs)
+        terminal_put(terminal, STYLE_FAINT, " (infeasible requirements)");
     terminal_end_line(terminal);
 }
 
@@ -40,18 +43,30 @@ void text_print_excuses(const Page *page)
     const Result *result = page->result;
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     g_autoptr(GPtrArray) idle = g_ptr_array_new();
+    guint quiet_count = 0;
     for (guint i = 0; i < result->excuses->len; i++) {
         Excuse *excuse = result->excuses->pdata[i];
         ExcuseState state = excuse_state(excuse, result->criterion);
         /* A marker that logicov does not need may still serve line coverage. */
-        bool is_marker = excuse->origin == EXCUSE_FROM_MARKER;
-        if (excuse->requirements[result->criterion] || excuse->unmeasured)
+        bool is_quiet = state == EXCUSE_NO_CLAUSE ||
+                        (state == EXCUSE_NOT_NEEDED && excuse->origin == EXCUSE_FROM_MARKER);
+        if (excuse->requirements[result->criterion] || excuse->unmeasured ||
+            excuse->explains_proofs)
             g_ptr_array_add(used, excuse);
-        else if (state != EXCUSE_IN_USE && (!is_marker || state == EXCUSE_UNCLOSED))
+        else if (is_quiet && !page->options->all)
+            quiet_count++;
+        else if (state != EXCUSE_IN_USE)
             g_ptr_array_add(idle, excuse);
     }
+    const char *label = criteria[result->criterion].label;
     print_list(page, STYLE_PLAIN, "Excused:", used);
-    g_autofree char *heading =
-        g_strdup_printf("Excuses that do nothing for %s:", criteria[result->criterion].label);
+    g_autofree char *heading = g_strdup_printf("Excuses that do nothing for %s:", label);
     print_list(page, STYLE_WARN, heading, idle);
+    if (quiet_count) {
+        terminal_gap(page->terminal);
+        terminal_line(page->terminal, STYLE_FAINT,
+                      "%s marker%s of lcov or gcovr found nothing to excuse; --all lists %s.",
+                      COUNT(quiet_count), text_plural(quiet_count),
+                      quiet_count == 1 ? "it" : "them");
+    }
 }

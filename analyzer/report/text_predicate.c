@@ -5,6 +5,7 @@
 #include "coverage/attribution.h"
 #include "coverage/scoring.h"
 #include "logic/vector.h"
+#include "report/requirements.h"
 #include "report/wording.h"
 
 #include <string.h>
@@ -247,13 +248,16 @@ static void print_proofs(const Page *page, const Proofs *proofs)
 
 static void print_excuses(const Page *page, const ResultPredicate *predicate)
 {
-    const Predicate *source = predicate->source;
-    if (predicate->excuse)
-        terminal_line(page->terminal, STYLE_FAINT, "    excused: %s", predicate->excuse->reason);
-    for (uint32_t i = 0; predicate->clause_excuses && i < source->formula->clause_count; i++) {
-        if (predicate->clause_excuses[i] && predicate->clause_excuses[i] != predicate->excuse)
-            terminal_line(page->terminal, STYLE_FAINT, "    %s is excused: %s",
-                          source->clauses[i].text, predicate->clause_excuses[i]->reason);
+    g_autoptr(GArray) parts = excused_parts(predicate);
+    for (guint i = 0; i < parts->len; i++) {
+        const ExcusedPart *part = &g_array_index(parts, ExcusedPart, i);
+        g_autofree char *words = excuse_in_words(part->excuse);
+        if (part->clause < 0)
+            terminal_line(page->terminal, STYLE_FAINT, "    excused: %s", words);
+        else
+            terminal_line(page->terminal, STYLE_FAINT, "    %s is excused%s%s: %s",
+                          predicate->source->clauses[part->clause].text,
+                          part->value ? " when " : "", part->value ? part->value : "", words);
     }
 }
 

@@ -1,4 +1,5 @@
-/* On random predicates with random runs, proofs and excuses, the list agrees with the tallies. */
+/* On random predicates with random runs, proofs and excuses, the list agrees with the tallies, and
+ * every pair that a format shows is one. */
 #include "coverage/scoring.h"
 #include "logic/vector.h"
 #include "report/requirements.h"
@@ -6,6 +7,8 @@
 #include "support/test.h"
 
 enum { MAX_CLAUSES = 5 };
+
+static Excuse excuse;
 
 static uint32_t add_tree(Formula *formula, GRand *random, int clauses)
 {
@@ -17,6 +20,19 @@ static uint32_t add_tree(Formula *formula, GRand *random, int clauses)
     uint32_t right = add_tree(formula, random, clauses - on_left);
     return formula_add(formula, kinds[g_rand_int_range(random, 0, G_N_ELEMENTS(kinds))], left,
                        right);
+}
+
+static void excuse_some(ResultPredicate *predicate, GRand *random)
+{
+    uint32_t width = predicate->source->formula->clause_count;
+    predicate->clause_excuses = g_malloc0_n(width, sizeof *predicate->clause_excuses);
+    predicate->excuse = &excuse;
+    for (uint32_t i = 0; i < width; i++) {
+        int values = g_rand_boolean(random) ? g_rand_int_range(random, 1, 4) : 0;
+        for (int value = 0; value < 2; value++)
+            predicate->clause_excuses[i][value] = values >> value & 1 ? &excuse : NULL;
+        predicate->excuse = values == 3 ? predicate->excuse : NULL;
+    }
 }
 
 static Result *random_result(GRand *random)
@@ -41,12 +57,8 @@ static Result *random_result(GRand *random)
         else if (fate == 1)
             proofs_add_impossible(predicate->proofs, vector_set_at(all, i), "why");
     }
-    static Excuse excuse;
-    if (g_rand_int_range(random, 0, 3) == 0) {
-        predicate->clause_excuses = g_new0(Excuse *, formula->clause_count);
-        predicate->clause_excuses[g_rand_int_range(random, 0, count)] = &excuse;
-        predicate->excuse = count == 1 ? &excuse : NULL;
-    }
+    if (g_rand_int_range(random, 0, 3) == 0)
+        excuse_some(predicate, random);
     predicate_score(predicate, &predicate->observed, &predicate->coverage);
     vector_set_free(all);
     formula_free(formula);
@@ -66,23 +78,61 @@ static void check_vector(const ResultPredicate *predicate, Criterion criterion,
     ck_assert(vector_set_has(&predicate->observed.vectors, vector) == is_met);
     if (!criteria[criterion].per_clause)
         ck_assert(vector_result(formula, vector) == requirement->value);
-    else if (is_met)
+    else
         ck_assert(vector[requirement->clause] == (requirement->value ? 'T' : 'F'));
     if (criteria[criterion].per_clause && criterion != CRITERION_CC)
         ck_assert(vector_determines(formula, vector, requirement->clause));
+}
+
+/* By the definitions, and without the engine's search for pairs. */
+static void check_pair(const Formula *formula, Criterion criterion, uint32_t clause,
+                       const char *const pair[2])
+{
+    for (int value = 0; value < 2; value++) {
+        ck_assert(!pair[value] || pair[value][clause] == "FT"[value]);
+        ck_assert(!pair[value] || criterion == CRITERION_CC ||
+                  vector_determines(formula, pair[value], clause));
+    }
+    if (!pair[0] || !pair[1] || criterion == CRITERION_CC || criterion == CRITERION_GACC)
+        return;
+    ck_assert(vector_result(formula, pair[0]) != vector_result(formula, pair[1]));
+    for (uint32_t i = 0; criterion == CRITERION_RACC && i < formula->clause_count; i++)
+        ck_assert(i == clause || pair[0][i] == pair[1][i] || pair[0][i] == '-' ||
+                  pair[1][i] == '-');
+}
+
+static void check_plan_completes(const ResultPredicate *predicate, Criterion criterion,
+                                 const Plan *plan, int round)
+{
+    Observation after;
+    Coverage coverage;
+    observation_copy(&after, &predicate->observed);
+    for (uint32_t i = 0; i < plan->count; i++)
+        observation_add_vector(&after, predicate->source->formula, plan->tests[i].vector);
+    predicate_score(predicate, &after, &coverage);
+    observation_clear(&after);
+    ck_assert_msg(tally_missing(&coverage.of[criterion]) == 0, "round %d, %s", round,
+                  criteria[criterion].name);
 }
 
 static void check_list(const ResultPredicate *predicate, Criterion criterion, int round)
 {
     Plan *plan = plan_vectors(predicate, &predicate->observed, criterion);
     g_autoptr(GArray) list = requirements_list(predicate, criterion, plan);
+    check_plan_completes(predicate, criterion, plan, round);
     plan_free(plan);
     uint64_t counts[4] = {0};
     for (guint i = 0; i < list->len; i++) {
         counts[g_array_index(list, Requirement, i).state]++;
         check_vector(predicate, criterion, &g_array_index(list, Requirement, i));
     }
+    for (guint i = 0; criteria[criterion].per_clause && i < list->len; i += 2) {
+        const Requirement *two = &g_array_index(list, Requirement, i);
+        check_pair(predicate->source->formula, criterion, i / 2,
+                   (const char *[]){two[0].vector, two[1].vector});
+    }
     const Tally *tally = &predicate->coverage.of[criterion];
+    ck_assert_uint_eq(excuse.requirements[criterion], tally->excused);
     uint64_t wanted[4] = {tally->met, tally_missing(tally), tally->infeasible, tally->excused};
     for (RequirementState state = 0; state < 4; state++)
         ck_assert_msg(counts[state] == wanted[state], "round %d, %s: %d %s, not %d", round,
@@ -95,6 +145,8 @@ START_TEST(adds_up_to_the_tallies)
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int round = 0; round < 2000; round++) {
         Result *result = random_result(random);
+        excuse = (Excuse){.reason = "why"};
+        predicate_credit_excuses(result_predicate(result, 0));
         for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
             check_list(result_predicate(result, 0), criterion, round);
         result_free(result);

@@ -225,10 +225,12 @@ function reasonsSection({ extra }) {
       .map((proof) =>
         note("infeasible", "Impossible", element("code", proof.pattern), " ", proof.reason),
       ),
-    ...(extra.excuses ?? []).map(({ clause, reason, file, line }) =>
+    ...(extra.excuses ?? []).map(({ clause, value, reason, file, line }) =>
       note(
         "excused",
-        clause === undefined ? "Excused" : `${letterOf(clause)} is excused`,
+        clause === undefined
+          ? "Excused"
+          : `${letterOf(clause)} is excused${value ? ` when ${value}` : ""}`,
         reason,
         " ",
         element("span.faint", placeLink(file, line)),
