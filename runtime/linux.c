@@ -41,6 +41,7 @@ enum {
     logicov_remove_folder = 0x200, /* AT_REMOVEDIR */
     logicov_missing = -2,          /* ENOENT */
     logicov_interrupted = -4,      /* EINTR */
+    logicov_denied = -13,          /* EACCES */
     logicov_exists = -17           /* EEXIST */
 };
 
@@ -142,6 +143,8 @@ UNSEEN static void logicov_create(struct logicov_image *image, long folder, long
     logicov_name(draft, "hits/%.draft", logicov_mix((unsigned long)header, (unsigned long)i), "");
     file = logicov_call(logicov_sys_openat, folder, (long)draft, logicov_as_new, 0666, 0);
     if (file >= 0) {
+        /* Whoever reports may be another user, and servers often hide their files. */
+        logicov_call(logicov_sys_fchmod, file, 0644, 0, 0, 0);
         if (logicov_call(logicov_sys_write, file, (long)header, size, 0, 0) == size) {
             /* A link never replaces another process's file, but not every file system has links. */
             i = logicov_call(logicov_sys_linkat, folder, (long)draft, folder, name, 0);
@@ -154,14 +157,17 @@ UNSEEN static void logicov_create(struct logicov_image *image, long folder, long
     logicov_call(logicov_sys_munmap, (long)header, size, 0, 0, 0);
 }
 
-/* The shared lock lasts as long as the mapping, and keeps logicov from tidying the file away. */
+/* The shared lock lasts as long as the mapping, and keeps logicov from tidying the file away. If
+ * the file is another user's, the next of a series of names is tried. */
 UNSEEN static char *logicov_open(struct logicov_image *image, long folder, const char *test)
 {
     char name[40], *view = 0;
-    int tries;
-    logicov_name(name, "hits/%-live.hits", logicov_mix(image->hash, image->offset), test);
-    for (tries = 0; tries < 4 && !view; tries++) {
-        long file = logicov_call(logicov_sys_openat, folder, (long)name, logicov_as_old, 0, 0);
+    logicov_word seed = logicov_mix(image->hash, image->offset);
+    int tries, users = 0;
+    for (tries = 0; tries < 4 + users && !view; tries++) {
+        long file = logicov_name(name, "hits/%-live.hits", seed + (logicov_word)users * 256, test);
+        file = logicov_call(logicov_sys_openat, folder, file, logicov_as_old, 0, 0);
+        users += file == logicov_denied && users < 64;
         if (file == logicov_missing)
             logicov_create(image, folder, (long)name, test);
         if (file < 0)

@@ -10,38 +10,40 @@
 #define DATA_FOLDER "/project/.logicov"
 #define UNIT_ID "0123456789abcdef"
 #define FILE_HEADER "LOGICOVH"
+#define UNSEEN
 #define FILE_SIZE 1048L
 #define RECORD_HEAD "UNIT"
 #define CAN_MAP 0
 #define MAPPED_FILE ((unsigned char *)getenv(name))
 static unsigned char *logicov_started;
 
+enum { logicov_users = 16 };
 enum { logicov_test_at = 40, logicov_record_at = 1024, logicov_slots_at = 1040 };
 
 static const char *logicov_folder;
 /* The whole hits file. */
 static unsigned char logicov_file[FILE_SIZE];
 
-static char *logicov_append(char *end, const char *text)
+UNSEEN static char *logicov_append(char *end, const char *text)
 {
     while ((*end = *text++) != 0)
         end++;
     return end;
 }
 
-static void logicov_place(int at, const char *bytes, int count)
+UNSEEN static void logicov_place(int at, const char *bytes, int count)
 {
     while (count-- > 0)
         logicov_file[at++] = (unsigned char)*bytes++;
 }
 
-/* Within the data folder. */
-static void logicov_name(char *end)
+/* Within the data folder. Users who cannot write each other's files take a number each. */
+UNSEEN static void logicov_name(char *end, unsigned user)
 {
     const unsigned char *test = logicov_file + logicov_test_at;
     unsigned long hashes[2];
     int i;
-    for (hashes[0] = hashes[1] = 0; *test; test++) {
+    for (hashes[0] = 0, hashes[1] = user; *test; test++) {
         hashes[0] = (hashes[0] ^ *test) * 16777619UL;
         hashes[1] = hashes[1] * 65599UL + *test;
     }
@@ -51,7 +53,7 @@ static void logicov_name(char *end)
     logicov_append(end, "-exit.hits");
 }
 
-static int logicov_put(void *file, long at, long count)
+UNSEEN static int logicov_put(void *file, long at, long count)
 {
     int failed = fseek(file, at, 0) != 0;
     while (count-- > 0)
@@ -61,7 +63,7 @@ static int logicov_put(void *file, long at, long count)
 
 /* Writes only what every process would write, and the slots that were hit, so that any number of
  * processes can do so at once. */
-static int logicov_write(void *file)
+UNSEEN static int logicov_write(void *file)
 {
     long at;
     int failed = logicov_put(file, FILE_SIZE - 1, 1);
@@ -73,7 +75,7 @@ static int logicov_write(void *file)
     return fclose(file) != 0 || failed;
 }
 
-static void logicov_save(void)
+UNSEEN static void logicov_save(void)
 {
     char path[4200], *end = path;
     void *file;
@@ -83,10 +85,12 @@ static void logicov_save(void)
     for (i = 0; logicov_folder[i] && i < 4096; i++)
         *end++ = logicov_folder[i];
     *end++ = '/';
-    logicov_name(end);
-    file = fopen(path, "ab");
-    if (file && fclose(file) == 0)
-        file = fopen(path, "r+b");
+    for (file = 0, i = 0; !file && i < logicov_users; i++) {
+        logicov_name(end, (unsigned)i);
+        file = fopen(path, "ab");
+    }
+    if (file)
+        file = fclose(file) == 0 ? fopen(path, "r+b") : 0;
     if (file && !logicov_write(file))
         return;
     perror("logicov: this run is not measured: cannot write to the data folder");
@@ -96,12 +100,13 @@ static void logicov_save(void)
         (void)fclose(file);
 }
 
-unsigned char *logicov_start(void)
+UNSEEN unsigned char *logicov_start(void)
 {
     const char *test, *folder;
     unsigned char *mapped;
     char name[64];
     int length = 0;
+    unsigned user;
     /* Where there is a mapping, other threads must not see the copy, so they start for themselves.
      * Elsewhere the library functions below may be the program's own, with probes. */
     if (!CAN_MAP)
@@ -114,8 +119,10 @@ unsigned char *logicov_start(void)
     logicov_place(logicov_test_at, test, length);
     logicov_place(logicov_record_at, RECORD_HEAD, sizeof RECORD_HEAD - 1);
     logicov_folder = folder && *folder ? folder : DATA_FOLDER;
-    logicov_name(name);
-    mapped = MAPPED_FILE;
+    for (mapped = 0, user = 0; CAN_MAP && !mapped && user < logicov_users; user++) {
+        logicov_name(name, user);
+        mapped = MAPPED_FILE;
+    }
     if (mapped)
         return logicov_started = mapped + logicov_slots_at;
     logicov_started = logicov_file + logicov_slots_at;

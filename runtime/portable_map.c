@@ -7,6 +7,7 @@
  */
 #include <errno.h>
 #include <unistd.h>
+#define UNSEEN
 #define FILE_SIZE 1048L
 #define CALL_NUMBERS 257, 3, 8, 18, 9, 265, 263, 186
 
@@ -30,19 +31,19 @@ enum {
     logicov_from_end = 2
 };
 
-static long logicov_call(int call, long a, long b, long c, long d, long e)
+UNSEEN static long logicov_call(int call, long a, long b, long c, long d, long e)
 {
     return syscall(logicov_calls[call], a, b, c, d, e, 0L);
 }
 
-static long logicov_open(long folder, const char *name, long flags)
+UNSEEN static long logicov_open(long folder, const char *name, long flags)
 {
     return logicov_call(logicov_openat, folder, (long)name, flags | logicov_close_on_exec, 0666, 0);
 }
 
 /* The file gets its name only once it is whole, and every byte is written, so that a full disk
  * shows here and not in a probe. */
-static void logicov_create(long folder, const char *name, const unsigned char *contents)
+UNSEEN static void logicov_create(long folder, const char *name, const unsigned char *contents)
 {
     char draft[80];
     long thread = logicov_call(logicov_gettid, 0, 0, 0, 0, 0), file;
@@ -62,7 +63,8 @@ static void logicov_create(long folder, const char *name, const unsigned char *c
 }
 
 /* Returns the mapped file, made from `contents` if it is not there; or a null pointer. */
-static unsigned char *logicov_map(const char *data, const char *name, const unsigned char *contents)
+UNSEEN static unsigned char *logicov_map(const char *data, const char *name,
+                                         const unsigned char *contents)
 {
     enum { readable_and_writable = 3, shared = 1 };
     int error = *__errno_location();

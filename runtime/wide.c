@@ -1,20 +1,22 @@
 /* Records a predicate that has too many paths to number: for each clause, its value and whether it
- * determined the result. This text goes into units as it is, so it is C89 without directives.
+ * determined the result. This text goes into units as it is, so it is C89, and
+ * its one directive is dropped.
  *
  * `table` has three numbers for each node, operands first: its truth table, in which bit
  * 2 * left + right is the result, and its two operands. For a clause they are 16 and its number.
  * `values` has a byte for each node: 1 if it may be false, 2 if it may be true, and 4 if flipping
  * it can flip the result. */
+#define UNSEEN
 
-static void __logicov_set(volatile unsigned char *at);
+UNSEEN static void __logicov_set(volatile unsigned char *at);
 
-static void __logicov_wide_start(unsigned count, volatile unsigned char *values)
+UNSEEN static void __logicov_wide_start(unsigned count, volatile unsigned char *values)
 {
     while (count > 0)
         values[--count] = 3;
 }
 
-static unsigned __logicov_wide_results(unsigned truths, unsigned lefts, unsigned rights)
+UNSEEN static unsigned __logicov_wide_results(unsigned truths, unsigned lefts, unsigned rights)
 {
     unsigned results = 0;
     unsigned row;
@@ -24,8 +26,8 @@ static unsigned __logicov_wide_results(unsigned truths, unsigned lefts, unsigned
     return results;
 }
 
-static void __logicov_wide_end(const unsigned *table, unsigned count,
-                               volatile unsigned char *values, volatile unsigned char *hits)
+UNSEEN static void __logicov_wide_end(const unsigned *table, unsigned count,
+                                      volatile unsigned char *values, volatile unsigned char *hits)
 {
     unsigned result;
     unsigned at;

@@ -1,6 +1,8 @@
 #include "cli/subject.h"
 
 #include "base/error.h"
+#include "cli/destination.h"
+#include "driver/compile_database.h"
 #include "driver/survey.h"
 
 #include <unistd.h>
@@ -55,8 +57,22 @@ static Survey *read_sources(const Subject *subject, const Arguments *arguments, 
     return survey_read(&options, error);
 }
 
+static void protect_inputs(const Survey *survey, const Arguments *arguments)
+{
+    if (survey->database) {
+        g_autofree char *in_folder =
+            g_build_filename(survey->database, COMPILE_DATABASE_NAME, NULL);
+        destination_protect(survey->database);
+        destination_protect(in_folder);
+    }
+    /* Response files, and those of -include and the like. */
+    for (char **flag = arguments->rest; flag && *flag; flag++)
+        destination_protect(*flag + (**flag == '@'));
+}
+
 static int print_survey(const Subject *subject, const Survey *survey, const Arguments *arguments)
 {
+    protect_inputs(survey, arguments);
     for (guint i = 0; i < survey->notes->len; i++)
         cli_note("%s", (const char *)survey->notes->pdata[i]);
     Assembly assembly = subject_assembly(subject, output_criterion(arguments, CRITERION_CACC));

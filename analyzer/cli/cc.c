@@ -2,6 +2,7 @@
 #include "config/config.h"
 #include "driver/compile.h"
 #include "driver/passes.h"
+#include "driver/precompiled.h"
 #include "driver/shims.h"
 
 #include <errno.h>
@@ -60,7 +61,7 @@ static int finish(Compilation *compilation)
     return status;
 }
 
-static int measure(const CommandLine *command, char **words)
+static int measure(CommandLine *command, char **words)
 {
     GError *error = NULL;
     RewriteSettings settings;
@@ -77,6 +78,7 @@ static int measure(const CommandLine *command, char **words)
     /* A compiler that is itself a script may call `logicov cc` again. */
     g_setenv("LOGICOV_INSIDE", "1", TRUE);
     process_defer_signals();
+    precompiled_use_headers(command, NULL, NULL);
     Compilation *compilation = compile_measured(project, command, &settings);
     project_free(project);
     return finish(compilation);

@@ -28,6 +28,43 @@ bool destination_is_folder(const char *path)
            (g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR));
 }
 
+/* char *: the paths that destination_protect() was given. */
+static GPtrArray *inputs;
+
+void destination_protect(const char *path)
+{
+    if (!inputs)
+        inputs = g_ptr_array_new();
+    g_ptr_array_add(inputs, g_strdup(path));
+}
+
+/* Each file of a data folder starts so. */
+static bool is_data(const char *path)
+{
+    static const char magic[] = "LOGICOV";
+    char start[sizeof magic] = "";
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    bool is_read = fread(start, strlen(magic), 1, file) == 1;
+    (void)fclose(file);
+    return is_read && strcmp(start, magic) == 0;
+}
+
+static bool is_input(const char *path)
+{
+    GStatBuf output;
+    if (g_stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return false;
+    for (guint i = 0; inputs && i < inputs->len; i++) {
+        GStatBuf input;
+        if (g_stat(inputs->pdata[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return true;
+    }
+    return is_data(path);
+}
+
 static bool fail_to_write(const char *path, GError **error)
 {
     return error_set(error, "cannot write %s: %s", path, g_strerror(errno));
@@ -89,6 +126,9 @@ bool destination_write(const char *path, Emit *emit, const void *data, GError **
         return emit(data, stdout, error);
     if (destination_is_folder(path))
         return error_set(error, "%s is a folder; give --output a file's name", path);
+    if (is_input(path))
+        return error_set(error, "--output would replace %s, which is read; name another file",
+                         path);
     Destination destination = {path, emit, data};
     GStatBuf status;
     if (g_lstat(path, &status) == 0 && !S_ISREG(status.st_mode))

@@ -47,12 +47,32 @@ static void note_hidden_problems(const Writing *writing)
              first->message);
 }
 
+static void protect_in_root(const Result *result, const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, result->root);
+    destination_protect(path);
+}
+
+/* Sources may have any name: grammars, tables and fragments too. */
+static void protect_sources(const Result *result)
+{
+    protect_in_root(result, CONFIG_FILE_NAME);
+    for (guint i = 0; result->units && i < result->units->len; i++) {
+        const Unit *unit = result->units->pdata[i];
+        for (guint j = 0; j < unit->files->len; j++)
+            protect_in_root(result, g_array_index(unit->files, SourceFile, j).path);
+    }
+}
+
 static bool write_path(const Writing *writing, GError **error)
 {
     const char *path = writing->path;
-    g_autofree char *name = g_path_get_basename(path);
-    if (path_is_c(name) || strcmp(name, CONFIG_FILE_NAME) == 0)
+    g_autofree char *resolved = path_resolve(path, NULL);
+    g_autofree char *name = g_path_get_basename(resolved);
+    if (path_is_c(path) || path_is_c(name) || strcmp(name, CONFIG_FILE_NAME) == 0)
         return error_set(error, "--output names where the report goes, and %s is a source", path);
+    if (writing->result->root && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        protect_sources(writing->result);
     return destination_write(path, emit, writing, error);
 }
 

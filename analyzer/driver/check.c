@@ -38,6 +38,32 @@ static GPtrArray *with(GPtrArray *arguments, const char *option)
     return arguments;
 }
 
+/* `option` may be NULL. */
+static Process *call_quick_check(const Check *check, const char *option)
+{
+    g_autofree char *reports =
+        check->sites->is_clang ? NULL : g_strconcat(check->scratch, "/", NULL);
+    GPtrArray *arguments = pass_check(check->command, reports);
+    return call(check, option ? with(arguments, option) : arguments);
+}
+
+/* Distributions turn these into errors, and the parser alone finds them. */
+#define PARSER_WARNINGS                                                                            \
+    "format|format=\\d|format-security|implicit|implicit-function-declaration|implicit-int|"       \
+    "incompatible-pointer-types|int-conversion|missing-prototypes|strict-prototypes|date-time|"    \
+    "declaration-after-statement|pointer-arith|vla|undef"
+
+/* The driver's own account has the options from specs files, -Wp, lists and wrapper scripts too. */
+bool check_syntax_is_blind(const Check *check)
+{
+    if (check->sites->is_clang && !command_line_find(check->command, "-Wframe-larger-than"))
+        return false;
+    g_autoptr(Process) driver = call(check, with(pass_plain(check->command), "-###"));
+    return driver->status != 0 ||
+           g_regex_match_simple("[ \"](-W|--warn-)error(?!=(" PARSER_WARNINGS ")[\"\\s])",
+                                driver->err->str, G_REGEX_RAW, 0);
+}
+
 /* Clang says which options a call does not use, and a check uses fewer than the plain call. Its
  * driver alone gives the right answer. */
 static bool check_with_unused_options(const Check *check, GError **error)
@@ -51,13 +77,13 @@ static bool check_with_unused_options(const Check *check, GError **error)
             return error_set(error, "%s", *line);
         g_string_append_printf(check->messages, "%s\n", *line);
     }
-    g_autoptr(Process) quiet = call(check, with(pass_check(check->command), "-Qunused-arguments"));
+    g_autoptr(Process) quiet = call_quick_check(check, "-Qunused-arguments");
     return keep_messages(check, quiet, error);
 }
 
 bool check_syntax(const Check *check, GError **error)
 {
-    g_autoptr(Process) process = call(check, pass_check(check->command));
+    g_autoptr(Process) process = call_quick_check(check, NULL);
     return strstr(process->err->str, UNUSED_OPTION) ? check_with_unused_options(check, error)
                                                     : keep_messages(check, process, error);
 }
@@ -65,7 +91,7 @@ bool check_syntax(const Check *check, GError **error)
 bool check_in_full(const Check *check, GError **error)
 {
     /* The quick check still writes the dependency files, and checks any other languages. */
-    g_autoptr(Process) quick = call(check, pass_check(check->command));
+    g_autoptr(Process) quick = call_quick_check(check, NULL);
     if (!has_passed(quick, error))
         return false;
     g_autofree char *assembly = g_build_filename(check->scratch, "check.s", NULL);

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "driver/command_line.h"
+#include "model/sites.h"
 
 typedef struct {
     const CommandLine *command;
+    const Sites *sites;
     /* A copy of standard input, or NULL. */
     const char *input;
     /* A folder for output that nobody wants. */
@@ -13,6 +15,9 @@ typedef struct {
     /* Receives the diagnostics. */
     GString *messages;
 } Check;
+
+/* Whether warnings that check_syntax() misses could fail the plain call. */
+bool check_syntax_is_blind(const Check *check);
 
 /* Stops before code is made, and so misses the warnings of later stages. */
 bool check_syntax(const Check *check, GError **error);

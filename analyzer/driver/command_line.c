@@ -1,92 +1,11 @@
 #include "driver/command_line.h"
 
 #include "base/text.h"
+#include "driver/compiler_query.h"
 
 #include <string.h>
 
 enum { RESPONSE_FILE_LIMIT = 2000 };
-
-typedef enum {
-    EXACT,
-    PREFIX,
-    /* The value is the next word. */
-    SEPARATE,
-    /* The value is joined to the name, or else is the next word. */
-    EITHER,
-} Form;
-
-typedef struct {
-    /* Names, each followed by a space. */
-    const char *names;
-    Form form;
-    ArgumentRole role;
-} OptionRule;
-
-/* The first rule that matches decides. */
-static const OptionRule rules[] = {
-    {"-c -S -E -M -MM -fsyntax-only -### --version --analyze -dumpversion -dumpfullversion "
-     "-dumpmachine -dumpspecs -emit-ast -run --compile --assemble --preprocess ",
-     EXACT, ROLE_STAGE},
-    {"-print- --print- --help ", PREFIX, ROLE_STAGE},
-    {"-MD -MMD -MP -MG -MV --write-dependencies --write-user-dependencies ", EXACT,
-     ROLE_DEPENDENCIES},
-    {"-MF -MT -MQ ", EITHER, ROLE_DEPENDENCIES},
-    {"-MJ ", EITHER, ROLE_SIDE_OUTPUT},
-    {"-Wp,-M ", PREFIX, ROLE_DEPENDENCIES},
-    {"-v -H -P -C -CC -dD -dM -dN -dI -dU -fdirectives-only -fpch-preprocess -frewrite-includes ",
-     EXACT, ROLE_SIDE_OUTPUT},
-    {"-save-temps --save-temps -ftime-trace -ftime-report -fdiagnostics-format=json "
-     "-fdiagnostics-format=sarif ",
-     PREFIX, ROLE_SIDE_OUTPUT},
-    {"-aux-info --serialize-diagnostics ", SEPARATE, ROLE_SIDE_OUTPUT},
-    {"-undef -nostdinc -nostdlibinc -nobuiltininc -traditional-cpp ", EXACT, ROLE_PREPROCESSOR},
-    {"-Xpreprocessor -include-pch --include --include-directory --define-macro ", SEPARATE,
-     ROLE_PREPROCESSOR},
-    {"-Wp, -finput-charset= --include= --include-directory= --define-macro= --embed-dir= ", PREFIX,
-     ROLE_PREPROCESSOR},
-    {"-D -U -I -A -include -imacros -isystem-after -isystem -iquote -idirafter -iprefix "
-     "-iwithprefixbefore -iwithprefix -imultilib -imultiarch ",
-     EITHER, ROLE_PREPROCESSOR},
-    {"-shared -rdynamic -pie -no-pie -s -r -nostdlib -nostartfiles -nodefaultlibs -nolibc ", EXACT,
-     ROLE_LINKER},
-    {"-Wl, -static -shared- -fuse-ld= --ld-path= --entry= ", PREFIX, ROLE_LINKER},
-    {"-Xlinker -e -framework -rpath -install_name ", SEPARATE, ROLE_LINKER},
-    {"-unwindlib= -object -Wa, ", PREFIX, ROLE_OPTION},
-    {"-l -L -T -u -z ", EITHER, ROLE_LINKER},
-    {"-w -pedantic -pedantic-errors --pedantic --pedantic-errors ", EXACT, ROLE_WARNING},
-    {"-W -fanalyzer -Rpass ", PREFIX, ROLE_WARNING},
-    {"--output= ", PREFIX, ROLE_OUTPUT},
-    {"-o --output ", EITHER, ROLE_OUTPUT},
-    {"-x ", EITHER, ROLE_LANGUAGE},
-    {"-Xclang -Xassembler -mllvm -target -arch --param --sysroot -isysroot -specs --specs -B -G -F "
-     "-dumpbase -dumpbase-ext -dumpdir -wrapper --config -resource-dir -gcc-toolchain --std "
-     "-meabi -mthread-model -ivfsoverlay ",
-     SEPARATE, ROLE_OPTION},
-};
-
-static bool rule_matches(const OptionRule *rule, const char *word, bool *takes_next)
-{
-    for (const char *name = rule->names; *name; name = strchr(name, ' ') + 1) {
-        size_t length = strcspn(name, " ");
-        if (strncmp(word, name, length) != 0)
-            continue;
-        bool whole = word[length] == '\0';
-        if (whole || rule->form == PREFIX || rule->form == EITHER) {
-            *takes_next = whole && (rule->form == SEPARATE || rule->form == EITHER);
-            return true;
-        }
-    }
-    return false;
-}
-
-static ArgumentRole option_role(const char *word, bool *takes_next)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
-        if (rule_matches(&rules[i], word, takes_next))
-            return rules[i].role;
-    }
-    return ROLE_OPTION;
-}
 
 /* Splits as GCC does: at white space outside quotes, with a backslash escaping anything. */
 static void split_response_file(const char *text, GStringChunk *strings, GPtrArray *words)
@@ -166,75 +85,167 @@ static const char *const *take_program(CommandLine *command, const char *const *
     return words;
 }
 
+/* Kbuild and others try out options on /dev/null. */
 static bool is_c_source(const CommandLine *command, const char *path, const char *language)
 {
     if (language)
-        return strcmp(language, "c") == 0;
+        return strcmp(language, "c") == 0 && strcmp(path, "/dev/null") != 0;
     return g_str_has_suffix(path, ".c") && !strstr(base_name(command_line_compiler(command)), "++");
 }
 
-static Stage stage_of(const char *option)
+static Stage stage_of(const char *name)
 {
-    if (strcmp(option, "-c") == 0 || strcmp(option, "--compile") == 0)
+    if (strcmp(name, "-c") == 0)
         return STAGE_OBJECT;
-    bool is_assembly = strcmp(option, "-S") == 0 || strcmp(option, "--assemble") == 0;
-    return is_assembly ? STAGE_ASSEMBLY : STAGE_NO_CODE;
+    return strcmp(name, "-S") == 0 ? STAGE_ASSEMBLY : STAGE_NO_CODE;
 }
 
-static const char *value_of(const Argument *argument)
+static bool looks_like_value(const char *word)
 {
-    if (argument->value)
-        return argument->value;
-    const char *equals = strchr(argument->text, '=');
-    return argument->text[1] == '-' && equals ? equals + 1 : argument->text + 2;
+    static const char *const endings[] = {".c", ".h", ".i",  ".o",   ".a",   ".so",
+                                          ".s", ".S", ".cc", ".cpp", ".cxx", NULL};
+    const char *ending = strrchr(word, '.');
+    return word[0] != '-' && !(ending && g_strv_contains(endings, ending));
 }
 
-/* CMake gives Clang a precompiled header as `-Xclang -include-pch -Xclang FILE`. */
-static void find_forwarded_includes(GArray *arguments)
+/* A wrong count would part an option from its value, or hide a source. */
+static unsigned count_values(const CommandLine *command, const char *directory,
+                             const CompilerOption *option, char *const *words)
 {
-    for (guint i = 0; i + 1 < arguments->len; i++) {
-        Argument *pair = &g_array_index(arguments, Argument, i);
-        if (strcmp(pair->text, "-Xclang") == 0 && pair->value &&
-            g_str_has_prefix(pair->value, "-include") && strcmp(pair[1].text, "-Xclang") == 0)
-            pair[0].role = pair[1].role = ROLE_PREPROCESSOR;
+    if (option->knowledge == OPTION_LISTED || !words[1] ||
+        (option->knowledge == OPTION_IN_FAMILY && !looks_like_value(words[1])))
+        return option->values;
+    int count = compiler_query_values(command->program, directory, words[0]);
+    return count >= 0 ? (unsigned)count : looks_like_value(words[1]);
+}
+
+/* Adds the option that `words` start with, and returns the word after its values. */
+static char *const *take_option(CommandLine *command, const char *directory, char *const *words)
+{
+    CompilerOption option = option_describe(*words, command->strings);
+    unsigned count = count_values(command, directory, &option, words);
+    Argument argument = {.text = *words++, .name = option.name, .role = option.role};
+    if (count > 0 && *words) {
+        argument.value = *words++;
+        count--;
     }
+    g_array_append_val(command->given, argument);
+    for (; count > 0 && *words; count--, words++) {
+        Argument further = {.text = *words, .name = *words, .role = option.role};
+        g_array_append_val(command->given, further);
+    }
+    if (count > 0)
+        command->stage = STAGE_NO_CODE;
+    return words;
 }
 
-static void classify(CommandLine *command, const GPtrArray *words)
+static void classify(CommandLine *command, const char *directory, char *const *words)
 {
     const char *language = NULL;
-    for (guint i = 0; i < words->len; i++) {
-        Argument argument = {.text = words->pdata[i]};
-        bool takes_next = false;
-        if (argument.text[0] == '-' && argument.text[1]) {
-            argument.role = option_role(argument.text, &takes_next);
-        } else {
-            argument.language = language;
-            argument.role =
-                is_c_source(command, argument.text, language) ? ROLE_C_SOURCE : ROLE_OTHER_INPUT;
+    bool takes_options = true;
+    while (*words) {
+        if (!takes_options || (*words)[0] != '-' || !(*words)[1]) {
+            bool is_c = is_c_source(command, *words, language);
+            Argument input = {*words, NULL, *words, is_c ? ROLE_C_SOURCE : ROLE_OTHER_INPUT,
+                              language};
+            g_array_append_val(command->given, input);
+            if (is_c)
+                g_ptr_array_add(command->sources, *words);
+            words++;
+            continue;
         }
-        if (takes_next && i + 1 < words->len)
-            argument.value = words->pdata[++i];
-        else if (takes_next)
-            command->stage = STAGE_NO_CODE;
-
-        if (argument.role == ROLE_C_SOURCE)
-            g_ptr_array_add(command->sources, (char *)argument.text);
-        else if (argument.role == ROLE_STAGE)
-            command->stage = MAX(command->stage, stage_of(argument.text));
-        else if (argument.role == ROLE_OUTPUT)
-            command->output = value_of(&argument);
-        else if (argument.role == ROLE_LANGUAGE)
-            language = strcmp(value_of(&argument), "none") == 0 ? NULL : value_of(&argument);
-        g_array_append_val(command->arguments, argument);
+        guint index = command->given->len;
+        words = take_option(command, directory, words);
+        const Argument *option = &g_array_index(command->given, Argument, index);
+        takes_options = strcmp(option->text, "--") != 0;
+        if (option->role == ROLE_STAGE)
+            command->stage = MAX(command->stage, stage_of(option->name));
+        else if (option->role == ROLE_OUTPUT)
+            command->output = argument_value(option, "-o");
+        else if (option->role == ROLE_LANGUAGE)
+            language = argument_value(option, "-x");
+        if (g_strcmp0(language, "none") == 0)
+            language = NULL;
     }
-    find_forwarded_includes(command->arguments);
+}
+
+/* `-Wp,-MD,a.d,-DV=7` becomes `-Wp,-MD -Wp,a.d -Wp,-DV=7`. But where a list starts so, Clang
+ * ignores all the rest of it. */
+static void split_list(CommandLine *command, const char *directory, const Argument *list)
+{
+    g_auto(GStrv) items = g_strsplit(list->text + strlen("-Wp,"), ",", -1);
+    guint count = g_strv_length(items);
+    if (count > 0 && (g_str_equal(items[0], "-MD") || g_str_equal(items[0], "-MMD")) &&
+        (count == 2 || compiler_query_is_clang(command->program, directory))) {
+        Argument whole = *list;
+        whole.role = ROLE_DEPENDENCIES;
+        g_array_append_val(command->arguments, whole);
+        return;
+    }
+    for (char **item = items; *item; item++) {
+        g_autofree char *text = g_strconcat("-Wp,", *item, NULL);
+        Argument part = *list;
+        part.text = part.name = g_string_chunk_insert(command->strings, text);
+        g_array_append_val(command->arguments, part);
+    }
+}
+
+static const char *preprocessor_item(const Argument *argument)
+{
+    if (!argument_is_for_preprocessor(argument) || argument->role == ROLE_DEPENDENCIES)
+        return NULL;
+    return argument->value ? argument->value : argument->text + strlen("-Wp,");
+}
+
+static const char *clang_item(const Argument *argument)
+{
+    bool forwards =
+        g_str_equal(argument->name, "-Xclang") || g_str_has_prefix(argument->name, "-Xarch_");
+    return forwards ? argument->value : NULL;
+}
+
+/* The words that the driver forwards are a command line of their own, with the same options. */
+static void classify_forwarded(CommandLine *command, const char *(*item_of)(const Argument *))
+{
+    const unsigned kept_roles = 1U << ROLE_PREPROCESSOR | 1U << ROLE_DEPENDENCIES |
+                                1U << ROLE_WARNING | 1U << ROLE_SIDE_OUTPUT;
+    CompilerOption option = {0};
+    for (guint i = 0; i < command->arguments->len; i++) {
+        Argument *argument = &g_array_index(command->arguments, Argument, i);
+        const char *item = item_of(argument);
+        if (!item)
+            continue;
+        if (option.values > 0) {
+            option.values--;
+        } else if (item[0] == '-') {
+            option = option_describe(item, command->strings);
+            /* Past the driver, these take the file's name. */
+            option.values += g_str_equal(option.name, "-MD") || g_str_equal(option.name, "-MMD");
+            if (g_str_equal(option.name, "-M") || g_str_equal(option.name, "-MM"))
+                option.role = ROLE_DEPENDENCIES;
+        }
+        argument->role = kept_roles & (1U << option.role) ? option.role : ROLE_OPTION;
+    }
+}
+
+static void take_lists_apart(CommandLine *command, const char *directory)
+{
+    for (guint i = 0; i < command->given->len; i++) {
+        const Argument *argument = &g_array_index(command->given, Argument, i);
+        if (argument->role == ROLE_PREPROCESSOR && g_str_has_prefix(argument->text, "-Wp,"))
+            split_list(command, directory, argument);
+        else
+            g_array_append_vals(command->arguments, argument, 1);
+    }
+    classify_forwarded(command, preprocessor_item);
+    classify_forwarded(command, clang_item);
 }
 
 CommandLine *command_line_parse(const char *const *words, const char *directory)
 {
     CommandLine *command = g_new0(CommandLine, 1);
     command->program = g_ptr_array_new();
+    command->given = g_array_new(FALSE, FALSE, sizeof(Argument));
     command->arguments = g_array_new(FALSE, FALSE, sizeof(Argument));
     command->sources = g_ptr_array_new();
     command->strings = g_string_chunk_new(1024);
@@ -242,7 +253,9 @@ CommandLine *command_line_parse(const char *const *words, const char *directory)
     unsigned files_left = RESPONSE_FILE_LIMIT;
     for (words = take_program(command, words); *words; words++)
         expand(command, *words, directory, expanded, &files_left);
-    classify(command, expanded);
+    g_ptr_array_add(expanded, NULL);
+    classify(command, directory, (char *const *)expanded->pdata);
+    take_lists_apart(command, directory);
     return command;
 }
 
@@ -251,6 +264,7 @@ void command_line_free(CommandLine *command)
     if (!command)
         return;
     g_ptr_array_unref(command->program);
+    g_array_unref(command->given);
     g_array_unref(command->arguments);
     g_ptr_array_unref(command->sources);
     g_string_chunk_free(command->strings);
@@ -260,6 +274,22 @@ void command_line_free(CommandLine *command)
 const char *command_line_compiler(const CommandLine *command)
 {
     return command->program->len ? command->program->pdata[command->program->len - 1] : "";
+}
+
+const char *argument_value(const Argument *argument, const char *name)
+{
+    if (!g_str_has_prefix(argument->name, name))
+        return NULL;
+    const char *joined = argument->name + strlen(name);
+    if (argument->value)
+        return *joined ? NULL : argument->value;
+    return joined;
+}
+
+bool argument_is_for_preprocessor(const Argument *argument)
+{
+    return g_str_has_prefix(argument->text, "-Wp,") ||
+           (argument->value && g_str_equal(argument->text, "-Xpreprocessor"));
 }
 
 void argument_append(const Argument *argument, GPtrArray *words)
@@ -282,7 +312,7 @@ const Argument *command_line_find(const CommandLine *command, const char *prefix
 {
     for (guint i = command->arguments->len; i-- > 0;) {
         const Argument *argument = &g_array_index(command->arguments, Argument, i);
-        if (g_str_has_prefix(argument->text, prefix))
+        if (g_str_has_prefix(argument->name, prefix))
             return argument;
     }
     return NULL;

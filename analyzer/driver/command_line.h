@@ -1,37 +1,17 @@
 /* A C compiler's command line, taken apart. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "driver/options.h"
 
 typedef enum { STAGE_LINK, STAGE_OBJECT, STAGE_ASSEMBLY, STAGE_NO_CODE } Stage;
 
-typedef enum {
-    /* An option that is none of the kinds below. */
-    ROLE_OPTION,
-    /* -D -U -I -include and the like. */
-    ROLE_PREPROCESSOR,
-    /* -MD -MF -MT and the like. */
-    ROLE_DEPENDENCIES,
-    /* -W... -pedantic and the like. */
-    ROLE_WARNING,
-    /* -l -L -Wl, -shared and the like. */
-    ROLE_LINKER,
-    /* -save-temps -v and others that only make the compiler say or write more. */
-    ROLE_SIDE_OUTPUT,
-    /* -c -S -E -fsyntax-only */
-    ROLE_STAGE,
-    ROLE_OUTPUT,
-    ROLE_LANGUAGE,
-    ROLE_C_SOURCE,
-    /* C++, assembly, objects and libraries. */
-    ROLE_OTHER_INPUT,
-} ArgumentRole;
-
 typedef struct {
     const char *text;
-    /* The next word, for an option that takes it; else NULL. */
+    /* The next word, for an option that takes it; else NULL. Any further word that it takes is an
+     * argument of its own, with the same role. */
     const char *value;
+    /* As in CompilerOption. For any other word, its text. */
+    const char *name;
     ArgumentRole role;
     /* For an input, the language of the -x before it, or NULL. */
     const char *language;
@@ -40,7 +20,9 @@ typedef struct {
 typedef struct {
     /* The compiler, after any launchers such as ccache: the words before the first argument. */
     GPtrArray *program;
-    /* Argument, with response files expanded. */
+    /* Argument, with response files expanded. Their words are the call as it was given. */
+    GArray *given;
+    /* The same, but each item of a `-Wp,` list is an argument, with the role of that item. */
     GArray *arguments;
     /* The paths of the C sources as they were given; "-" is standard input. */
     GPtrArray *sources;
@@ -52,8 +34,8 @@ typedef struct {
 } CommandLine;
 
 /* Parses `words`, which start with the compiler and end with NULL. Response files are read from
- * `directory`, or from the current folder for NULL. Never fails: what is wrong is left for the
- * compiler to refuse. */
+ * `directory`, or from the current folder for NULL. The compiler is asked about options that are
+ * not known. Never fails: what is wrong is left for the compiler to refuse. */
 CommandLine *command_line_parse(const char *const *words, const char *directory);
 void command_line_free(CommandLine *command);
 
@@ -66,8 +48,15 @@ const char *command_line_compiler(const CommandLine *command);
 /* Appends the words of each argument whose role is in `roles`, a set of `1U << role`. */
 void command_line_select(const CommandLine *command, unsigned roles, GPtrArray *words);
 
-/* Returns the last argument that starts with `prefix`, or NULL. */
+/* Returns the last argument whose name starts with `prefix`, or NULL. */
 const Argument *command_line_find(const CommandLine *command, const char *prefix);
+
+/* Returns the value, joined or not, if the argument is the option of this short name; else NULL. */
+const char *argument_value(const Argument *argument, const char *name);
+
+/* Whether it is a part of `-Wp,` or `-Xpreprocessor`, which reach the compiler proper only when
+ * that has to preprocess. */
+bool argument_is_for_preprocessor(const Argument *argument);
 
 /* Appends the argument's one or two words, which stay the command's. */
 void argument_append(const Argument *argument, GPtrArray *words);

@@ -18,14 +18,16 @@
 #include <xxhash.h>
 
 typedef struct {
-    /* As it was given, and the file that holds it. They differ for standard input. */
+    /* As it was given, and the path of the file that holds it. */
     const char *name;
-    const char *file;
+    char *file;
     GString *text;
     Unit *unit;
     Sites *sites;
     /* Why it is unmeasured, or NULL. */
     char *failure;
+    /* The compiler reads it as C++ or Objective-C, whatever its name. */
+    bool is_other_language;
 } Source;
 
 typedef struct {
@@ -42,9 +44,14 @@ typedef struct {
     char **instrumented;
 } Job;
 
+static bool is_input(const Source *source)
+{
+    return strcmp(source->name, "-") == 0;
+}
+
 static void fail_source(Source *source, const char *reason)
 {
-    if (!source->failure)
+    if (!source->failure && !source->is_other_language)
         source->failure = g_strndup(reason, strcspn(reason, "\n"));
 }
 
@@ -75,19 +82,27 @@ static bool keep_input(Job *job, GError **error)
 
 static bool preprocess_sources(Job *job)
 {
+    const char *obstacle = pass_obstacle(job->command);
+    if (obstacle) {
+        fail_all(job, obstacle);
+        return false;
+    }
     for (guint i = 0; i < job->count; i++) {
         Source *source = &job->sources[i];
         g_autoptr(GError) error = NULL;
-        if (strcmp(source->name, "-") != 0) {
+        if (!is_input(source)) {
             source->text = preprocess_text(job->command, source->name, NULL, &error);
         } else if (job->input || keep_input(job, &error)) {
-            source->file = job->input;
+            g_free(source->file);
+            source->file = g_strdup(job->input);
             source->text = preprocess_input(job->command, job->input, &error);
         }
         if (!source->text) {
             fail_all(job, error->message);
             return false;
         }
+        source->is_other_language = strstr(source->text->str, "\n#define __cplusplus ") ||
+                                    strstr(source->text->str, "\n#define __OBJC__ ");
     }
     return true;
 }
@@ -107,8 +122,12 @@ static const Sites *instrument_sources(Job *job)
     const Sites *any = NULL;
     for (guint i = 0; i < job->count && !process_deferred_signal(); i++) {
         Source *source = &job->sources[i];
+        if (source->is_other_language)
+            continue;
         g_autoptr(GError) error = NULL;
-        ParseRequest request = {.source = source->file, .takes_shortcuts = true};
+        ParseRequest request = {.source = is_input(source) ? source->file : source->name,
+                                .directory = pass_directory(job->command),
+                                .takes_shortcuts = true};
         source->unit = preprocess_parse(job->project, job->command, &request, source->text,
                                         &source->sites, &error);
         if (source->unit && source->unit->slot_count > 0) {
@@ -145,9 +164,23 @@ static bool has_error_pragma(const Job *job)
     return false;
 }
 
+/* With warnings off, the messages are those of the assembler and the linker, and the compiler's
+ * notes. Of these the check has given only `#pragma message`, with the lines around it. */
+static void append_new_messages(GString *out, const GString *messages)
+{
+    if (messages->len == 0)
+        return;
+    g_autoptr(GRegex) repeated = g_regex_new("(^In file included from .*\\n(^ .*\\n)*)?"
+                                             "(^.*(In function|At top level).*\\n)?"
+                                             "^.*#pragma message.*\\n(^ .*\\n)*",
+                                             G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(repeated, messages->str, -1, 0, "", 0, NULL);
+    g_string_append(out, rest);
+}
+
 static bool compile_instrumented(Job *job, const Sites *sites, GError **error)
 {
-    Check check = {job->command, job->input, job->scratch, job->result->err};
+    Check check = {job->command, sites, job->input, job->scratch, job->result->err};
     bool can_check = pass_can_check(job->command, sites);
     if (!can_check && !check_by_plain_call(&check, error))
         return false;
@@ -155,7 +188,7 @@ static bool compile_instrumented(Job *job, const Sites *sites, GError **error)
     ProcessOptions options = {.input = job->input, .capture = true, .hides_dependencies = true};
     g_autoptr(Process) compile = process_start_compiler(job->command, arguments, &options);
     bool is_blind =
-        pass_check_is_blind(job->command, sites) || (!sites->is_clang && has_error_pragma(job));
+        can_check && ((!sites->is_clang && has_error_pragma(job)) || check_syntax_is_blind(&check));
     if (can_check && !(is_blind ? check_in_full(&check, error) : check_syntax(&check, error))) {
         if (process_finish(compile))
             remove_outputs(job);
@@ -166,10 +199,8 @@ static bool compile_instrumented(Job *job, const Sites *sites, GError **error)
         return error_set(error, "it does not compile with probes: %.300s", line);
     }
     g_string_append_len(job->result->out, compile->out->str, (gssize)compile->out->len);
-    /* With warnings off, this is from the assembler and the linker, or else a note that the check
-     * gave already. */
-    if (can_check && !strstr(compile->err->str, " note: "))
-        g_string_append_len(job->result->err, compile->err->str, (gssize)compile->err->len);
+    if (can_check)
+        append_new_messages(job->result->err, compile->err);
     return true;
 }
 
@@ -191,6 +222,8 @@ static bool save_notes(Job *job, GError **error)
 {
     for (guint i = 0; i < job->count; i++) {
         Source *source = &job->sources[i];
+        if (source->is_other_language)
+            continue;
         if (source->failure) {
             g_ptr_array_add(job->result->notes, g_strdup_printf("%s is not measured: %s",
                                                                 source->name, source->failure));
@@ -198,7 +231,7 @@ static bool save_notes(Job *job, GError **error)
             source->unit = rewrite_unmeasured(job->project, source->file, source->failure);
         }
         /* That is how Makefiles try out the compiler. */
-        if (source->file == job->input && source->unit->predicates->len == 0 &&
+        if (is_input(source) && source->unit->predicates->len == 0 &&
             source->unit->unmeasured->len == 0)
             continue;
         g_autofree char *output = pass_output(job->command, source->name);
@@ -211,7 +244,7 @@ static bool save_notes(Job *job, GError **error)
 static bool prepare(Job *job, GError **error)
 {
     for (guint i = 0; i < job->count; i++) {
-        const char *name = job->sources[i].name;
+        const char *name = job->sources[i].file;
         struct stat status;
         if (strcmp(name, "-") != 0 && stat(name, &status) == 0 && !S_ISREG(status.st_mode))
             return error_set(
@@ -221,6 +254,18 @@ static bool prepare(Job *job, GError **error)
         return false;
     job->scratch = g_dir_make_tmp("logicov-XXXXXX", error);
     return job->scratch != NULL;
+}
+
+static void note_other_coverage(const Job *job)
+{
+    for (guint i = 0; i < job->command->arguments->len; i++) {
+        const Argument *argument = &g_array_index(job->command->arguments, Argument, i);
+        if (option_counts_coverage(argument->name) && project_is_first(job->project, "counters"))
+            g_ptr_array_add(job->result->notes,
+                            g_strdup_printf("the figures from %s will count logicov's probes as "
+                                            "branches. Take them from a build without logicov",
+                                            argument->text));
+    }
 }
 
 static void run_job(Job *job)
@@ -238,6 +283,8 @@ static void run_job(Job *job)
     }
     if (!instrumented)
         compile_plain(job);
+    if (instrumented)
+        note_other_coverage(job);
     if (job->result->status != 0 || (!error && save_notes(job, &error)))
         return;
     char *note = g_strdup_printf("%s is not measured: %s", job->sources[0].name, error->message);
@@ -259,6 +306,7 @@ static void job_clear(Job *job)
         if (source->sites)
             sites_free(source->sites);
         unit_free(source->unit);
+        g_free(source->file);
         g_free(source->failure);
         g_free(job->instrumented[i]);
     }
@@ -284,8 +332,10 @@ Compilation *compile_measured(const Project *project, const CommandLine *command
         .sources = g_new0(Source, command->sources->len),
         .instrumented = g_new0(char *, command->sources->len),
     };
-    for (guint i = 0; i < job.count; i++)
-        job.sources[i].name = job.sources[i].file = command->sources->pdata[i];
+    for (guint i = 0; i < job.count; i++) {
+        job.sources[i].name = command->sources->pdata[i];
+        job.sources[i].file = pass_path(command, job.sources[i].name);
+    }
     run_job(&job);
     job_clear(&job);
     return result;

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
-#include "driver/command_line.h"
+#include "driver/precompiled.h"
 
 char *compile_database_find(const char *folder)
 {
@@ -101,8 +101,10 @@ static char **meaningful_words(const CommandLine *command)
     return g_strv_builder_end(words);
 }
 
-/* Returns NULL unless the command compiles `file` as C. */
-static CompileEntry *entry_new(const char *directory, const char *file, char *const *all_words)
+/* Returns NULL unless the command compiles `file` as C. `precompiled` is as for
+ * precompiled_use_headers(). */
+static CompileEntry *entry_new(const char *directory, const char *file, char *const *all_words,
+                               GHashTable *precompiled)
 {
     g_auto(GStrv) words = compile_words_without_launchers(all_words);
     /* Tools that watch a build also record the compiler's calls to itself. */
@@ -115,6 +117,7 @@ static CompileEntry *entry_new(const char *directory, const char *file, char *co
         g_autofree char *source = path_resolve(command->sources->pdata[i], directory);
         if (!g_str_equal(source, wanted))
             continue;
+        precompiled_use_headers(command, directory, precompiled);
         entry = g_new(CompileEntry, 1);
         *entry = (CompileEntry){g_strdup(directory), g_steal_pointer(&source),
                                 g_strdup(command->sources->pdata[i]), meaningful_words(command)};
@@ -132,11 +135,33 @@ static void add_if_new(GPtrArray *entries, GHashTable *seen, CompileEntry *entry
         entry_free(entry);
 }
 
+/* Returns the output of each entry that precompiles a header, with that header. */
+static GHashTable *list_precompiled(const cJSON *json, const char *folder)
+{
+    GHashTable *made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    for (const cJSON *object = json->child; object; object = object->next) {
+        const char *directory = string_field(object, "directory");
+        const char *file = string_field(object, "file");
+        g_auto(GStrv) words =
+            directory && file && g_str_has_suffix(file, ".h") ? entry_words(object) : NULL;
+        if (!words)
+            continue;
+        g_autofree char *resolved = path_resolve(directory, folder);
+        CommandLine *command = command_line_parse((const char *const *)words, resolved);
+        if (command->output)
+            g_hash_table_insert(made, path_resolve(command->output, resolved),
+                                path_resolve(file, resolved));
+        command_line_free(command);
+    }
+    return made;
+}
+
 static GPtrArray *read_entries(const cJSON *json, const char *path, GError **error)
 {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(GHashTable) precompiled = list_precompiled(json, folder);
     unsigned number = 1;
     for (const cJSON *object = json->child; object; object = object->next, number++) {
         const char *directory = string_field(object, "directory");
@@ -150,7 +175,7 @@ static GPtrArray *read_entries(const cJSON *json, const char *path, GError **err
             return NULL;
         }
         g_autofree char *resolved = path_resolve(directory, folder);
-        CompileEntry *entry = entry_new(resolved, file, words);
+        CompileEntry *entry = entry_new(resolved, file, words, precompiled);
         if (entry)
             add_if_new(entries, seen, entry);
     }

@@ -54,7 +54,8 @@ bool pass_is_measured(const CommandLine *command)
 GPtrArray *pass_plain(const CommandLine *command)
 {
     GPtrArray *words = g_ptr_array_new();
-    command_line_select(command, ~0U, words);
+    for (guint i = 0; i < command->given->len; i++)
+        argument_append(&g_array_index(command->given, Argument, i), words);
     return words;
 }
 
@@ -86,68 +87,59 @@ bool pass_can_check(const CommandLine *command, const Sites *sites)
     return sites->is_gnu;
 }
 
-GPtrArray *pass_check(const CommandLine *command)
+/* GCC names a dependency file as it does its reports, unless -o or -MF is given. */
+static bool can_move_reports(const CommandLine *command)
+{
+    return command->output || command_line_find(command, "-MF") ||
+           !(command_line_find(command, "-MD") || command_line_find(command, "-MMD"));
+}
+
+GPtrArray *pass_check(const CommandLine *command, const char *reports)
 {
     GPtrArray *words = new_check();
-    for (guint i = 0; i < command->arguments->len; i++) {
-        const Argument *argument = argument_at(command, i);
+    for (guint i = 0; i < command->given->len; i++) {
+        const Argument *argument = &g_array_index(command->given, Argument, i);
         bool is_for_linker = argument->role == ROLE_LINKER ||
                              (argument->role == ROLE_OTHER_INPUT && !is_other_source(argument));
-        if (command->stage != STAGE_LINK || !is_for_linker)
+        if ((command->stage != STAGE_LINK || !is_for_linker) &&
+            !option_writes_report(argument->name))
             argument_append(argument, words);
     }
     add(words, "-fsyntax-only");
+    if (reports && can_move_reports(command)) {
+        add(words, "-dumpdir");
+        add(words, reports);
+    }
     return words;
 }
 
-/* Distributions turn these into errors, and the parser alone finds them. */
-static bool is_parser_error(const char *option)
+void pass_select(const CommandLine *command, unsigned roles, GPtrArray *words)
 {
-    static const char *const names[] = {"format",
-                                        "format-security",
-                                        "implicit",
-                                        "implicit-function-declaration",
-                                        "implicit-int",
-                                        "incompatible-pointer-types",
-                                        "int-conversion",
-                                        "missing-prototypes",
-                                        "strict-prototypes",
-                                        "date-time",
-                                        "declaration-after-statement",
-                                        "pointer-arith",
-                                        "vla",
-                                        "undef",
-                                        NULL};
-    return strlen(option) > strlen("-Werror") &&
-           g_strv_contains(names, option + strlen("-Werror="));
-}
-
-static bool makes_errors(const Argument *argument)
-{
-    return g_str_has_prefix(argument->text, "-Werror") || strstr(argument->text, "pedantic-errors");
-}
-
-bool pass_check_is_blind(const CommandLine *command, const Sites *sites)
-{
-    if (sites->is_clang && !command_line_find(command, "-Wframe-larger-than"))
-        return false;
     for (guint i = 0; i < command->arguments->len; i++) {
-        const char *text = argument_at(command, i)->text;
-        if (g_str_has_prefix(text, "-Werror") && !is_parser_error(text))
-            return true;
+        const Argument *argument = argument_at(command, i);
+        if (roles & (1U << argument->role) && !option_writes_report(argument->name) &&
+            !g_str_has_prefix(argument->name, "-dump"))
+            argument_append(argument, words);
     }
-    return false;
 }
 
 GPtrArray *pass_full_check(const CommandLine *command, const char *source, const char *scratch)
 {
     GPtrArray *words = new_check();
-    command_line_select(command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR | 1U << ROLE_WARNING,
-                        words);
+    pass_select(command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR | 1U << ROLE_WARNING, words);
     const char *const ending[] = {"-g0", "-S", "-o", scratch, "-xc", source};
     for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
         add(words, ending[i]);
     return words;
+}
+
+static bool has_other_language(const CommandLine *command)
+{
+    for (guint i = 0; i < command->arguments->len; i++) {
+        if (is_other_source(argument_at(command, i)))
+            return true;
+    }
+    return false;
 }
 
 static bool has_other_source(const CommandLine *command, char *const *instrumented)
@@ -156,11 +148,30 @@ static bool has_other_source(const CommandLine *command, char *const *instrument
         if (!instrumented[i])
             return true;
     }
+    return has_other_language(command);
+}
+
+/* An option such as -Wp,-fwrapv changes the code, but is passed on only for a source that is still
+ * to be preprocessed. So the text with probes must be called plain C. */
+static bool forwards_code_options(const CommandLine *command)
+{
     for (guint i = 0; i < command->arguments->len; i++) {
-        if (is_other_source(argument_at(command, i)))
+        const Argument *argument = argument_at(command, i);
+        if (argument->role == ROLE_OPTION && argument_is_for_preprocessor(argument))
             return true;
     }
     return false;
+}
+
+const char *pass_obstacle(const CommandLine *command)
+{
+    if (command_line_find(command, "-fpreprocessed"))
+        return "-fpreprocessed says that it is already preprocessed. Compile the source itself";
+    if (forwards_code_options(command) &&
+        (command->sources->len > 1 || has_other_language(command)))
+        return "-Wp, or -Xpreprocessor passes on an option that may change the code, in a call "
+               "with several sources. Give the option directly, or compile each source by itself";
+    return NULL;
 }
 
 static bool is_kept(const Argument *argument, bool preprocesses)
@@ -172,10 +183,10 @@ static bool is_kept(const Argument *argument, bool preprocesses)
         return false;
     case ROLE_PREPROCESSOR:
         /* The assembler searches these folders too. */
-        return preprocesses || g_str_has_prefix(argument->text, "-I");
+        return preprocesses || g_str_has_prefix(argument->name, "-I");
     case ROLE_WARNING:
         /* Some diagnostics are errors unless the user turns them off. */
-        return g_str_has_prefix(argument->text, "-Wno-") && !makes_errors(argument);
+        return g_str_has_prefix(argument->name, "-Wno-");
     default:
         return true;
     }
@@ -192,10 +203,35 @@ static void add_input(GPtrArray *words, const char *path, const char *language,
     add(words, path);
 }
 
+static bool has_option(const CommandLine *command, const char *name)
+{
+    for (guint i = 0; i < command->arguments->len; i++) {
+        if (g_str_equal(argument_at(command, i)->name, name))
+            return true;
+    }
+    return false;
+}
+
+/* Returns what -x must say of a source's text with probes, or NULL if its ending does. */
+static const char *instrumented_language(const CommandLine *command, const Sites *sites,
+                                         const Argument *source)
+{
+    if (forwards_code_options(command))
+        return "c";
+    /* g++ -x c would take a .i file for C++. */
+    return source->language && sites->is_gnu ? "cpp-output" : NULL;
+}
+
 GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
                              char *const *instrumented)
 {
     GPtrArray *words = g_ptr_array_new();
+    bool is_gcc = sites->is_gnu && !sites->is_clang;
+    /* GCC passes -w on to the assembler, whose warnings no check gives. */
+    if (is_gcc && sites_predefine(sites, "__ELF__") && !has_option(command, "-w"))
+        add(words, "-Wa,--warn");
+    if (is_gcc && forwards_code_options(command))
+        add(words, "-fpreprocessed");
     bool preprocesses = has_other_source(command, instrumented);
     const char *language = NULL;
     guint source = 0;
@@ -203,7 +239,8 @@ GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
         const Argument *argument = argument_at(command, i);
         const char *replacement = argument->role == ROLE_C_SOURCE ? instrumented[source++] : NULL;
         if (replacement)
-            add_input(words, replacement, NULL, &language);
+            add_input(words, replacement, instrumented_language(command, sites, argument),
+                      &language);
         else if (argument->role == ROLE_C_SOURCE || argument->role == ROLE_OTHER_INPUT)
             add_input(words, argument->text, argument->language, &language);
         else if (is_kept(argument, preprocesses))
@@ -217,10 +254,26 @@ GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
     return words;
 }
 
+const char *pass_directory(const CommandLine *command)
+{
+    const Argument *option = command_line_find(command, "-working-directory");
+    if (!option)
+        return NULL;
+    return option->value ? option->value : argument_value(option, "-working-directory=");
+}
+
+char *pass_path(const CommandLine *command, const char *name)
+{
+    const char *directory = pass_directory(command);
+    bool is_moved = directory && !g_path_is_absolute(name) && strcmp(name, "-") != 0;
+    return is_moved ? g_build_filename(directory, name, NULL) : g_strdup(name);
+}
+
 char *pass_output(const CommandLine *command, const char *source)
 {
     if (command->output || command->stage == STAGE_LINK)
-        return g_strdup(command->output ? command->output : "a.out");
-    g_autofree char *name = path_stem(source);
-    return g_strconcat(name, command->stage == STAGE_OBJECT ? ".o" : ".s", NULL);
+        return pass_path(command, command->output ? command->output : "a.out");
+    g_autofree char *stem = path_stem(source);
+    g_autofree char *name = g_strconcat(stem, command->stage == STAGE_OBJECT ? ".o" : ".s", NULL);
+    return pass_path(command, name);
 }

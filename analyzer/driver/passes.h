@@ -8,17 +8,22 @@
 /* Whether the call makes object code from C that is the project's, and not a feature probe. */
 bool pass_is_measured(const CommandLine *command);
 
+/* Returns why the call's sources cannot be given probes, or NULL. */
+const char *pass_obstacle(const CommandLine *command);
+
 /* The call as it was given. */
 GPtrArray *pass_plain(const CommandLine *command);
 
 /* Whether pass_check() can stand in for the plain call. If not, that has to be made first. */
 bool pass_can_check(const CommandLine *command, const Sites *sites);
 
-/* The call, stopped before it makes code: it gives the diagnostics and the dependency files. */
-GPtrArray *pass_check(const CommandLine *command);
+/* The call, stopped before it makes code: it gives the diagnostics and the dependency files. It has
+ * no option that writes a report. GCC puts those that a specs file or a script asks for into the
+ * folder `reports`, which ends with a slash and is NULL for other compilers. */
+GPtrArray *pass_check(const CommandLine *command, const char *reports);
 
-/* Whether warnings that pass_check() misses could fail the plain call. */
-bool pass_check_is_blind(const CommandLine *command, const Sites *sites);
+/* As command_line_select(), without the options that write or place reports. */
+void pass_select(const CommandLine *command, unsigned roles, GPtrArray *words);
 
 /* Compiles one source as it is, to the assembly file `scratch`, for all its diagnostics. */
 GPtrArray *pass_full_check(const CommandLine *command, const char *source, const char *scratch);
@@ -27,6 +32,12 @@ GPtrArray *pass_full_check(const CommandLine *command, const char *source, const
  * of preprocessed C, unless that is NULL. */
 GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
                              char *const *instrumented);
+
+/* The folder that Clang's -working-directory names, or NULL. */
+const char *pass_directory(const CommandLine *command);
+
+/* The path, from the current folder, of a file that the call names. The caller frees it. */
+char *pass_path(const CommandLine *command, const char *name);
 
 /* The file that the call makes from `source`. The caller frees it. */
 char *pass_output(const CommandLine *command, const char *source);

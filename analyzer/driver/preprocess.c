@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "driver/passes.h"
 #include "driver/process.h"
 #include "frontend/frontend.h"
 
@@ -9,25 +10,69 @@
 
 static const unsigned language_roles = 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR;
 
-static GString *preprocess(const CommandLine *command, const char *source,
-                           const ProcessOptions *options, GError **error)
+static bool fail_with_messages(const CommandLine *command, const Process *process, GError **error)
+{
+    g_autofree char *messages = process_without_colors(process->err->str);
+    if (*messages)
+        return error_set(error, "%s", messages);
+    return error_set(error, "%s ended with status %d", command_line_compiler(command),
+                     process->status);
+}
+
+/* Whether the call leaves it to the compiler to say what language `source` is in. */
+static bool goes_by_ending(const CommandLine *command, const char *source)
+{
+    return g_ptr_array_find_with_equal_func(command->sources, source, g_str_equal, NULL) &&
+           !command_line_find(command, "-x");
+}
+
+/* `option` may be NULL. */
+static GString *run_preprocessor(const CommandLine *command, const char *source, const char *option,
+                                 const ProcessOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
-    command_line_select(command, language_roles, arguments);
-    const char *const ending[] = {"-w", "-E", "-dD", "-xc", source};
-    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
-        g_ptr_array_add(arguments, (char *)ending[i]);
+    pass_select(command, language_roles, arguments);
+    const char *language = goes_by_ending(command, source) ? NULL : "-xc";
+    const char *const ending[] = {option, "-w", "-E", "-dD", language, source};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++) {
+        if (ending[i])
+            g_ptr_array_add(arguments, (char *)ending[i]);
+    }
     g_autoptr(Process) process = process_start_compiler(command, arguments, options);
     /* The text is parsed next, and the parser takes as long to start as the preprocessor to run. */
     frontend_load(NULL);
     if (process_finish(process))
         return g_steal_pointer(&process->out);
-    if (process->err->len)
-        error_set(error, "%s", g_strchomp(process->err->str));
-    else
-        error_set(error, "%s -E ended with status %d", command_line_compiler(command),
-                  process->status);
+    fail_with_messages(command, process, error);
     return NULL;
+}
+
+#define MODULE_IMPORT "\n#pragma clang module import "
+
+/* A specs file or a script may give the preprocessor options that logicov never sees. */
+static bool check_text(const char *text, GError **error)
+{
+    if (!g_regex_match_simple("^# ?(line )?\\d+ \"", text, G_REGEX_RAW | G_REGEX_MULTILINE, 0))
+        return error_set(error, "the preprocessor prints no line markers. Remove the -P that a "
+                                "specs file, a configuration file or a script adds");
+    for (const char *next = text; (next = strstr(next, MODULE_IMPORT)); next++) {
+        if (!g_str_has_prefix(next, MODULE_IMPORT "_Builtin_"))
+            return error_set(error, "it imports a Clang module, whose text is not shown. Build it "
+                                    "with -fno-modules");
+    }
+    return true;
+}
+
+static GString *preprocess(const CommandLine *command, const char *source,
+                           const ProcessOptions *options, GError **error)
+{
+    g_autoptr(GString) text = run_preprocessor(command, source, NULL, options, error);
+    if (!text || !check_text(text->str, error))
+        return NULL;
+    /* The compiler's own headers mean the same as text. */
+    if (strstr(text->str, MODULE_IMPORT))
+        return run_preprocessor(command, source, "-fno-modules", options, error);
+    return g_steal_pointer(&text);
 }
 
 GString *preprocess_text(const CommandLine *command, const char *source, const char *directory,
@@ -77,13 +122,13 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command,
 
 bool preprocess_confirm(const CommandLine *command, const ParseRequest *request, GError **error)
 {
-    /* Options such as --coverage write beside the output even when there is none. */
+    /* Options from a specs file may write beside the output even when there is none. */
     g_autofree char *scratch = g_dir_make_tmp("logicov-XXXXXX", error);
     if (!scratch)
         return false;
     g_autofree char *output = g_build_filename(scratch, "check.o", NULL);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    command_line_select(command, language_roles, words);
+    pass_select(command, language_roles, words);
     const char *rest[] = {"-w", "-c", "-fsyntax-only", "-o", output, "-x", "c", request->source};
     for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
         g_ptr_array_add(words, (char *)rest[i]);
@@ -96,5 +141,5 @@ bool preprocess_confirm(const CommandLine *command, const ParseRequest *request,
                                                  .hides_dependencies = true});
     bool is_valid = process_finish(process);
     path_remove_tree(scratch);
-    return is_valid || error_set(error, "%s", g_strchomp(process->err->str));
+    return is_valid || fail_with_messages(command, process, error);
 }

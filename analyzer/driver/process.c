@@ -213,12 +213,21 @@ void process_free(Process *process)
     g_free(process);
 }
 
+char *process_without_colors(const char *messages)
+{
+    /* Colours, and the links that GCC puts around the names of options. */
+    g_autoptr(GRegex) escapes =
+        g_regex_new("\\e\\[[0-9;]*[A-Za-z]|\\e\\][^\\a\\e]*(\\a|\\e\\\\)", G_REGEX_RAW, 0, NULL);
+    return g_strchomp(g_regex_replace_literal(escapes, messages, -1, 0, "", 0, NULL));
+}
+
 char *process_first_error(const char *messages)
 {
-    const char *start = strstr(messages, "error: ");
+    g_autofree char *plain = process_without_colors(messages);
+    const char *start = strstr(plain, "error: ");
     if (!start)
-        start = messages;
-    while (start > messages && start[-1] != '\n')
+        start = plain;
+    while (start > plain && start[-1] != '\n')
         start--;
     return g_strndup(start, strcspn(start, "\r\n"));
 }

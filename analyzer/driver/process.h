@@ -46,7 +46,11 @@ bool process_finish(Process *process);
 void process_free(Process *process);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Process, process_free)
 
-/* Returns the most telling line of a compiler's messages. The caller frees it. */
+/* Returns a compiler's messages as plain text, with no line end after the last. The caller frees
+ * it. */
+char *process_without_colors(const char *messages);
+
+/* Returns their most telling line, as plain text. The caller frees it. */
 char *process_first_error(const char *messages);
 
 /* While deferred, a signal that asks us to stop is passed on to the children instead, and no more

@@ -133,7 +133,7 @@ static void start_wide(const Writer *writer)
                            probing->number, formula->node_count);
     /* A function, because an OpenMP region may forbid naming a variable. */
     g_string_append_printf(probing->tables,
-                           "static const unsigned *__logicov_table%u(void)"
+                           "UNSEEN static const unsigned *__logicov_table%u(void)"
                            "{static const unsigned table[]={",
                            probing->number);
     for (uint32_t i = 0; i < formula->node_count; i++) {

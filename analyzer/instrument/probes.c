@@ -4,6 +4,7 @@
 
 #include "instrument/loop_copies.h"
 #include "instrument/predicate_probes.h"
+#include "instrument/runtimes/runtime_text.h"
 
 static const unsigned char wide_runtime[] = {
 #include "wide_runtime.inc"
@@ -50,16 +51,19 @@ static GString *probe_predicates(Edits *edits, const Unit *unit, const Sites *si
             declare_in_function(edits, site->body, variables);
     }
     if (tables->len > 0) {
-        g_string_append(tables, "static void __logicov_set(volatile unsigned char *__logicov_at){");
+        g_string_append(tables,
+                        "UNSEEN static void __logicov_set(volatile unsigned char *__logicov_at){");
         HitWriter hit = {options->style, "__logicov_at", sites->is_gnu};
         hit_append(&hit, tables, "0");
-        g_string_append_printf(tables, ";}\n%s", wide_runtime);
+        runtime_text_append(g_string_append(tables, ";}\n"), wide_runtime);
     }
     if (calls_for_hits)
-        g_string_append_printf(tables,
-                               "static __inline__ __attribute__((__always_inline__)) volatile "
-                               "unsigned char *__logicov_hits(void){return &%s[0];}\n",
-                               options->hits);
+        g_string_append_printf(
+            tables,
+            "UNSEEN static __inline__ __attribute__((__always_inline__)) volatile "
+            "unsigned char *__logicov_hits(void){return &%s[0];}\n",
+            options->hits);
+    runtime_text_hide_functions(tables, sites);
     return tables;
 }
 

@@ -3,6 +3,7 @@
 #include "model/hits_layout.h"
 #include "store/codec.h"
 #include "store/folder.h"
+#include "store/project.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -55,8 +56,10 @@ static bool program_left_mark(const char *data)
 bool losses_load(const char *data, GPtrArray *losses, GError **error)
 {
     if (program_left_mark(data))
-        g_ptr_array_add(losses, g_strdup("A program could not write to the data folder, which was "
-                                         "read-only, full or damaged."));
+        g_ptr_array_add(losses,
+                        g_strdup("A program could not write to the data folder, which was "
+                                 "read-only, full or damaged. If tests run as another user, "
+                                 "let them write there: chmod -R a+rwX " DATA_FOLDER_NAME));
     g_autoptr(GPtrArray) paths = folder_list(data, "lost", ".loss", error);
     for (guint i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];

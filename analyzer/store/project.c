@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <xxhash.h>
 
@@ -62,9 +63,14 @@ bool project_create_data(const Project *project, GError **error)
 {
     for (const char *const *part = data_parts; *part; part++) {
         g_autofree char *path = g_build_filename(project->data, *part, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            continue;
         if (g_mkdir_with_parents(path, 0777) != 0)
             return error_set(error, "cannot create %s: %s. Set LOGICOV_DIR to a writable folder",
                              path, g_strerror(errno));
+        /* A test that runs as another user must be able to say that its hits are lost. */
+        if (strcmp(*part, "lost") == 0)
+            chmod(path, S_ISVTX | 0777);
     }
     g_autofree char *ignore = g_build_filename(project->data, ".gitignore", NULL);
     return g_file_test(ignore, G_FILE_TEST_EXISTS) || !holds_only_data(project->data) ||
@@ -102,6 +108,22 @@ char *project_cache_path(const Project *project, const char *name)
     g_autofree char *cache =
         has_data ? g_build_filename(project->data, "cache", NULL) : cache_outside_project(project);
     return g_mkdir_with_parents(cache, 0777) == 0 ? g_build_filename(cache, name, NULL) : NULL;
+}
+
+bool project_is_first(const Project *project, const char *topic)
+{
+    g_autofree char *path = project_cache_path(project, topic);
+    if (!path)
+        return true;
+    g_autofree char *cache = g_path_get_dirname(path);
+    const char *run = g_getenv("LOGICOV_RUN") ? g_getenv("LOGICOV_RUN") : "";
+    int lock = folder_lock(cache, true);
+    g_autofree char *last = folder_text(cache, topic);
+    bool is_first = !last || (*run && strcmp(last, run) != 0);
+    if (is_first)
+        folder_write(path, run, strlen(run), NULL);
+    folder_unlock(lock);
+    return is_first;
 }
 
 char *project_relative_path(const Project *project, const char *path)

@@ -35,6 +35,10 @@ bool project_create_data(const Project *project, GError **error);
  * Anything there may vanish at any time. The caller frees the path. */
 char *project_cache_path(const Project *project, const char *name);
 
+/* Whether this is the first call with this `topic` in the current `logicov run` or, outside a run,
+ * for this data folder. It lets one of a build's many processes say something. */
+bool project_is_first(const Project *project, const char *topic);
+
 /* Returns `path`, taken from the current folder, in the form that units use: links resolved, and
  * relative to the root if it is inside ("." for the root). The caller frees it. */
 char *project_relative_path(const Project *project, const char *path);

@@ -1,6 +1,7 @@
 /* The numbers that the newer architectures share. */
 enum {
     logicov_sys_close = 57,
+    logicov_sys_fchmod = 52,
     logicov_sys_flock = 32,
     logicov_sys_getpid = 172,
     logicov_sys_linkat = 37,

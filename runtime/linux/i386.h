@@ -1,6 +1,7 @@
 enum {
     logicov_page = 4096,
     logicov_sys_close = 6,
+    logicov_sys_fchmod = 94,
     logicov_sys_flock = 143,
     logicov_sys_getpid = 20,
     logicov_sys_linkat = 303,

@@ -1,6 +1,7 @@
 enum {
     logicov_page = 4096,
     logicov_sys_close = 3,
+    logicov_sys_fchmod = 91,
     logicov_sys_flock = 73,
     logicov_sys_getpid = 39,
     logicov_sys_linkat = 265,

@@ -37,7 +37,7 @@ static void link_in_list(const Unit *unit, const char *text, const Linkage *link
     if (!strstr(text, "logicov_units;"))
         g_string_append(linkage->epilogue, "extern const void *SECTION;\n");
     g_string_append(linkage->epilogue,
-                    "unsigned char *logicov_start(void) { if (!logicov_started) { "
+                    "UNSEEN unsigned char *logicov_start(void) { if (!logicov_started) { "
                     "logicov_started = logicov_slots; "
                     "logicov_unit.next = SECTION; SECTION = (const void *)&logicov_unit; "
                     "} return logicov_slots; }\n");
@@ -50,6 +50,7 @@ void link_freestanding(const Unit *unit, const Sites *sites, const char *text,
         link_in_section(unit, linkage);
     else
         link_in_list(unit, text, linkage);
+    runtime_text_hide_functions(linkage->epilogue, sites);
     runtime_text_rename(linkage, unit->id);
     g_string_replace(linkage->epilogue, "SECTION", "logicov_units", 0);
 }

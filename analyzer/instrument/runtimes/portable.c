@@ -79,6 +79,7 @@ void link_portable(const Unit *unit, const Sites *sites, const char *text,
         g_string_replace(linkage->epilogue, "CALL_NUMBERS", calls, 0);
     }
     runtime_text_append(linkage->epilogue, portable_source);
+    runtime_text_hide_functions(linkage->epilogue, sites);
     g_string_replace(linkage->epilogue, "CAN_MAP", calls ? "1" : "0", 0);
     g_string_replace(linkage->epilogue, "MAPPED_FILE",
                      calls ? "logicov_map(logicov_folder, name, logicov_file)" : "0", 0);

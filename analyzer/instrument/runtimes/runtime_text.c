@@ -13,6 +13,12 @@ void runtime_text_append(GString *out, const unsigned char *source)
     }
 }
 
+void runtime_text_hide_functions(GString *text, const Sites *sites)
+{
+    g_string_replace(text, "UNSEEN",
+                     sites->is_gnu ? "__attribute__((__no_instrument_function__))" : "", 0);
+}
+
 /* In octal, which no trigraph or character set can change. */
 static char *string_literal(const void *bytes, size_t size)
 {

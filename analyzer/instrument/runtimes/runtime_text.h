@@ -3,6 +3,9 @@
 
 #include "instrument/linkage.h"
 
+/* Keeps the functions that are marked UNSEEN from the hooks of -finstrument-functions and -pg. */
+void runtime_text_hide_functions(GString *text, const Sites *sites);
+
 /* Appends a runtime file without its preprocessor lines. */
 void runtime_text_append(GString *out, const unsigned char *source);
 

@@ -1,0 +1,123 @@
+#include "driver/precompiled.h"
+
+#include "base/path.h"
+#include "driver/process.h"
+
+#include <string.h>
+
+typedef struct {
+    CommandLine *command;
+    const char *directory;
+    GHashTable *made;
+} Search;
+
+static const char *listed_header(const Search *search, const char *precompiled)
+{
+    g_autofree char *path = path_resolve(precompiled, search->directory);
+    return search->made ? g_hash_table_lookup(search->made, path) : NULL;
+}
+
+static bool exists(const Search *search, const char *name)
+{
+    g_autofree char *path = g_canonicalize_filename(name, search->directory);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* With -fpch-deps, GCC lists the files from which the precompiled one was made. The header is the
+ * first that has its name. The caller frees the result, which may be NULL. */
+static char *recorded_header(const Search *search, const char *name)
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    command_line_select(search->command, 1U << ROLE_OPTION | 1U << ROLE_PREPROCESSOR, words);
+    const char *const ending[] = {"-w", "-fpch-preprocess", "-fpch-deps", "-M", "-xc", "/dev/null"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
+        g_ptr_array_add(words, (char *)ending[i]);
+    ProcessOptions options = {.directory = search->directory,
+                              .capture = true,
+                              .direct = true,
+                              .hides_dependencies = true};
+    g_autoptr(Process) process = process_start_compiler(search->command, words, &options);
+    process_finish(process);
+
+    g_autofree char *base = g_path_get_basename(name);
+    g_autofree char *escaped = g_regex_escape_string(base, -1);
+    g_autofree char *source = g_strdup_printf("(?<= )(?:(?:\\\\.|\\S)*/)?%s(?=\\s)", escaped);
+    g_autoptr(GRegex) pattern = g_regex_new(source, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!pattern || !g_regex_match(pattern, process->out->str, 0, &match))
+        return NULL;
+    g_autofree char *word = g_match_info_fetch(match, 0);
+    GString *header = g_string_new(word);
+    g_string_replace(header, "\\", "", 0);
+    g_string_replace(header, "$$", "$", 0);
+    return g_string_free(header, FALSE);
+}
+
+/* The folders that -include searches before the system's, in order. */
+static GPtrArray *search_folders(const CommandLine *command)
+{
+    static const char *const options[] = {"-iquote", "-I", "-isystem"};
+    GPtrArray *folders = g_ptr_array_new();
+    g_ptr_array_add(folders, ".");
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        for (guint j = 0; j < command->arguments->len; j++) {
+            const Argument *argument = &g_array_index(command->arguments, Argument, j);
+            const char *folder = argument_value(argument, options[i]);
+            if (folder)
+                g_ptr_array_add(folders, (char *)folder);
+        }
+    }
+    return folders;
+}
+
+/* GCC takes NAME.gch wherever it looks for NAME. Returns the header, if that happens in a folder
+ * that lacks NAME itself, as under Meson; else NULL. The caller frees it. */
+static char *header_behind_include(const Search *search, const char *name)
+{
+    g_autoptr(GPtrArray) folders = search_folders(search->command);
+    for (guint i = 0; i < folders->len; i++) {
+        g_autofree char *path =
+            g_build_filename(g_path_is_absolute(name) ? "/" : folders->pdata[i], name, NULL);
+        g_autofree char *precompiled = g_strconcat(path, ".gch", NULL);
+        if (exists(search, path))
+            return NULL;
+        if (listed_header(search, precompiled))
+            return g_strdup(listed_header(search, precompiled));
+        if (exists(search, precompiled))
+            return recorded_header(search, name);
+    }
+    return NULL;
+}
+
+/* CMake gives Clang both files: -Xclang -include-pch -Xclang H.pch -Xclang -include -Xclang H */
+static bool starts_cmake_pair(const Argument *four)
+{
+    const char *words[4];
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        if (!(words[i] = argument_value(&four[i], "-Xclang")))
+            return false;
+    }
+    return g_str_equal(words[0], "-include-pch") && g_str_equal(words[2], "-include") &&
+           g_str_has_prefix(words[1], words[3]);
+}
+
+void precompiled_use_headers(CommandLine *command, const char *directory, GHashTable *made)
+{
+    Search search = {command, directory, made};
+    for (guint i = 0; i < command->arguments->len; i++) {
+        Argument *argument = &g_array_index(command->arguments, Argument, i);
+        const char *precompiled = argument_value(argument, "-include-pch");
+        const char *included = argument_value(argument, "-include");
+        g_autofree char *header = NULL;
+        if (i + 4 <= command->arguments->len && starts_cmake_pair(argument))
+            argument[0].role = argument[1].role = ROLE_DEPENDENCIES;
+        else if (precompiled)
+            header = g_strdup(listed_header(&search, precompiled));
+        else if (included)
+            header = header_behind_include(&search, included);
+        if (header) {
+            argument->text = argument->name = "-include";
+            argument->value = g_string_chunk_insert(command->strings, header);
+        }
+    }
+}
