@@ -230,7 +230,13 @@ static bool read_content(Reader *reader, YamlNode *node, unsigned depth)
 static YamlNode *node_new(const Reader *reader)
 {
     YamlNode *node = g_new(YamlNode, 1);
-    *node = place_of(reader, reader->event.start_mark);
+    const yaml_event_t *event = &reader->event;
+    *node = place_of(reader, event->start_mark);
+    node->start = event->start_mark.index;
+    if (event->type == YAML_SEQUENCE_START_EVENT)
+        node->is_flow = event->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
+    if (event->type == YAML_MAPPING_START_EVENT)
+        node->is_flow = event->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
     node->items = g_ptr_array_new_with_free_func((GDestroyNotify)yaml_tree_free);
     return node;
 }
@@ -238,8 +244,14 @@ static YamlNode *node_new(const Reader *reader)
 static YamlNode *read_node(Reader *reader, unsigned depth)
 {
     YamlNode *node = node_new(reader);
-    if (!read_content(reader, node, depth))
-        g_clear_pointer(&node, yaml_tree_free);
+    if (!read_content(reader, node, depth)) {
+        yaml_tree_free(node);
+        return NULL;
+    }
+    /* libyaml ends a block where the next thing starts, which is after any comments. */
+    guint count = node->is_flow ? 0 : node->items->len;
+    node->end = count ? ((const YamlNode *)node->items->pdata[count - 1])->end
+                      : reader->event.end_mark.index;
     return node;
 }
 

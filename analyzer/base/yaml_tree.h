@@ -16,6 +16,11 @@ typedef struct YamlNode {
     const char *file;
     uint32_t line;
     uint32_t column;
+    /* Its first character and the one after its last, counted from 0 after any byte-order mark. */
+    size_t start;
+    size_t end;
+    /* A list or a map in brackets or braces. */
+    bool is_flow;
     /* Valid UTF-8 for NODE_TEXT, and else NULL. */
     char *text;
     bool quoted;

@@ -13,6 +13,7 @@ extern const Command run_command;
 extern const Command cc_command;
 extern const Command report_command;
 extern const Command gate_command;
+extern const Command excuse_command;
 extern const Command partition_command;
 extern const Command generate_command;
 extern const Command merge_command;
@@ -27,6 +28,7 @@ const Command *const commands[] = {
     &cc_command,
     &report_command,
     &gate_command,
+    &excuse_command,
     &generate_command,
     &partition_command,
     &merge_command,

@@ -19,7 +19,7 @@ const char *excuse_state_name(ExcuseState state)
 {
     static const char *const names[] = {"in use",          "no longer needed", "matches nothing",
                                         "no clause there", "never closed",     "never opened",
-                                        "not understood",  "only mentioned"};
+                                        "not understood",  "not followed",     "only mentioned"};
     return names[state];
 }
 
@@ -27,6 +27,23 @@ const char *excuse_origin_name(ExcuseOrigin origin)
 {
     static const char *const names[] = {"comment", "configuration", "marker"};
     return names[origin];
+}
+
+const char *excuse_value_name(ExcuseValue value)
+{
+    static const char *const names[] = {NULL, "false", "true"};
+    return names[value];
+}
+
+bool excuse_value_from_name(const char *name, ExcuseValue *value)
+{
+    for (ExcuseValue each = EXCUSE_FALSE_VALUE; each <= EXCUSE_TRUE_VALUE; each++) {
+        if (g_ascii_strcasecmp(name, excuse_value_name(each)) == 0) {
+            *value = each;
+            return true;
+        }
+    }
+    return false;
 }
 
 char *excuse_in_words(const Excuse *excuse)

@@ -29,7 +29,7 @@ typedef struct {
     ExcuseValue value;
     /* The clauses that this macro's body holds, at every use. */
     char *macro;
-    /* The comment means the function at `first_line`, which is looked up into `function`. */
+    /* The comment means the function that has one of the lines. It is looked up into `function`. */
     bool whole_function;
     /* Picks one of the predicates that have the function and the text, and says in which file it
      * then was. See coverage/excuse_context.h. */
@@ -47,8 +47,10 @@ typedef enum {
     /* The rest are flaws in what is written. A START with no STOP, and a STOP with no START. */
     EXCUSE_UNCLOSED,
     EXCUSE_UNOPENED,
-    /* A marker that is misspelt, misplaced, or of a kind that logicov does not follow. */
+    /* A marker that is misspelt or misplaced. */
     EXCUSE_NOT_UNDERSTOOD,
+    /* A marker of lcov or gcovr that means nothing for clauses. */
+    EXCUSE_NOT_FOLLOWED,
     /* A marker's name in a sentence or a string. */
     EXCUSE_MENTIONED,
 } ExcuseState;
@@ -81,9 +83,14 @@ ExcuseState excuse_state(const Excuse *excuse, Criterion criterion);
 const char *excuse_state_name(ExcuseState state);
 /* "comment", "configuration" or "marker". */
 const char *excuse_origin_name(ExcuseOrigin origin);
+/* "true", "false", or NULL for either. */
+const char *excuse_value_name(ExcuseValue value);
+/* Reads those two in any case. */
+bool excuse_value_from_name(const char *name, ExcuseValue *value);
 /* Returns "REASON (by NAME, ticket ID)", less what it lacks. The caller frees it. */
 char *excuse_in_words(const Excuse *excuse);
 
 /* Copies what was written, and none of the counts. */
 Excuse *excuse_copy(const Excuse *excuse);
 void excuse_free(Excuse *excuse);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Excuse, excuse_free)

@@ -3,9 +3,6 @@
 
 #include "config/excuse.h"
 
-/* A quick test, which nearly every file fails. */
-bool excuse_comments_may_be_in(const char *text, size_t length);
-
 /* Appends each Excuse to `excuses`. `text` ends with a 0 at `length`. Fails, naming the line, on
  * an excuse that is misspelt, has no reason, or is a region with only one end. */
 bool excuse_comments_read(const char *path, const char *text, size_t length, GPtrArray *excuses,

@@ -1,5 +1,6 @@
 #include "coverage/excuse_index.h"
 
+#include "config/glob.h"
 #include "coverage/excuse_match.h"
 
 #include <string.h>
@@ -13,6 +14,14 @@ struct ExcuseIndex {
     GHashTable *names[BY_COUNT];
     /* From a path to its functions in every unit, by their last lines. */
     GHashTable *functions;
+    /* The inventory's files. */
+    GlobIndex *paths;
+    /* ResultUnmeasured, by file and line; their files; and from a function's name to its own. */
+    GPtrArray *unmeasured;
+    GlobIndex *unmeasured_paths;
+    GHashTable *unmeasured_names;
+    /* The most lines that one of them has between its first and the one that it points at. */
+    uint32_t deepest_line;
 };
 
 ExcuseIndex *excuse_index_new(const Result *result, const Inventory *inventory)
@@ -27,6 +36,10 @@ void excuse_index_free(ExcuseIndex *index)
     for (NameKind kind = 0; kind < BY_COUNT; kind++)
         g_clear_pointer(&index->names[kind], g_hash_table_unref);
     g_clear_pointer(&index->functions, g_hash_table_unref);
+    g_clear_pointer(&index->paths, glob_index_free);
+    g_clear_pointer(&index->unmeasured, g_ptr_array_unref);
+    g_clear_pointer(&index->unmeasured_paths, glob_index_free);
+    g_clear_pointer(&index->unmeasured_names, g_hash_table_unref);
     g_free(index);
 }
 
@@ -132,7 +145,36 @@ static void find_in_file(const ExcuseIndex *index, const ExcuseTarget *target,
     }
 }
 
-GPtrArray *excuse_index_predicates(ExcuseIndex *index, const Excuse *excuse)
+static GlobIndex *paths_of(ExcuseIndex *index)
+{
+    if (!index->paths) {
+        index->paths = glob_index_new();
+        for (guint i = 0; i < index->inventory->files->len; i++)
+            glob_index_add(index->paths,
+                           ((const KnownFile *)index->inventory->files->pdata[i])->source.path);
+    }
+    return index->paths;
+}
+
+/* Returns the files (KnownFile) that the glob matches, or NULL if trying `named` is less work. */
+static GPtrArray *find_files(ExcuseIndex *index, const char *glob, const GPtrArray *named)
+{
+    if (named && (!glob || named->len <= glob_index_cost(paths_of(index), glob)))
+        return NULL;
+    g_autoptr(GArray) numbers = glob_index_find(paths_of(index), glob);
+    GPtrArray *files = g_ptr_array_new();
+    size_t copy_count = 0;
+    for (guint i = 0; i < numbers->len; i++) {
+        KnownFile *file = index->inventory->files->pdata[g_array_index(numbers, guint, i)];
+        copy_count += file->copy_count;
+        g_ptr_array_add(files, file);
+    }
+    if (named && named->len < copy_count)
+        g_clear_pointer(&files, g_ptr_array_unref);
+    return files;
+}
+
+GPtrArray *excuse_index_predicates(ExcuseIndex *index, const Excuse *excuse, const char *path)
 {
     const Inventory *inventory = index->inventory;
     const ExcuseTarget *target = &excuse->target;
@@ -141,16 +183,95 @@ GPtrArray *excuse_index_predicates(ExcuseIndex *index, const Excuse *excuse)
         find_in_file(index, target, g_hash_table_lookup(inventory->by_path, target->file), found);
         return found;
     }
-    bool has_lines = target->first_line && !excuse_is_at_definition(excuse);
-    const GPtrArray *named = has_lines ? NULL : find_by_name(index, target);
-    for (guint i = 0; named && i < named->len; i++) {
-        if (excuse_matches_file(excuse, inventory_file_of(inventory, named->pdata[i])->source.path))
+    bool is_macro = excuse_is_at_definition(excuse);
+    const GPtrArray *named = target->first_line && !is_macro ? NULL : find_by_name(index, target);
+    const KnownFile *only = path ? g_hash_table_lookup(inventory->by_path, path) : NULL;
+    if (path && (!only || !excuse_matches_file(excuse, path)))
+        return found;
+    if (only && (!named || only->copy_count < named->len)) {
+        find_in_file(index, target, only, found);
+        return found;
+    }
+    g_autoptr(GPtrArray) files = find_files(index, is_macro || only ? NULL : target->file, named);
+    for (guint i = 0; files && i < files->len; i++)
+        find_in_file(index, target, files->pdata[i], found);
+    for (guint i = 0; !files && named && i < named->len; i++) {
+        const KnownFile *file = inventory_file_of(inventory, named->pdata[i]);
+        if (only ? file == only : excuse_matches_file(excuse, file->source.path))
             g_ptr_array_add(found, named->pdata[i]);
     }
-    for (guint i = 0; !named && i < inventory->files->len; i++) {
-        const KnownFile *file = inventory->files->pdata[i];
-        if (excuse_matches_file(excuse, file->source.path))
-            find_in_file(index, target, file, found);
+    return found;
+}
+
+static int compare_places(const ResultUnmeasured *code, const char *path, uint32_t line)
+{
+    int order = strcmp(code->file, path);
+    return order ? order : (code->line > line) - (code->line < line);
+}
+
+static int compare_unmeasured(gconstpointer one, gconstpointer other)
+{
+    const ResultUnmeasured *code = *(const ResultUnmeasured *const *)other;
+    return compare_places(*(const ResultUnmeasured *const *)one, code->file, code->line);
+}
+
+static void index_unmeasured(ExcuseIndex *index)
+{
+    index->unmeasured = g_ptr_array_new();
+    const GArray *const lists[] = {index->result->unmeasured, index->inventory->unjudged};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (guint j = 0; j < lists[i]->len; j++)
+            g_ptr_array_add(index->unmeasured, &g_array_index(lists[i], ResultUnmeasured, j));
+    }
+    g_ptr_array_sort(index->unmeasured, compare_unmeasured);
+    index->unmeasured_paths = glob_index_new();
+    index->unmeasured_names =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < index->unmeasured->len; i++) {
+        ResultUnmeasured *code = index->unmeasured->pdata[i];
+        glob_index_add(index->unmeasured_paths, code->file);
+        if (code->function)
+            g_ptr_array_add(list_of(index->unmeasured_names, code->function), code);
+        if (code->first_line && code->line > code->first_line)
+            index->deepest_line = MAX(index->deepest_line, code->line - code->first_line);
+    }
+}
+
+static void find_unmeasured_near(const ExcuseIndex *index, const ExcuseTarget *target,
+                                 GPtrArray *found)
+{
+    const GPtrArray *all = index->unmeasured;
+    guint low = 0;
+    for (guint high = all->len; low < high;) {
+        guint middle = low + (high - low) / 2;
+        if (compare_places(all->pdata[middle], target->file, target->first_line) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    uint32_t last = MAX(target->last_line, target->first_line + index->deepest_line);
+    for (; low < all->len && compare_places(all->pdata[low], target->file, last) <= 0; low++)
+        g_ptr_array_add(found, all->pdata[low]);
+}
+
+GPtrArray *excuse_index_unmeasured(ExcuseIndex *index, const Excuse *excuse)
+{
+    const ExcuseTarget *target = &excuse->target;
+    GPtrArray *found = g_ptr_array_new();
+    if (target->predicate || target->clause || target->macro)
+        return found;
+    if (!index->unmeasured)
+        index_unmeasured(index);
+    GPtrArray *named = target->function ? list_of(index->unmeasured_names, target->function) : NULL;
+    if (excuse_is_local(excuse)) {
+        find_unmeasured_near(index, target, found);
+    } else if (named && (!target->file ||
+                         named->len <= glob_index_cost(index->unmeasured_paths, target->file))) {
+        g_ptr_array_extend(found, named, NULL, NULL);
+    } else {
+        g_autoptr(GArray) numbers = glob_index_find(index->unmeasured_paths, target->file);
+        for (guint i = 0; i < numbers->len; i++)
+            g_ptr_array_add(found, index->unmeasured->pdata[g_array_index(numbers, guint, i)]);
     }
     return found;
 }
@@ -183,11 +304,26 @@ static GHashTable *functions_new(const GPtrArray *units, const GPtrArray *files)
     return table;
 }
 
-const Function *excuse_index_function(ExcuseIndex *index, const char *path, uint32_t line)
+static const GPtrArray *functions_of(ExcuseIndex *index, const char *path)
 {
     if (!index->functions)
         index->functions = functions_new(index->result->units, index->inventory->files);
-    const GPtrArray *functions = g_hash_table_lookup(index->functions, path);
+    return list_of(index->functions, path);
+}
+
+bool excuse_index_defines(ExcuseIndex *index, const char *path, const char *function)
+{
+    const GPtrArray *functions = functions_of(index, path);
+    for (guint i = 0; i < functions->len; i++) {
+        if (g_strcmp0(((const Function *)functions->pdata[i])->name, function) == 0)
+            return true;
+    }
+    return false;
+}
+
+const Function *excuse_index_function(ExcuseIndex *index, const char *path, uint32_t line)
+{
+    const GPtrArray *functions = functions_of(index, path);
     guint low = 0;
     for (guint high = functions->len; low < high;) {
         guint middle = low + (high - low) / 2;

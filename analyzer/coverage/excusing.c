@@ -1,14 +1,13 @@
 #include "coverage/excusing.h"
 
 #include "coverage/excuse_comments.h"
+#include "coverage/excuse_context.h"
 #include "coverage/excuse_index.h"
+#include "coverage/excuse_markers.h"
 #include "coverage/excuse_match.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* How far a function's name may lie below the start of its definition. */
-enum { MAX_HEADING_LINES = 3 };
 
 static bool read_file_excuses(const Project *project, const KnownFile *file, GPtrArray *excuses,
                               GError **error)
@@ -17,7 +16,7 @@ static bool read_file_excuses(const Project *project, const KnownFile *file, GPt
     /* A source that came from standard input has no file, and so no excuses. */
     g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, NULL);
     size_t length = mapped ? g_mapped_file_get_length(mapped) : 0;
-    if (!length || !excuse_comments_may_be_in(g_mapped_file_get_contents(mapped), length))
+    if (!length || !markers_may_be_in(g_mapped_file_get_contents(mapped), length))
         return true;
     g_autoptr(GString) text = g_string_new_len(g_mapped_file_get_contents(mapped), (gssize)length);
     /* Compilers end a line at a lone carriage return too. */
@@ -37,7 +36,7 @@ static bool read_file_excuses(const Project *project, const KnownFile *file, GPt
 static bool find_function(ExcuseIndex *index, ExcuseTarget *target)
 {
     const Function *function = excuse_index_function(index, target->file, target->first_line);
-    if (!function || function->first_line > target->first_line + MAX_HEADING_LINES)
+    if (!function || function->first_line > target->last_line)
         return false;
     target->function = g_strdup(function->name);
     target->first_line = function->first_line;
@@ -82,39 +81,63 @@ static void excuse_predicate(Excuse *excuse, ResultPredicate *predicate)
     excuse->judged_matches++;
 }
 
-static void try_left_out(Result *result, const Inventory *inventory, Excuse *excuse)
+static void try_left_out(Result *result, ExcuseIndex *index, Excuse *excuse)
 {
-    for (guint i = 0; i < result->unmeasured->len; i++) {
-        ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
+    g_autoptr(GPtrArray) candidates = excuse_index_unmeasured(index, excuse);
+    for (guint i = 0; i < candidates->len; i++) {
+        ResultUnmeasured *code = candidates->pdata[i];
         if (!excuse_matches_unmeasured(excuse, code))
             continue;
         excuse->matches++;
-        excuse->judged_matches++;
-        if (!code->excuse) {
+        bool is_judged = (uintptr_t)code - (uintptr_t)result->unmeasured->data <
+                         result->unmeasured->len * sizeof *code;
+        excuse->judged_matches += is_judged;
+        if (is_judged && !code->excuse) {
             code->excuse = excuse;
             excuse->unmeasured++;
         }
     }
-    for (guint i = 0; i < inventory->unjudged->len; i++)
-        excuse->matches += excuse_matches_unmeasured(
-            excuse, &g_array_index(inventory->unjudged, ResultUnmeasured, i));
 }
 
-static void apply(Result *result, const Inventory *inventory, ExcuseIndex *index, Excuse *excuse)
+static GPtrArray *matches_in(ExcuseIndex *index, const Excuse *excuse, const char *path)
+{
+    g_autoptr(GPtrArray) candidates = excuse_index_predicates(index, excuse, path);
+    GPtrArray *matches = g_ptr_array_new();
+    for (guint i = 0; i < candidates->len; i++) {
+        if (excuse_matches_predicate(excuse, candidates->pdata[i]))
+            g_ptr_array_add(matches, candidates->pdata[i]);
+    }
+    return matches;
+}
+
+/* A recorded excuse follows its function to another file only once that has left its own. */
+static GPtrArray *find_matches(ExcuseIndex *index, Contexts *contexts, const Excuse *excuse)
+{
+    const ExcuseTarget *target = &excuse->target;
+    GPtrArray *matches = matches_in(index, excuse, target->found_in);
+    if (target->found_in && matches->len == 0 &&
+        !excuse_index_defines(index, target->found_in, target->function)) {
+        g_ptr_array_unref(matches);
+        matches = matches_in(index, excuse, NULL);
+    }
+    if (target->context)
+        context_select(contexts, target->context, matches);
+    return matches;
+}
+
+static void apply(Result *result, ExcuseIndex *index, Contexts *contexts, Excuse *excuse)
 {
     if (excuse->flaw != EXCUSE_IN_USE ||
         (excuse->target.whole_function && !find_function(index, &excuse->target)))
         return;
-    g_autoptr(GPtrArray) candidates = excuse_index_predicates(index, excuse);
-    for (guint i = 0; i < candidates->len; i++) {
-        if (!excuse_matches_predicate(excuse, candidates->pdata[i]))
-            continue;
+    g_autoptr(GPtrArray) matches = find_matches(index, contexts, excuse);
+    for (guint i = 0; i < matches->len; i++) {
         excuse->matches++;
-        ResultPredicate *predicate = judged_predicate(result, candidates->pdata[i]);
+        ResultPredicate *predicate = judged_predicate(result, matches->pdata[i]);
         if (predicate)
             excuse_predicate(excuse, predicate);
     }
-    try_left_out(result, inventory, excuse);
+    try_left_out(result, index, excuse);
 }
 
 /* One that matches nothing is news only if all that it could have matched was looked at. */
@@ -124,6 +147,9 @@ static bool is_listed(const Result *result, const Selection *selection, const Ex
         return excuse->judged_matches > 0;
     if (result->splits_files)
         return false;
+    if (excuse->target.found_in && selection->places->len &&
+        !(result->store && result->store->stale->len))
+        return selection_standing(selection, excuse->target.found_in, NULL) == STANDING_JUDGED;
     if (!excuse_is_local(excuse))
         return selection->places->len == 0 && !(result->store && result->store->stale->len);
     return selection_standing(selection, excuse->file, NULL) == STANDING_JUDGED;
@@ -148,12 +174,13 @@ bool excusing_apply(Result *result, const Selection *selection, const Inventory 
     for (guint i = 0; i < selection->config->excuses->len; i++)
         g_ptr_array_add(excuses, excuse_copy(selection->config->excuses->pdata[i]));
     g_autoptr(ExcuseIndex) index = excuse_index_new(result, inventory);
+    g_autoptr(Contexts) contexts = contexts_new(selection->project);
     for (ExcuseOrigin origin = 0; origin <= EXCUSE_FROM_MARKER; origin++) {
         for (guint i = 0; i < excuses->len; i++) {
             Excuse *excuse = excuses->pdata[i];
             if (excuse->origin != origin)
                 continue;
-            apply(result, inventory, index, excuse);
+            apply(result, index, contexts, excuse);
             if (is_listed(result, selection, excuse))
                 g_ptr_array_add(result->excuses, excuse);
         }

@@ -1,0 +1,149 @@
+#include "cli/subject.h"
+
+#include "base/error.h"
+#include "config/excuse_settings.h"
+#include "coverage/excuse_record.h"
+#include "driver/survey.h"
+
+#include <string.h>
+
+static bool read_text(const Arguments *arguments, const char *name, char **text, GError **error)
+{
+    const char *typed = arguments_value(arguments, name, NULL);
+    if (!typed)
+        return true;
+    if (!g_utf8_validate(typed, -1, NULL))
+        return error_set(error, "--%s is not UTF-8; give it in that encoding", name);
+    *text = g_strstrip(g_strdup(typed));
+    return **text || error_set(error, "--%s is blank; give it some text", name);
+}
+
+static bool read_model(const Arguments *arguments, Excuse *model, GError **error)
+{
+    model->origin = EXCUSE_FROM_CONFIG;
+    excuse_value_from_name(arguments_value(arguments, "value", ""), &model->target.value);
+    return read_text(arguments, "reason", &model->reason, error) &&
+           read_text(arguments, "by", &model->by, error) &&
+           read_text(arguments, "ticket", &model->ticket, error) &&
+           read_text(arguments, "clause", &model->target.clause, error);
+}
+
+/* Returns the column of FILE:LINE:COLUMN, or 0. */
+static uint32_t column_of(const Place *place)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(":[0-9]+:([0-9]+):?$", place->typed, G_REGEX_RAW, 0);
+    return parts[1] ? (uint32_t)g_ascii_strtoull(parts[1], NULL, 10) : 0;
+}
+
+static bool any_unit_read(const GPtrArray *units, const char *path)
+{
+    for (guint i = 0; i < units->len; i++) {
+        const GArray *files = ((const Unit *)units->pdata[i])->files;
+        for (guint j = 0; j < files->len; j++) {
+            if (g_str_equal(g_array_index(files, SourceFile, j).path, path))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The measured units know the build's flags. Without them, the file is read as `analyze` would. */
+static bool find_units(Subject *subject, const Place *place, GPtrArray *units, Survey **survey,
+                       GError **error)
+{
+    subject->store = store_load(subject->project, STORE_TOTALS, NULL);
+    for (guint i = 0; subject->store && i < subject->store->units->len; i++)
+        g_ptr_array_add(units, g_array_index(subject->store->units, StoredUnit, i).unit);
+    if (any_unit_read(units, place->path))
+        return true;
+    g_autofree char *path = project_absolute_path(subject->project, place->path);
+    *survey = survey_read(
+        &(SurveyOptions){.project = subject->project, .paths = (const char *[]){path, NULL}},
+        error);
+    if (*survey)
+        g_ptr_array_extend(units, (*survey)->units, NULL, NULL);
+    return *survey != NULL;
+}
+
+static void print_recorded(const GPtrArray *excuses)
+{
+    if (excuses->len == 0)
+        puts("That excuse is in " CONFIG_FILE_NAME " already.");
+    for (guint i = 0; i < excuses->len; i++) {
+        const ExcuseTarget *target = &((const Excuse *)excuses->pdata[i])->target;
+        g_autoptr(GString) words = g_string_new(NULL);
+        g_string_printf(words, "'%s'", target->clause ? target->clause : target->predicate);
+        if (target->value != EXCUSE_EITHER_VALUE)
+            g_string_append_printf(words, " when %s", excuse_value_name(target->value));
+        if (target->function)
+            g_string_append_printf(words, " in %s", target->function);
+        g_autoptr(GString) visible = g_string_new(NULL);
+        text_append_visible(visible, words->str);
+        printf("Added an excuse for %s to " CONFIG_FILE_NAME ".\n", visible->str);
+    }
+}
+
+static bool record(Subject *subject, const Excuse *model, GError **error)
+{
+    const Place *place = selection_place(subject->selection, 0);
+    if (!place->first_line)
+        return error_set(error, "%s: give the line too, as in FILE:12", place->typed);
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    Survey *survey = NULL;
+    if (!find_units(subject, place, units, &survey, error))
+        return false;
+    g_autoptr(GPtrArray) excuses = excuse_record_new(
+        subject->selection, units, &(ExcuseRequest){place, column_of(place), model}, error);
+    g_clear_pointer(&survey, survey_free);
+    if (!excuses || (excuses->len && !excuse_settings_add(subject->project, excuses, error)))
+        return false;
+    print_recorded(excuses);
+    return true;
+}
+
+static int run(const Arguments *arguments)
+{
+    if (!arguments->operands[0] || arguments->operands[1] || !arguments_has(arguments, "reason"))
+        return cli_fail("excuse needs one place and a reason, as in: logicov excuse src/door.c:12 "
+                        "--reason 'malloc does not fail'");
+    g_autoptr(Excuse) model = g_new0(Excuse, 1);
+    GError *error = NULL;
+    Subject subject;
+    bool recorded =
+        subject_open(&subject, arguments, (const char *const *)arguments->operands, &error) &&
+        read_model(arguments, model, &error) && record(&subject, model, &error);
+    subject_clear(&subject);
+    return recorded ? STATUS_OK : cli_fail_with(error);
+}
+
+static const char *value_name_at(size_t index)
+{
+    return (const char *[]){"true", "false", NULL}[MIN(index, 2)];
+}
+
+static const Option options[] = {
+    {.name = "reason", .value = "TEXT", .help = "why no test is needed; required"},
+    {.name = "clause", .value = "TEXT", .help = "only this clause, written as reports show it"},
+    {.name = "value",
+     .value = "VALUE",
+     .choices = value_name_at,
+     .help = "only this value of the clause"},
+    {.name = "by", .value = "NAME", .help = "who approved it"},
+    {.name = "ticket", .value = "ID", .help = "where it is tracked"},
+    {0},
+};
+
+const Command excuse_command = {
+    .name = "excuse",
+    .summary = "record why a predicate needs no more tests",
+    .usage = "FILE:LINE --reason TEXT [OPTIONS]",
+    .description =
+        "Adds an excuse to logicov.yaml for each predicate on the line, or for the one at\n"
+        "FILE:LINE:COLUMN. It is tied to the predicate's function and tokens: it follows\n"
+        "the code when that moves, lapses when it is edited, and needs no new build.",
+    .example = "logicov excuse src/door.c:12 --reason 'the watchdog resets the board first'\n"
+               "logicov excuse io.c:40 --clause 'p == NULL' --value true --reason 'no OOM'",
+    .options = options,
+    .syntax = SYNTAX_OPERANDS,
+    .run = run,
+};
