@@ -1,6 +1,7 @@
 #include "coverage/proving.h"
 
 #include "coverage/observation.h"
+#include "coverage/old_notes.h"
 #include "solve/unit_proofs.h"
 
 #include <string.h>
@@ -98,6 +99,9 @@ bool predicates_prove(GArray *predicates, const Result *result, unsigned jobs, G
         for (const PredicateCopy *copy = g_array_index(predicates, ResultPredicate, i).copies; copy;
              copy = copy->next)
             units->pdata[copy->unit_index] = (void *)copy->unit;
+    for (guint i = 0; result->store && i < units->len; i++)
+        if (units->pdata[i])
+            old_notes_check(units->pdata[i], result->root);
     g_autoptr(GPtrArray) by_unit = units_prove(units, result->cache, jobs, error);
     for (guint i = 0; by_unit && result->store && i < units->len; i++) {
         if (units->pdata[i])

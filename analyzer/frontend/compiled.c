@@ -208,8 +208,11 @@ static void read_directive(Reader *reader, const Token *directive)
         g_array_append_val(compiled->sites->definitions, range);
     } else if (g_ascii_isdigit(name.text[0])) {
         read_marker(reader, directive);
-    } else if (token_is(&name, "pragma") && lexer_next(&rest, &name)) {
-        if (token_is(&name, "pack"))
+    } else if (token_is(&name, "pragma")) {
+        /* The headers of intrinsics choose hundreds of targets, each for their own functions. */
+        if (current(reader)->source || !g_str_has_prefix(directive->text, "#pragma GCC target"))
+            trust_check_pragma(&compiled->trust, rest, sites_predefine(compiled->sites, "__clang__"));
+        if (lexer_next(&rest, &name) && token_is(&name, "pack"))
             return;
         if (current(reader)->source)
             add_event(reader, (Event){EVENT_PRAGMA, .pragma = *directive});
@@ -252,6 +255,7 @@ void compiled_init(Compiled *compiled, const char *text, size_t length,
         .options = options,
         .unit = unit,
         .sites = sites,
+        .trust = {.unit = unit},
         .code = g_array_sized_new(FALSE, FALSE, sizeof(Code), (guint)(length / 8)),
         .events = g_array_new(FALSE, FALSE, sizeof(Event)),
         .directives = g_array_new(FALSE, FALSE, sizeof(Range)),

@@ -3,6 +3,7 @@
 
 #include "frontend/expansion.h"
 #include "frontend/frontend.h"
+#include "frontend/trust.h"
 
 typedef enum {
     /* White space preceded it as written. */
@@ -27,6 +28,7 @@ typedef enum {
     CODE_FAULTED = 1 << 9,
     /* A directive precedes it that does more than skip lines. */
     CODE_AFTER_DIRECTIVE = 1 << 10,
+    CODE_IN_ATTRIBUTE = 1 << 11,
 } CodeFlag;
 
 /* A token outside system headers. Its line is the one that the compiler gives it. */
@@ -70,6 +72,7 @@ typedef struct {
     GArray *directives; /* Range: those that libclang should not see */
     GPtrArray *sources; /* Source, in the order of the unit's files */
     Expander expander;
+    Trust trust;
     bool has_constexpr;
 } Compiled;
 

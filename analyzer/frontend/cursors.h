@@ -21,6 +21,12 @@ static inline CXType cursor_type(CXCursor cursor)
     return libclang.getCanonicalType(libclang.getCursorType(cursor));
 }
 
+static inline bool cursor_is_float(CXCursor cursor)
+{
+    enum CXTypeKind kind = cursor_type(cursor).kind;
+    return (kind >= CXType_Float && kind <= CXType_LongDouble) || kind == CXType_Float128;
+}
+
 /* Returns the canonical type without its array lengths, and its pointers too if so asked. */
 CXType cursor_base_type(CXCursor cursor, bool follows_pointers);
 

@@ -30,7 +30,19 @@ char *dialect_compiler(const Sites *sites)
     return tcc ? g_strdup_printf("tcc 0.%ld.%ld", tcc / 100, tcc % 100) : g_strdup("unknown");
 }
 
-static const char *architecture(const Sites *sites)
+bool dialect_is_known(const Sites *sites)
+{
+    if (sites->is_clang)
+        return sites_predefine(sites, "__llvm__") && !sites_predefine(sites, "__EDG__");
+    /* Many compilers define __GNUC__. GCC's own version starts with that number. */
+    const char *version = g_hash_table_lookup(sites->predefined, "__VERSION__");
+    return sites->is_gnu && version && version[0] == '"' &&
+           strtol(version + 1, NULL, 10) == value_of(sites, "__GNUC__") &&
+           sites_predefine(sites, "__GXX_ABI_VERSION") && !sites_predefine(sites, "__EDG__");
+}
+
+/* Returns NULL for a processor that Clang does not know. */
+static const char *known_architecture(const Sites *sites)
 {
     /* The first match wins. */
     static const struct {
@@ -57,7 +69,20 @@ static const char *architecture(const Sites *sites)
     for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
         if (sites_predefine(sites, known[i].macro))
             return is_wide ? known[i].wide : known[i].narrow;
-    /* For a processor that Clang does not know, one with the same type sizes. */
+    return NULL;
+}
+
+bool dialect_knows_layout(const Sites *sites)
+{
+    return known_architecture(sites) != NULL;
+}
+
+static const char *architecture(const Sites *sites)
+{
+    const char *known = known_architecture(sites);
+    if (known)
+        return known;
+    /* One with the same type sizes. */
     if (value_of(sites, "__SIZEOF_INT__") == 2)
         return "msp430";
     return value_of(sites, "__SIZEOF_POINTER__") == 4 ? "riscv32" : "riscv64";
@@ -89,14 +114,13 @@ static const char *standard(const Sites *sites)
 
 static bool changes_language(const char *flag)
 {
-    static const char *const flags[] = {"-fshort-enums",   "-fno-short-enums",
-                                        "-fshort-wchar",   "-fpack-struct",
-                                        "-fms-extensions", "-mms-bitfields",
-                                        "-fblocks",        "-ffixed-point",
-                                        "-fno-asm",        "-fgnu89-inline",
-                                        "-fno-builtin",    "-ffreestanding",
-                                        "-fdeclspec",      NULL};
-    return g_strv_contains(flags, flag) || g_str_has_prefix(flag, "-fpack-struct=");
+    static const char *const names[] = {
+        "short-enums", "short-wchar", "pack-struct",  "ms-extensions", "ms-bitfields", "blocks",
+        "fixed-point", "asm",         "gnu89-inline", "builtin",       "declspec",     NULL};
+    if (!g_str_has_prefix(flag, "-f") && !g_str_has_prefix(flag, "-m"))
+        return false;
+    return g_strv_contains(names, flag + (g_str_has_prefix(flag + 2, "no-") ? 5 : 2)) ||
+           g_str_equal(flag, "-ffreestanding") || g_str_has_prefix(flag, "-fpack-struct=");
 }
 
 static void add(GPtrArray *arguments, const char *argument)
@@ -142,6 +166,8 @@ GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags)
         sites_predefine(sites, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
     if (value_of(sites, "__ARM_SIZEOF_MINIMAL_ENUM") == 1)
         add(arguments, "-fshort-enums");
+    if (value_of(sites, "__SIZEOF_WCHAR_T__") == 2)
+        add(arguments, "-fshort-wchar");
     bool is_x86 = sites_predefine(sites, "__x86_64__") || sites_predefine(sites, "__i386__");
     if (is_x86 && sites_predefine(sites, "__AVX__"))
         add(arguments, sites_predefine(sites, "__AVX512F__") ? "-mavx512f" : "-mavx2");
@@ -173,15 +199,11 @@ bool dialect_keeps_to_ieee(const Sites *sites)
 void dialect_append_size_check(const Sites *sites, GString *text)
 {
     static const char *const sizes[][2] = {
-        {"short", "__SIZEOF_SHORT__"},
-        {"int", "__SIZEOF_INT__"},
-        {"long", "__SIZEOF_LONG__"},
-        {"long long", "__SIZEOF_LONG_LONG__"},
-        {"void *", "__SIZEOF_POINTER__"},
-        {"sizeof 0", "__SIZEOF_SIZE_T__"},
-        {"float", "__SIZEOF_FLOAT__"},
-        {"double", "__SIZEOF_DOUBLE__"},
-        {"long double", "__SIZEOF_LONG_DOUBLE__"},
+        {"short", "__SIZEOF_SHORT__"},    {"int", "__SIZEOF_INT__"},
+        {"long", "__SIZEOF_LONG__"},      {"long long", "__SIZEOF_LONG_LONG__"},
+        {"void *", "__SIZEOF_POINTER__"}, {"sizeof 0", "__SIZEOF_SIZE_T__"},
+        {"L'a'", "__SIZEOF_WCHAR_T__"},   {"float", "__SIZEOF_FLOAT__"},
+        {"double", "__SIZEOF_DOUBLE__"},  {"long double", "__SIZEOF_LONG_DOUBLE__"},
     };
     g_string_append(text, "\n_Static_assert(1");
     for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++)

@@ -9,6 +9,12 @@ void dialect_describe(Sites *sites);
 /* Returns the compiler's name and version. The caller frees it. */
 char *dialect_compiler(const Sites *sites);
 
+/* Whether it is GCC or Clang, and not another that defines their macros. */
+bool dialect_is_known(const Sites *sites);
+
+/* Whether libclang has the compiler's processor, and so lays structures out as it does. */
+bool dialect_knows_layout(const Sites *sites);
+
 /* Returns libclang's arguments. The caller frees the array. */
 GPtrArray *dialect_arguments(const Sites *sites, const char *const *flags);
 

@@ -185,8 +185,9 @@ static bool may_be_disputed(Question question, const Node *node)
 bool disputes_value(const Syntax *syntax, const Node *constant)
 {
     Question question = {syntax->parse, ABOUT_VALUE, 0};
+    const Trust *trust = &syntax->compiled->trust;
     for (const Node *node = constant; node; node = node_next(node, constant))
-        if (may_be_disputed(question, node))
+        if (trust->doubts_all || trust->doubts_floats || may_be_disputed(question, node))
             return is_disputed(question, constant->cursor);
     return false;
 }

@@ -206,9 +206,9 @@ static void read_body(Extractor *extractor, CXCursor cursor, Extent extent, cons
             add_predicate(extractor, &syntax, &g_array_index(found, Found, i), function, site);
         if (extractor->takes_shortcuts && !extractor->has_faulty_declaration)
             shortcuts_find(&syntax);
-        if (predicates->len > first && !extractor->compiled->options->skips_meaning &&
-            !extractor->has_faulty_declaration)
-            interpret_function(&extractor->interpreter, &syntax, first);
+        if (predicates->len > first && !extractor->compiled->options->skips_meaning)
+            interpret_function(&extractor->interpreter, &syntax, first,
+                               extractor->has_faulty_declaration);
         if (extractor->compiled->options->program)
             symbols_add_body(&extractor->interpreter, &syntax);
     }
@@ -264,8 +264,28 @@ static void audit_rest(Compiled *compiled)
     }
 }
 
+/* Its pragmas were checked as they were read. */
+static void check_trust(const Parse *parse)
+{
+    Compiled *compiled = parse->compiled;
+    Trust *trust = &compiled->trust;
+    trust_check_compiler(trust, compiled->sites);
+    trust_check_flags(trust, compiled->options->flags, compiled->options->directory);
+    if (!trust->doubts_all && has_other_sizes(parse))
+        trust->doubts_all = "libclang lacks the target's type sizes";
+    for (uint32_t i = 0; i < compiled->code->len; i++) {
+        const Code *code = compiled_code(compiled, i);
+        const char *after = code->token.text + code->token.length;
+        if ((code->flags & CODE_IN_ATTRIBUTE) && token_is_name(&code->token))
+            trust_check_attribute(
+                trust, &code->token,
+                lexer_new(after, (size_t)(compiled->text + compiled->length - after)));
+    }
+}
+
 void extract_unit(const Parse *parse)
 {
+    check_trust(parse);
     g_autoptr(GArray) complaints = collect_complaints(parse);
     g_autoptr(GHashTable) counts = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
     g_autoptr(GHashTable) orders = g_hash_table_new_full(hash_key, g_int64_equal, g_free, NULL);
@@ -275,7 +295,6 @@ void extract_unit(const Parse *parse)
         .complaints = complaints,
         .count_by_place = counts,
         .order_by_identity = orders,
-        .has_faulty_declaration = has_other_sizes(parse),
         .takes_shortcuts =
             parse->compiled->options->takes_shortcuts && shortcuts_are_safe(parse->compiled),
     };

@@ -1,5 +1,6 @@
 #include "frontend/interpret.h"
 
+#include "frontend/constants.h"
 #include "frontend/dialect.h"
 #include "frontend/disputes.h"
 #include "frontend/operators.h"
@@ -24,9 +25,6 @@ void interpreter_init(Interpreter *interpreter, const Compiled *compiled)
         has_flag(compiled, "-funsigned-bitfields") || has_flag(compiled, "-fno-signed-bitfields");
     interpreter->types.is_whole = whole != NULL;
     interpreter->callees = g_hash_table_new(NULL, NULL);
-    interpreter->distrusts_floats =
-        !dialect_keeps_to_ieee(sites) || has_flag(compiled, "-fsingle-precision-constant") ||
-        has_flag(compiled, "-fno-honor-nans") || has_flag(compiled, "-fno-honor-infinities");
 }
 
 void interpreter_clear(Interpreter *interpreter)
@@ -74,17 +72,60 @@ static bool has_hidden_flow(const Syntax *syntax)
                              CODE_PARALLEL | CODE_RESUMES | CODE_CLEANS_UP | CODE_FAULTED);
 }
 
-void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first)
+static void withhold(Unit *unit, uint32_t first, const char *reason)
 {
-    if (disputes_types(syntax))
+    for (uint32_t i = first; i < unit->predicates->len; i++)
+        g_array_index(unit->predicates, Predicate, i).withheld = reason;
+}
+
+/* Gives the reasons to the predicates that hold a float, or a size or an offset. */
+static void withhold_where_used(const Syntax *syntax, const char *floats, const char *layout)
+{
+    GArray *predicates = syntax->compiled->unit->predicates;
+    for (Node *node = syntax->root; node; node = node_next(node, syntax->root)) {
+        const char *reason = NULL;
+        if (floats && cursor_is_float(node->cursor))
+            reason = floats;
+        else if (layout && cursor_is_expression(node->cursor) && is_fixed(syntax, node) &&
+                 !(node->parent && cursor_is_expression(node->parent->cursor) &&
+                   is_fixed(syntax, node->parent)) &&
+                 disputes_value(syntax, node))
+            reason = layout;
+        const Node *root = reason ? node : NULL;
+        while (root && !root->predicate)
+            root = root->parent;
+        if (root)
+            g_array_index(predicates, Predicate, root->predicate - 1).withheld = reason;
+    }
+}
+
+void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first,
+                        bool follows_error)
+{
+    static const char mistyped[] = "the compiler may give the function other types than libclang";
+    Unit *unit = syntax->compiled->unit;
+    const Trust *trust = &syntax->compiled->trust;
+    const char *obstacle = trust->doubts_all ? trust->doubts_all
+                           : follows_error   ? "libclang cannot read an earlier declaration"
+                           : disputes_types(syntax) ? mistyped
+                                                    : NULL;
+    if (obstacle) {
+        withhold(unit, first, obstacle);
         return;
+    }
     Translator translator = {syntax, &interpreter->types, program_new(), interpreter->callees,
                              .in_predicate = false};
     Construct *body = translate_statement(&translator, node_last_child(syntax->root));
+    const char *floats = translator.has_subnormal ? TRUST_SUBNORMAL : trust->doubts_floats;
     MeaningOptions options = {words, (void *)syntax, interpreter->types.pointer_bits,
-                              translator.is_incomplete || has_hidden_flow(syntax),
-                              interpreter->distrusts_floats};
-    if (!translator.is_mistyped)
-        meaning_of_function(syntax->compiled->unit, first, body, &options);
+                              translator.is_incomplete || has_hidden_flow(syntax), floats != NULL};
+    if (floats || trust->doubts_layout)
+        withhold_where_used(syntax, floats, trust->doubts_layout);
+    if (options.distrusts_flow)
+        withhold(unit, first, "setjmp, OpenMP, a cleanup or the like hides the function's flow");
+    if (translator.is_mistyped)
+        withhold(unit, first, mistyped);
+    else
+        meaning_of_function(unit, first, body, &options);
     program_free(translator.program);
 }

@@ -7,11 +7,12 @@
 typedef struct {
     Types types;
     GHashTable *callees;
-    bool distrusts_floats;
 } Interpreter;
 
 void interpreter_init(Interpreter *interpreter, const Compiled *compiled);
 void interpreter_clear(Interpreter *interpreter);
 
-/* The syntax must carry the marks of the unit's predicates from `first` on. */
-void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first);
+/* The syntax must carry the marks of the unit's predicates from `first` on. Where they get
+ * no problem, or a weaker one, `withheld` says why. */
+void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t first,
+                        bool follows_error);

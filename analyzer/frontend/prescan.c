@@ -49,9 +49,12 @@ static bool takes_unevaluated_operands(const Token *token)
 static void flag_operands(Compiled *compiled, uint32_t index)
 {
     Code *word = compiled_code(compiled, index);
+    bool is_attribute = token_is(&word->token, "[");
     for (uint32_t i = index + 1; i <= word[1].partner; i++) {
         Code *code = compiled_code(compiled, i);
-        code->flags |= CODE_UNEVALUATED;
+        /* One may lie within typeof. */
+        is_attribute |= token_is(&code[-1].token, "__attribute__") || token_is(&code[-1].token, "__attribute");
+        code->flags |= CODE_UNEVALUATED | (is_attribute ? CODE_IN_ATTRIBUTE : 0);
         if (token_is(&code->token, "cleanup") || token_is(&code->token, "__cleanup__"))
             word->flags |= CODE_CLEANS_UP;
         if (!may_decide(&code->token))

@@ -63,8 +63,7 @@ static bool is_undefined_conversion(CXCursor cursor)
     if ((to <= CXType_Bool || to > CXType_Int128) && to != CXType_Enum)
         return false;
     CXCursor operand = cursor_children(cursor).last;
-    enum CXTypeKind from = cursor_type(operand).kind;
-    if ((from < CXType_Float || from > CXType_LongDouble) && from != CXType_Float128)
+    if (!cursor_is_float(operand))
         return false;
     double real = constant_fold(operand).real;
     return !(real > -0x1p63 && real < 0x1p63) || (long long)real != constant_fold(cursor).integer;
@@ -207,8 +206,48 @@ static bool differs_outside_clang(const Parse *parse, CXCursor cursor)
     }
 }
 
+/* Whether the expression adds nothing to its operands that depends on a type or a character set. */
+static bool is_plain_arithmetic(const Parse *parse, CXCursor cursor)
+{
+    switch (cursor.kind) {
+    case CXCursor_BinaryOperator:
+    case CXCursor_ConditionalOperator:
+    case CXCursor_CXXBoolLiteralExpr:
+    case CXCursor_DeclRefExpr:
+    case CXCursor_IntegerLiteral:
+    case CXCursor_ParenExpr:
+    case CXCursor_StringLiteral:
+        return true;
+    case CXCursor_UnaryOperator:
+        return libclang.getCursorUnaryOperatorKind(cursor) != CXUnaryOperator_Deref;
+    case CXCursor_CStyleCastExpr:
+        return (unsigned long long)constant_fold(cursor_children(cursor).last).integer <= 1;
+    case CXCursor_UnexposedExpr:
+        return !cursor_starts_with(parse, cursor, "__builtin_offsetof") &&
+               !cursor_starts_with(parse, cursor, "__builtin_types_compatible_p");
+    default:
+        return false;
+    }
+}
+
+static bool is_doubted(const Parse *parse, CXCursor cursor)
+{
+    const Trust *trust = &parse->compiled->trust;
+    if (!cursor_is_expression(cursor))
+        return trust->doubts_layout && cursor.kind == CXCursor_FieldDecl;
+    bool asks_alignment =
+        cursor.kind == CXCursor_UnaryExpr && !cursor_starts_with(parse, cursor, "sizeof");
+    /* A floating constant does no harm until it is compared or converted. */
+    return (trust->doubts_all && !is_plain_arithmetic(parse, cursor)) ||
+           (trust->doubts_layout && asks_alignment) ||
+           (trust->doubts_floats && cursor.kind != CXCursor_UnaryExpr && !cursor_is_float(cursor) &&
+            cursor_is_float(cursor_children(cursor).last));
+}
+
 bool quirk_of_value(const Parse *parse, CXCursor cursor)
 {
+    if (is_doubted(parse, cursor))
+        return true;
     if (cursor.kind == CXCursor_BinaryOperator) {
         Children operands = cursor_children(cursor);
         return quirk_of_operation(cursor, operands.at[0], operands.last);

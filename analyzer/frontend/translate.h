@@ -15,6 +15,7 @@ typedef struct {
     bool is_incomplete;
     /* Set if the compiler may compute with other types than they show. */
     bool is_mistyped;
+    bool has_subnormal;
     bool in_predicate;
 } Translator;
 

@@ -71,6 +71,7 @@ static Construct *evaluated(Translator *translator, Node *node, const Type *type
     Folded number = constant_fold(node->cursor);
     if (!number.is_known)
         return NULL;
+    translator->has_subnormal |= number.is_float && trust_is_subnormal(number.real);
     return disputes_value(translator->syntax, node)
                ? translate_new(translator, CONSTRUCT_UNKNOWN, node, type, NULL)
                : constant(translator, node, type, folded_bits(number, type->sort));

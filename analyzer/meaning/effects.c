@@ -49,6 +49,37 @@ static void find_uses(Effects *effects, const Construct *construct, bool is_test
     }
 }
 
+static bool may_call(const Construct *construct)
+{
+    bool calls = construct->kind == CONSTRUCT_CALL || construct->kind == CONSTRUCT_UNKNOWN;
+    for (const Construct *child = construct->child; child && !calls; child = child->next)
+        calls = may_call(child);
+    return calls;
+}
+
+static bool is_nonzero_float(const Construct *construct)
+{
+    return construct->kind == CONSTRUCT_CONSTANT && construct->type->sort.kind == SORT_FLOAT &&
+           sort_float_value(construct->type->sort, construct->bits) != 0;
+}
+
+/* A call can make the processor take subnormal numbers for 0, and so change `x > 0` though x stays
+ * as it is. Such a variable counts as memory, unless tests only compare it with other constants. */
+static void untrack_floats(Effects *effects, const Construct *construct, bool is_tested,
+                           bool is_safe)
+{
+    is_tested |= construct->predicate != 0;
+    if (construct->kind == CONSTRUCT_VARIABLE && construct->type->sort.kind == SORT_FLOAT &&
+        is_tested && !is_safe)
+        set_slot(effects, construct->variable, IN_MEMORY);
+    if (construct->kind == CONSTRUCT_BINARY && construct->op >= TERM_EQUAL)
+        is_safe = is_nonzero_float(construct->child) || is_nonzero_float(construct->child->next);
+    else if (construct->kind != CONSTRUCT_CONVERT)
+        is_safe = false;
+    for (const Construct *child = construct->child; child; child = child->next)
+        untrack_floats(effects, child, is_tested, is_safe);
+}
+
 /* Returns NULL unless the construct is itself a write. */
 static const Construct *written_object(const Construct *construct)
 {
@@ -123,6 +154,8 @@ void effects_init(Effects *effects, Construct *body)
 {
     *effects =
         (Effects){g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(uint32_t)), 0};
+    if (may_call(body))
+        untrack_floats(effects, body, false, false);
     find_uses(effects, body, false);
     sum_effects(effects, body);
 }

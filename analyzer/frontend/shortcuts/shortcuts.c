@@ -22,7 +22,7 @@ bool shortcuts_are_safe(const Compiled *compiled)
         if (adds_checks(*flag))
             return false;
     /* A pragma or an attribute can ask for -ftrapv too. */
-    return compiled->sites->is_gnu && sites_predefine(compiled->sites, "__OPTIMIZE__") &&
+    return !compiled->trust.doubts_all && sites_predefine(compiled->sites, "__OPTIMIZE__") &&
            !strstr(compiled->text, "trapv");
 }
 
