@@ -14,6 +14,30 @@ bool path_is_c(const char *name)
     return g_str_has_suffix(name, ".c") || g_str_has_suffix(name, ".h");
 }
 
+bool path_is_cpp(const char *name)
+{
+    static const char *const endings[] = {".cc",  ".cpp", ".cxx", ".c++", ".C",   ".hh",
+                                          ".hpp", ".hxx", ".mm",  ".cu",  ".ino", NULL};
+    const char *dot = strrchr(name, '.');
+    return dot && g_strv_contains(endings, dot);
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool path_ends_with(const char *path, const char *ending)
+{
+    while (g_str_has_prefix(ending, "./") || g_str_has_prefix(ending, "../"))
+        ending = strchr(ending, '/') + 1;
+    if (!g_str_has_suffix(path, ending))
+        return false;
+    size_t start = strlen(path) - strlen(ending);
+    return start == 0 || path[start - 1] == '/';
+}
+
 char *path_resolve(const char *path, const char *directory)
 {
     g_autofree char *joined = directory && !g_path_is_absolute(path)

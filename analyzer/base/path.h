@@ -11,6 +11,15 @@ char *path_resolve(const char *path, const char *directory);
 /* Whether the name ends with .c or .h. */
 bool path_is_c(const char *name);
 
+/* Whether it ends as the sources and headers of C++ do. */
+bool path_is_cpp(const char *name);
+
+/* Returns the part after the last slash. */
+const char *path_name(const char *path);
+
+/* Whether the path's last names are those of `ending`, less any "./" and "../" that start it. */
+bool path_ends_with(const char *path, const char *ending);
+
 /* Whether `path` is `folder` or lies below it. Both are absolute and resolved. */
 bool path_is_within(const char *path, const char *folder);
 

@@ -9,6 +9,14 @@
  * folder that cannot be read is appended to `unreadable`, which may be NULL. */
 void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
 
+/* The same with C++, and with the hidden and scratch folders, apart from those of logicov and of
+ * version control. */
+void source_tree_list_all(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
+
+/* Returns the one file at any depth whose path has this ending, as path_ends_with reads it; NULL if
+ * there is none or several. The caller frees it. */
+char *source_tree_find(const char *folder, const char *ending);
+
 /* Whether source_tree_list would pass over this relative path. */
 bool source_tree_skips(const char *path);
 

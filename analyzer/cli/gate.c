@@ -115,7 +115,8 @@ static int gate_subject(Subject *subject, const Arguments *arguments)
     g_autoptr(GArray) thresholds = g_array_new(FALSE, FALSE, sizeof(Threshold));
     Gate gate = {.selection = subject->selection,
                  .thresholds = thresholds,
-                 .allowed = subject->config->allowed | read_allowed(arguments)};
+                 .allowed = subject->config->allowed | read_allowed(arguments),
+                 .is_strict = arguments_has(arguments, "strict")};
     const char *path = arguments_value(arguments, "baseline", NULL);
     StoreDetail detail = output_format(arguments)->names_tests ? STORE_TESTS : STORE_TOTALS;
     Baseline *baseline = NULL;
@@ -167,14 +168,15 @@ static const Option options[] = {
     OPTION_DIFF,
     {.name = "baseline",
      .value = "FILE",
-     .help = "fail if coverage is lower than in this JSON report"},
+     .help = "fail on what this JSON report met and is now unmet"},
+    {.name = "strict", .help = "fail on findings, infeasible requirements and idle excuses too"},
     {.name = "criterion",
      .value = "NAME",
      .choices = criterion_name_at,
      .help = "what the baseline compares, besides the thresholds' criteria (default cacc)"},
     {.name = "allow",
      .value = "WHAT",
-     .choices = doubt_name_at,
+     .choices = allowance_name_at,
      .repeats = true,
      .help = "pass in spite of this; may be repeated"},
     OPTIONS_SELECTION,
@@ -188,9 +190,11 @@ const Command gate_command = {
     .name = "gate",
     .summary = "fail unless coverage reaches a threshold",
     .usage = "[PATH...] --cacc PERCENT [OPTIONS]",
-    .description = "Ends with status 1 unless coverage reaches every threshold. Stale data, a\n"
-                   "failed run, lost hits and unmeasured code fail it too, and with no data the\n"
-                   "status is 2. Thresholds and excuses may also stand in logicov.yaml.",
+    .description =
+        "Ends with status 1 unless coverage reaches every threshold. Stale data, a\n"
+        "failed run, lost hits, and code that is unmeasured or was not built fail it\n"
+        "too, and with no data the status is 2. Thresholds and excuses may also stand in\n"
+        "logicov.yaml.",
     .example = "logicov gate --cacc 90\n"
                "logicov gate src --cacc 100 --diff origin/main\n"
                "logicov gate --baseline main.json",

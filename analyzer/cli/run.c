@@ -1,4 +1,6 @@
 #include "base/path.h"
+#include "base/git.h"
+#include "store/vanished.h"
 #include "cli/command.h"
 #include "cli/summary.h"
 #include "config/config.h"
@@ -13,7 +15,6 @@
 
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 static bool built_since(const Project *project, int64_t time)
 {
@@ -59,7 +60,7 @@ static void summarize(const Project *project, const char *const *words, int stat
     if (store->units->len == 0 && store->stale->len == 0) {
         g_autofree char *advice = status == 0 ? advice_nothing_built(project, words) : NULL;
         cli_note("nothing was measured%s%s", advice ? ": " : "", advice ? advice : "");
-    } else if (!has_idle_probes(store)) {
+    } else if (store->stale->len || !has_idle_probes(store)) {
         summary_print();
     } else if (status == 0) {
         explain_idle(project, words, built);
@@ -84,6 +85,32 @@ static int start_and_wait(const Project *project, const char *const *words)
     return process->status;
 }
 
+/* `earlier_runs` is from before the ticket, and may be NULL. */
+static int run_and_record(const Project *project, const char *const *words, StoredRun *run,
+                          const RunTicket *ticket, const GArray *earlier_runs)
+{
+    int64_t start = folder_file_time(ticket->path);
+    g_setenv("LOGICOV_ROOT", project->root, TRUE);
+    g_setenv("LOGICOV_DIR", project->data, TRUE);
+    g_setenv("LOGICOV_RUN", ticket->path, TRUE);
+    if (ticket->joins)
+        cli_note("another run is going on in this project, so this one adds to it");
+
+    run->status = start_and_wait(project, words);
+    run->finished = true;
+    run->generated = vanished_list_generated(project, earlier_runs, start);
+    GError *error = NULL;
+    if (!project_create_data(project, &error) || !runs_end(project->data, run, ticket, &error)) {
+        cli_fail_with(error);
+        return run->status ? run->status : STATUS_ERROR;
+    }
+    if (!ticket->appends)
+        prune_abandoned(project, start);
+    if (!process_deferred_signal())
+        summarize(project, words, run->status, built_since(project, start));
+    return run->status;
+}
+
 static int measure(const Project *project, const char *const *words, bool append)
 {
     GError *error = NULL;
@@ -99,31 +126,16 @@ static int measure(const Project *project, const char *const *words, bool append
                         "logicov run -- make test",
                         words[0]);
 
-    g_autofree char *line = words_quote(words);
-    StoredRun run = {.command = line, .started = time(NULL)};
-    g_autofree char *unfinished = NULL;
-    if ((!append && !runs_forget(project->data, &error)) ||
-        !(unfinished = runs_save(project->data, &run, &error)))
-        return cli_fail_with(error);
-    int64_t start = folder_file_time(unfinished);
-    g_setenv("LOGICOV_ROOT", project->root, TRUE);
-    g_setenv("LOGICOV_DIR", project->data, TRUE);
-    g_setenv("LOGICOV_RUN", unfinished, TRUE);
-
-    run.status = start_and_wait(project, words);
-    run.finished = true;
-    g_autofree char *finished = NULL;
-    if (!project_create_data(project, &error) ||
-        !(finished = runs_save(project->data, &run, &error))) {
-        cli_fail_with(error);
-        return run.status ? run.status : STATUS_ERROR;
-    }
-    unlink(unfinished);
-    if (!append)
-        prune_abandoned(project, start);
-    if (!process_deferred_signal())
-        summarize(project, words, run.status, built_since(project, start));
-    return run.status;
+    StoredRun run = {.command = words_quote(words), .started = time(NULL)};
+    run.revision = git_revision(project->root, &run.modified);
+    g_autoptr(GArray) earlier_runs = runs_load(project->data, NULL);
+    RunTicket ticket;
+    int status = runs_begin(project->data, &run, append, &ticket, &error)
+                     ? run_and_record(project, words, &run, &ticket, earlier_runs)
+                     : cli_fail_with(error);
+    run_ticket_clear(&ticket);
+    stored_run_clear(&run);
+    return status;
 }
 
 static int run(const Arguments *arguments)

@@ -1,7 +1,5 @@
 #include "cli/subject.h"
 
-#include "coverage/git_changes.h"
-
 #include <string.h>
 
 bool subject_open(Subject *subject, const Arguments *arguments, const char *const *paths,
@@ -20,8 +18,8 @@ bool subject_open(Subject *subject, const Arguments *arguments, const char *cons
 
 void subject_clear(Subject *subject)
 {
-    g_clear_pointer(&subject->store, store_free);
     changes_free(subject->changes);
+    g_clear_pointer(&subject->store, store_free);
     selection_free(subject->selection);
     config_free(subject->config);
     project_free(subject->project);
@@ -34,7 +32,7 @@ bool subject_load_store(Subject *subject, const Arguments *arguments, StoreDetai
     const char *revision = arguments_value(arguments, "diff", NULL);
     if (!subject->store || !revision)
         return subject->store != NULL;
-    subject->changes = git_changes(subject->project->root, revision, subject->store, error);
+    subject->changes = changes_find(subject->selection, subject->store, revision, error);
     if (!subject->changes)
         g_prefix_error(error, "--diff: ");
     return subject->changes != NULL;

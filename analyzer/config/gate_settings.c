@@ -52,7 +52,7 @@ static bool read_allowance(Config *config, const YamlNode *entry, GError **error
     if (!yaml_tree_text(entry, error))
         return false;
     if (!doubt_from_name(entry->text, &doubt)) {
-        g_autofree const char **names = text_names(doubt_name_at);
+        g_autofree const char **names = text_names(allowance_name_at);
         g_autofree char *mend = text_suggest(entry->text, names);
         return yaml_tree_fail(entry, error, "'%s' cannot be allowed; %s", entry->text, mend);
     }

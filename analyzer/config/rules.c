@@ -9,13 +9,19 @@ enum { MAX_DECIMALS = 12 };
 const char *doubt_name_at(size_t index)
 {
     static const char *const names[DOUBT_COUNT] = {"no-data",   "stale",      "failed-run",
-                                                   "lost-hits", "unmeasured", "overruled"};
+                                                   "lost-hits", "unmeasured", "not-built",
+                                                   "overruled", "strict"};
     return index < DOUBT_COUNT ? names[index] : NULL;
+}
+
+const char *allowance_name_at(size_t index)
+{
+    return index < DOUBT_STRICT ? doubt_name_at(index) : NULL;
 }
 
 bool doubt_from_name(const char *name, Doubt *doubt)
 {
-    for (*doubt = 0; *doubt < DOUBT_COUNT; ++*doubt) {
+    for (*doubt = 0; allowance_name_at(*doubt); ++*doubt) {
         if (strcmp(doubt_name_at(*doubt), name) == 0)
             return true;
     }

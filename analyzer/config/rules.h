@@ -28,12 +28,17 @@ typedef enum {
     DOUBT_FAILED_RUN,
     DOUBT_LOST_HITS,
     DOUBT_UNMEASURED,
+    DOUBT_NOT_BUILT,
     DOUBT_OVERRULED,
+    /* Only a strict gate has it, so it cannot be allowed. */
+    DOUBT_STRICT,
     DOUBT_COUNT,
 } Doubt;
 
 /* "no-data", "stale" and so on, and then NULL. */
 const char *doubt_name_at(size_t index);
+/* The same for those that can be allowed. */
+const char *allowance_name_at(size_t index);
 bool doubt_from_name(const char *name, Doubt *doubt);
 
 /* Reads a percentage from 0 to 100, such as "90", "87.5" or "90%". The error says what is wrong

@@ -25,7 +25,8 @@ static void add_files(Result *result, const Inventory *inventory)
             continue;
         ResultFile file = {.path = known->source.path,
                            .hash = known->source.hash,
-                           .switch_count = known->source.switch_count};
+                           .switch_count = known->source.switch_count,
+                           .skipped = known->skipped ? g_array_ref(known->skipped) : NULL};
         known->result_index = result->files->len;
         result->switch_count += file.switch_count;
         g_array_append_val(result->files, file);
@@ -43,17 +44,40 @@ static void add_predicate(GArray *predicates, const PredicateCopy *copies, const
     g_array_append_val(predicates, predicate);
 }
 
+static bool has_changed(const Changes *changes, const PredicateCopy *copies)
+{
+    Change change = CHANGE_UNSEEN;
+    for (const PredicateCopy *copy = copies; copy; copy = copy->next) {
+        const Predicate *first = (const Predicate *)copy->unit->predicates->data;
+        Change own =
+            changes_of_predicate(changes, copy->unit_index, (uint32_t)(copy->predicate - first));
+        change = MAX(change, own);
+    }
+    return change != CHANGE_NONE;
+}
+
 static bool is_chosen(const Assembly *assembly, const KnownFile *file, const PredicateCopy *copies)
 {
     for (const PredicateCopy *copy = copies; copy; copy = copy->next) {
         const Predicate *predicate = copy->predicate;
         if (selection_has_code(assembly->selection, file->source.path, predicate->span.start.line,
-                               predicate->span.end.line, predicate->function) &&
-            (!assembly->changes ||
-             changes_touch_predicate(assembly->changes, copy->unit, predicate)))
-            return true;
+                               predicate->span.end.line, predicate->function))
+            return !assembly->changes || has_changed(assembly->changes, copies);
     }
     return false;
+}
+
+/* A generator's skeleton is set aside, unless the user names its file. */
+static Standing standing_of(const Assembly *assembly, const KnownFile *file,
+                            const Predicate *predicate)
+{
+    if (file->standing != STANDING_JUDGED || !predicate->is_skeleton)
+        return file->standing;
+    for (guint i = 0; i < assembly->selection->places->len; i++) {
+        if (g_str_equal(selection_place(assembly->selection, i)->path, file->source.path))
+            return STANDING_JUDGED;
+    }
+    return STANDING_SET_ASIDE;
 }
 
 static void sum_set_aside(Result *result, const Inventory *inventory, GArray *predicates)
@@ -63,12 +87,15 @@ static void sum_set_aside(Result *result, const Inventory *inventory, GArray *pr
     for (guint i = 0; i < predicates->len; i++) {
         const ResultPredicate *predicate = &g_array_index(predicates, ResultPredicate, i);
         const KnownFile *file = inventory_file_of(inventory, predicate->copies);
-        if (!last || strlen(last->folder) != file->folder_length ||
+        bool is_skeleton = file->standing == STANDING_JUDGED;
+        size_t length = is_skeleton ? strlen(file->source.path) : file->folder_length;
+        if (!last || strlen(last->folder) != length ||
             !g_str_has_prefix(file->source.path, last->folder)) {
             g_array_set_size(result->set_aside, result->set_aside->len + 1);
             last = &g_array_index(result->set_aside, SetAside, result->set_aside->len - 1);
-            last->folder = g_string_chunk_insert_len(result->strings, file->source.path,
-                                                     (gssize)file->folder_length);
+            last->folder =
+                g_string_chunk_insert_len(result->strings, file->source.path, (gssize)length);
+            last->is_skeleton = is_skeleton;
         }
         last->predicate_count++;
         coverage_add(&last->coverage, &predicate->coverage);
@@ -94,10 +121,11 @@ static bool add_predicates(Result *result, const Assembly *assembly, const Inven
         if (!copies_start_predicate(result->copies, i) || file->standing == STANDING_NOT_ASKED ||
             !is_chosen(assembly, file, copies))
             continue;
-        if (file->standing == STANDING_JUDGED)
+        Standing standing = standing_of(assembly, file, copies->predicate);
+        if (standing == STANDING_JUDGED)
             add_predicate(result->predicates, copies, result_file(result, file->result_index),
                           result->store);
-        else if (file->standing == STANDING_SET_ASIDE)
+        else if (standing == STANDING_SET_ASIDE)
             add_predicate(aside, copies, NULL, result->store);
         else
             result->excluded_count++;
@@ -142,7 +170,7 @@ Result *result_assemble(const Assembly *assembly, GError **error)
     Result *result =
         result_new(assembly->store ? RESULT_MEASURED : RESULT_ANALYZED, assembly->criterion);
     result->root = assembly->selection->project->root;
-    result->changed_since = assembly->changes ? assembly->changes->revision : NULL;
+    result->changed_since = assembly->changes ? changes_revision(assembly->changes) : NULL;
     result->splits_files = selection_splits_files(assembly->selection);
     result->uses_solver = assembly->uses_solver;
     result->cache = assembly->uses_solver ? open_cache(assembly->selection->project) : NULL;

@@ -1,15 +1,15 @@
 /* From units and their hits to a result. */
 #pragma once
 
-#include "coverage/changes.h"
+#include "config/selection.h"
 #include "coverage/result.h"
-#include "coverage/selection.h"
+#include "diff/changes.h"
 
 typedef struct {
     const Selection *selection;
     Criterion criterion;
     /* NULL, or what predicates must be touched by to be judged. */
-    const Changes *changes;
+    Changes *changes;
     /* What was measured; or else NULL, with the units that were read and the paths that were not.
      */
     const Store *store;

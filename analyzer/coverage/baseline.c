@@ -2,7 +2,8 @@
 #include "coverage/baseline.h"
 
 #include "base/error.h"
-#include "coverage/result.h"
+#include "base/hash.h"
+#include "coverage/observation.h"
 
 #include <cJSON.h>
 #include <string.h>
@@ -15,6 +16,8 @@ typedef struct {
     /* The report's members, with no element in `predicates`. */
     cJSON *head;
     uint64_t predicates_read;
+    const char *last_path;
+    bool is_judged;
 } Reader;
 
 static bool take(Reader *reader, char symbol)
@@ -57,6 +60,88 @@ static bool read_coverage(const cJSON *object, Coverage *coverage)
     return true;
 }
 
+static uint64_t add_words(uint64_t hash, const char *text)
+{
+    for (; text && *text; text++)
+        hash = g_ascii_isspace(*text) ? hash : (hash ^ (guchar)*text) * UINT64_C(0x100000001b3);
+    return hash_mix(hash, 0);
+}
+
+uint64_t baseline_key(const Predicate *predicate)
+{
+    g_autofree char *formula = formula_text(predicate->formula);
+    uint64_t hash = add_words(add_words(0, predicate->text), formula);
+    for (uint32_t i = 0; i < predicate->formula->clause_count; i++)
+        hash = add_words(hash, predicate->clauses[i].text);
+    return hash;
+}
+
+static const char *text_member(const cJSON *object, const char *name)
+{
+    return cJSON_GetStringValue(member(object, name));
+}
+
+static uint64_t read_key(const cJSON *predicate)
+{
+    uint64_t hash =
+        add_words(add_words(0, text_member(predicate, "text")), text_member(predicate, "formula"));
+    const cJSON *clause = NULL;
+    cJSON_ArrayForEach (clause, member(predicate, "clauses"))
+        hash = add_words(hash, text_member(clause, "text"));
+    return hash;
+}
+
+/* There is a number for each clause, and then one for the results. */
+static bool read_marks(const cJSON *marks, Observation *observed)
+{
+    uint32_t width = observed->vectors.width;
+    if ((uint32_t)cJSON_GetArraySize(marks) != width + 1)
+        return false;
+    observed->marks = g_new0(uint8_t, width + 1);
+    uint32_t index = 0;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, marks) {
+        uint64_t bits = 0;
+        if (!read_count(item, (1 << MARK_COUNT) - 1, &bits))
+            return false;
+        observed->marks[index++] = (uint8_t)bits;
+    }
+    observed->results = observed->marks[width] & 3;
+    return true;
+}
+
+static bool read_observed(const cJSON *predicate, BaselinePredicate *entry)
+{
+    VectorSet *vectors = &entry->observed.vectors;
+    vectors->width = (uint32_t)cJSON_GetArraySize(member(predicate, "clauses"));
+    if (member(predicate, "marks"))
+        return read_marks(member(predicate, "marks"), &entry->observed);
+    entry->has_counts_only = !cJSON_IsArray(member(predicate, "observed"));
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, member(predicate, "observed")) {
+        const char *vector = cJSON_GetStringValue(item);
+        if (!vector || strlen(vector) != vectors->width || vector[strspn(vector, "TF-")])
+            return false;
+        vector_set_add(vectors, vector);
+    }
+    return true;
+}
+
+static bool keep_predicate(Baseline *baseline, const cJSON *predicate, uint32_t line,
+                           const Coverage *coverage)
+{
+    const char *function = text_member(predicate, "function");
+    BaselinePredicate entry = {
+        g_string_chunk_insert_const(baseline->strings, text_member(predicate, "file")),
+        g_string_chunk_insert_const(baseline->strings, function ? function : ""), line,
+        .key = read_key(predicate)};
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+        entry.met[criterion] = coverage->of[criterion].met;
+    bool is_valid = read_observed(predicate, &entry);
+    g_array_append_val(baseline->predicates, entry);
+    return is_valid;
+}
+
 static bool add_predicate(Reader *reader, const cJSON *predicate)
 {
     const char *path = cJSON_GetStringValue(member(predicate, "file"));
@@ -68,7 +153,12 @@ static bool add_predicate(Reader *reader, const cJSON *predicate)
     uint64_t last = first;
     read_count(member(predicate, "end_line"), UINT32_MAX, &last);
     reader->predicates_read++;
-    if (!path || selection_standing(reader->selection, path, NULL) != STANDING_JUDGED ||
+    /* The predicates of a file come together, and the globs may be many. */
+    if (path && g_strcmp0(path, reader->last_path) != 0) {
+        reader->last_path = g_string_chunk_insert_const(reader->baseline->strings, path);
+        reader->is_judged = selection_standing(reader->selection, path, NULL) == STANDING_JUDGED;
+    }
+    if (!path || !reader->is_judged ||
         !selection_has_code(reader->selection, path, (uint32_t)first, (uint32_t)last,
                             cJSON_GetStringValue(member(predicate, "function"))))
         return true;
@@ -79,7 +169,7 @@ static bool add_predicate(Reader *reader, const cJSON *predicate)
     }
     coverage_add(file, &coverage);
     coverage_add(&reader->baseline->summary, &coverage);
-    return true;
+    return keep_predicate(reader->baseline, predicate, (uint32_t)first, &coverage);
 }
 
 static cJSON *take_predicates(Reader *reader)
@@ -149,8 +239,19 @@ static bool read_report(Reader *reader, const char *path, GError **error)
         return error_set(error, "%s:%u: not a whole JSON report in UTF-8; " MEND, path, line);
     }
     reader->baseline->used_solver = !cJSON_IsFalse(member(reader->head, "solver"));
+    const cJSON *source = NULL;
+    cJSON_ArrayForEach (source, member(member(reader->head, "evidence"), "sources")) {
+        if (text_member(source, "file"))
+            g_hash_table_insert(reader->baseline->hashes, g_strdup(text_member(source, "file")),
+                                g_strdup(text_member(source, "xxh3")));
+    }
     const char *fault = find_fault(reader);
     return !fault || error_set(error, "%s cannot be a baseline: %s; " MEND, path, fault);
+}
+
+static void predicate_entry_clear(BaselinePredicate *predicate)
+{
+    observation_clear(&predicate->observed);
 }
 
 Baseline *baseline_load(const char *path, const Selection *selection, GError **error)
@@ -165,8 +266,12 @@ Baseline *baseline_load(const char *path, const Selection *selection, GError **e
     }
     Baseline *baseline = g_new0(Baseline, 1);
     baseline->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    baseline->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    baseline->predicates = g_array_new(FALSE, FALSE, sizeof(BaselinePredicate));
+    g_array_set_clear_func(baseline->predicates, (GDestroyNotify)predicate_entry_clear);
+    baseline->strings = g_string_chunk_new(4096);
     size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
-    Reader reader = {text + mark, text + length, selection, baseline, cJSON_CreateObject(), 0};
+    Reader reader = {text + mark, text + length, selection, baseline, .head = cJSON_CreateObject()};
     if (!read_report(&reader, path, error))
         g_clear_pointer(&baseline, baseline_free);
     cJSON_Delete(reader.head);
@@ -178,5 +283,8 @@ void baseline_free(Baseline *baseline)
     if (!baseline)
         return;
     g_hash_table_unref(baseline->files);
+    g_hash_table_unref(baseline->hashes);
+    g_array_unref(baseline->predicates);
+    g_string_chunk_free(baseline->strings);
     g_free(baseline);
 }

@@ -1,5 +1,6 @@
 #include "coverage/doubts.h"
 
+#include "base/hash.h"
 #include "config/glob.h"
 
 static void problem_clear(GateProblem *problem)
@@ -7,8 +8,7 @@ static void problem_clear(GateProblem *problem)
     g_free(problem->message);
 }
 
-G_GNUC_PRINTF(5, 6)
-static void add(GArray *problems, Doubt doubt, const char *file, uint32_t line, const char *format,
+void doubts_add(GArray *problems, Doubt doubt, const char *file, uint32_t line, const char *format,
                 ...)
 {
     va_list values;
@@ -22,9 +22,7 @@ static void add_stale(GArray *problems, const Store *store)
 {
     for (guint i = 0; i < store->stale->len; i++) {
         const StaleUnit *unit = &g_array_index(store->stale, StaleUnit, i);
-        const char *changed = unit->changed ? unit->changed : CONFIG_FILE_NAME;
-        add(problems, DOUBT_STALE, unit->source, 0, "%s has changed since it was built",
-            g_str_equal(changed, unit->source) ? "it" : changed);
+        doubts_add(problems, DOUBT_STALE, unit->source, 0, "%s", unit->reason);
     }
 }
 
@@ -33,10 +31,11 @@ static void add_failed_runs(GArray *problems, const Store *store)
     for (guint i = 0; i < store->runs->len; i++) {
         const StoredRun *run = &g_array_index(store->runs, StoredRun, i);
         if (!run->finished)
-            add(problems, DOUBT_FAILED_RUN, NULL, 0, "'%s' did not finish", run->command);
+            doubts_add(problems, DOUBT_FAILED_RUN, NULL, 0, "'%s' %s", run->command,
+                       run->is_running ? "is still running" : "did not finish");
         else if (run->status)
-            add(problems, DOUBT_FAILED_RUN, NULL, 0, "'%s' ended with status %d", run->command,
-                run->status);
+            doubts_add(problems, DOUBT_FAILED_RUN, NULL, 0, "'%s' ended with status %d",
+                       run->command, run->status);
     }
 }
 
@@ -44,14 +43,14 @@ static void add_data_doubts(GArray *problems, const Result *result)
 {
     const Store *store = result->store;
     if (store->units->len == 0 && store->stale->len == 0)
-        add(problems, DOUBT_NO_DATA, NULL, 0, "nothing in %s was built under logicov",
-            result->root);
+        doubts_add(problems, DOUBT_NO_DATA, NULL, 0, "nothing in %s was built under logicov",
+                   result->root);
     else if (result->predicates->len && !result_has_run(result) && store->stale->len == 0)
-        add(problems, DOUBT_NO_DATA, NULL, 0, "no measured program has run");
+        doubts_add(problems, DOUBT_NO_DATA, NULL, 0, "no measured program has run");
     add_stale(problems, store);
     add_failed_runs(problems, store);
     for (guint i = 0; i < store->losses->len; i++)
-        add(problems, DOUBT_LOST_HITS, NULL, 0, "%s", (const char *)store->losses->pdata[i]);
+        doubts_add(problems, DOUBT_LOST_HITS, NULL, 0, "%s", (const char *)store->losses->pdata[i]);
 }
 
 static void add_overruled(GArray *problems, const ResultPredicate *predicate)
@@ -59,8 +58,31 @@ static void add_overruled(GArray *problems, const ResultPredicate *predicate)
     for (guint i = 0; predicate->proofs && i < predicate->proofs->reasons->len; i++) {
         const Impossibility *proof = &g_array_index(predicate->proofs->reasons, Impossibility, i);
         if (proof->overruled)
-            add(problems, DOUBT_OVERRULED, predicate->file->path,
-                predicate->source->span.start.line, "a run contradicts \"%s\"", proof->reason);
+            doubts_add(problems, DOUBT_OVERRULED, predicate->file->path,
+                       predicate->source->span.start.line, "a run contradicts \"%s\"",
+                       proof->reason);
+    }
+}
+
+static void *place_key(const char *file, uint32_t line)
+{
+    return HASH_KEY(hash_mix(hash_text(file), line));
+}
+
+void doubts_add_left_out(GArray *problems, const Result *result)
+{
+    g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < problems->len; i++) {
+        const GateProblem *problem = &g_array_index(problems, GateProblem, i);
+        if (problem->doubt == DOUBT_UNMEASURED || problem->doubt == DOUBT_NOT_BUILT)
+            g_hash_table_add(known, place_key(problem->file, problem->line));
+    }
+    for (guint i = 0; i < result->unmeasured->len; i++) {
+        const ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
+        if (!code->excuse && !g_hash_table_contains(known, place_key(code->file, code->line)))
+            doubts_add(problems, code->is_not_built ? DOUBT_NOT_BUILT : DOUBT_UNMEASURED,
+                       code->file, code->line, "%s%s%s", code->function ? code->function : "",
+                       code->function ? ": " : "", code->reason);
     }
 }
 
@@ -70,12 +92,7 @@ GArray *doubts_find(const Result *result)
     g_array_set_clear_func(problems, (GDestroyNotify)problem_clear);
     if (result->store)
         add_data_doubts(problems, result);
-    for (guint i = 0; i < result->unmeasured->len; i++) {
-        const ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
-        if (!code->excuse)
-            add(problems, DOUBT_UNMEASURED, code->file, code->line, "%s%s%s",
-                code->function ? code->function : "", code->function ? ": " : "", code->reason);
-    }
+    doubts_add_left_out(problems, result);
     for (guint i = 0; i < result->predicates->len; i++)
         add_overruled(problems, result_predicate(result, i));
     return problems;
@@ -83,6 +100,8 @@ GArray *doubts_find(const Result *result)
 
 bool check_holds_predicate(const GateCheck *check, const ResultPredicate *predicate)
 {
+    if (check->is_new)
+        return check->is_new[predicate - result_predicate(check->result, 0)];
     return !check->path || glob_matches(check->path, predicate->file->path);
 }
 
@@ -92,10 +111,10 @@ void doubts_add_too_wide(GArray *problems, const Result *result, const GateCheck
         const ResultPredicate *predicate = result_predicate(result, i);
         if (predicate->coverage.of[check->criterion].not_measured && !predicate->excuse &&
             check_holds_predicate(check, predicate))
-            add(problems, DOUBT_UNMEASURED, predicate->file->path,
-                predicate->source->span.start.line,
-                "too many paths to measure %s; raise path_limit in " CONFIG_FILE_NAME,
-                criteria[check->criterion].label);
+            doubts_add(problems, DOUBT_UNMEASURED, predicate->file->path,
+                       predicate->source->span.start.line,
+                       "too many paths to measure %s; raise path_limit in " CONFIG_FILE_NAME,
+                       criteria[check->criterion].label);
     }
 }
 
@@ -109,6 +128,9 @@ static const struct {
     [DOUBT_FAILED_RUN] = {"Failed runs", "make the command succeed under 'logicov run'"},
     [DOUBT_LOST_HITS] = {"Lost hits", "mend the cause and test again under 'logicov run'"},
     [DOUBT_UNMEASURED] = {"Unmeasured", "measure that code, exclude it or excuse it"},
+    [DOUBT_NOT_BUILT] = {"Not built",
+                         "build that code under 'logicov run', exclude it or excuse it"},
+    [DOUBT_STRICT] = {"Not strict", "mend or excuse each of these"},
     [DOUBT_OVERRULED] = {"Overruled proofs",
                          "look for a data race or undefined behaviour, or use --no-infeasible"},
 };

@@ -7,6 +7,13 @@
  * The caller frees the array. */
 GArray *doubts_find(const Result *result);
 
+void doubts_add(GArray *problems, Doubt doubt, const char *file, uint32_t line, const char *format,
+                ...) G_GNUC_PRINTF(5, 6);
+
+/* Adds a problem for each piece of the result's code that has no figures and no excuse, unless
+ * there is one for its place. */
+void doubts_add_left_out(GArray *problems, const Result *result);
+
 /* Adds a problem for each predicate that has too many paths for the check's criterion. */
 void doubts_add_too_wide(GArray *problems, const Result *result, const GateCheck *check);
 

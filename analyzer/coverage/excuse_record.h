@@ -1,7 +1,7 @@
 /* From a place in a source to excuses that are tied to the predicates there. */
 #pragma once
 
-#include "coverage/selection.h"
+#include "config/selection.h"
 
 typedef struct {
     const Place *place;

@@ -3,11 +3,19 @@
 #include "base/error.h"
 #include "config/glob.h"
 #include "coverage/doubts.h"
+#include "coverage/exclusions.h"
+#include "coverage/ratchet.h"
 #include "coverage/shortest_way.h"
+#include "coverage/strict.h"
 
 static void step_clear(GateStep *step)
 {
     g_free(step->vector);
+}
+
+static void regression_clear(Regression *regression)
+{
+    g_free(regression->vector);
 }
 
 static Verdict *verdict_new(const Result *result)
@@ -16,6 +24,8 @@ static Verdict *verdict_new(const Result *result)
     verdict->checks = g_array_new(FALSE, FALSE, sizeof(GateCheck));
     verdict->problems = doubts_find(result);
     verdict->drops = g_array_new(FALSE, FALSE, sizeof(GateDrop));
+    verdict->regressions = g_array_new(FALSE, FALSE, sizeof(Regression));
+    g_array_set_clear_func(verdict->regressions, (GDestroyNotify)regression_clear);
     verdict->steps = g_array_new(FALSE, FALSE, sizeof(GateStep));
     g_array_set_clear_func(verdict->steps, (GDestroyNotify)step_clear);
     return verdict;
@@ -29,31 +39,27 @@ void verdict_free(Verdict *verdict)
     g_array_unref(verdict->problems);
     g_array_unref(verdict->drops);
     g_array_unref(verdict->steps);
+    g_array_unref(verdict->regressions);
+    g_clear_pointer(&verdict->exclusions, g_ptr_array_unref);
+    g_free(verdict->is_new);
     g_free(verdict);
 }
 
-static void add_check(Verdict *verdict, GateCheck check)
+/* `files` are indexes (guint) of the result's files, or NULL for all. */
+static void add_check(Verdict *verdict, const Result *result, const Threshold *threshold,
+                      const GArray *files)
 {
-    const Result *result = check.result;
-    for (guint i = 0; i < result->files->len; i++) {
-        const ResultFile *file = result_file(result, i);
-        if (!check.path || glob_matches(check.path, file->path))
-            tally_add(&check.tally, &file->coverage.of[check.criterion]);
-    }
-    if (check.limit.denominator)
-        check.shortfall =
-            tally_shortfall(&check.tally, check.limit.numerator, check.limit.denominator);
+    GateCheck check = {result, threshold->criterion, .path = threshold->path,
+                       .limit = threshold->least};
+    if (!files)
+        check.tally = result->summary.of[check.criterion];
+    for (guint i = 0; files && i < files->len; i++)
+        tally_add(
+            &check.tally,
+            &result_file(result, g_array_index(files, guint, i))->coverage.of[check.criterion]);
+    check.shortfall = tally_shortfall(&check.tally, check.limit.numerator, check.limit.denominator);
     doubts_add_too_wide(verdict->problems, result, &check);
     g_array_append_val(verdict->checks, check);
-}
-
-static bool judges_file(const Result *result, const char *glob)
-{
-    for (guint i = 0; i < result->files->len; i++) {
-        if (glob_matches(glob, result_file(result, i)->path))
-            return true;
-    }
-    return false;
 }
 
 static bool add_thresholds(const Gate *gate, Verdict *verdict, const Result *result, GError **error)
@@ -61,53 +67,32 @@ static bool add_thresholds(const Gate *gate, Verdict *verdict, const Result *res
     /* Only then is a path with no file a mistake. */
     bool sees_all = gate->selection->places->len == 0 && !gate->selection->excludes[0] &&
                     result->units->len && result->store->stale->len == 0;
+    g_autoptr(GlobIndex) index = glob_index_new();
+    for (guint i = 0; i < result->files->len; i++)
+        glob_index_add(index, result_file(result, i)->path);
     for (guint i = 0; i < gate->thresholds->len; i++) {
         const Threshold *threshold = &g_array_index(gate->thresholds, Threshold, i);
-        if (!threshold->path || judges_file(result, threshold->path))
-            add_check(verdict, (GateCheck){.result = result,
-                                           .criterion = threshold->criterion,
-                                           .path = threshold->path,
-                                           .limit = threshold->least});
+        g_autoptr(GArray) files = threshold->path ? glob_index_find(index, threshold->path) : NULL;
+        if (!files || files->len)
+            add_check(verdict, result, threshold, files);
         else if (sees_all)
             return error_set(error,
                              CONFIG_FILE_NAME
                              ":%u: the threshold's path '%s' matches no file that is judged",
                              threshold->line, threshold->path);
     }
-    return verdict->checks->len || gate->baseline || verdict->problems->len ||
+    return verdict->checks->len || gate->baseline || gate->is_strict || verdict->problems->len ||
            error_set(error, "no threshold in " CONFIG_FILE_NAME
                             " is for these paths; give one, as in --cacc 90");
 }
 
-static void add_drops(Verdict *verdict, const Gate *gate, Criterion criterion)
+static void add_strict_problems(Verdict *verdict, const Result *result)
 {
-    for (guint i = 0; i < gate->whole->files->len; i++) {
-        const ResultFile *file = result_file(gate->whole, i);
-        g_autofree char *path = g_utf8_make_valid(file->path, -1);
-        const Coverage *before = g_hash_table_lookup(gate->baseline->files, path);
-        GateDrop drop = {file->path, criterion, {0}, file->coverage.of[criterion]};
-        if (before)
-            drop.before = before->of[criterion];
-        /* A file that is new is held to the baseline's total. */
-        const Tally *limit =
-            drop.before.total ? &drop.before : &gate->baseline->summary.of[criterion];
-        if (tally_shortfall(&drop.now, limit->met, limit->total))
-            g_array_append_val(verdict->drops, drop);
-    }
-}
-
-static void add_baseline(const Gate *gate, Verdict *verdict)
-{
-    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
-        const Tally *before = &gate->baseline->summary.of[criterion];
-        if (!(gate->compared & 1U << criterion))
-            continue;
-        add_check(verdict, (GateCheck){.result = gate->whole,
-                                       .criterion = criterion,
-                                       .is_baseline = true,
-                                       .limit = {before->met, before->total}});
-        if (g_array_index(verdict->checks, GateCheck, verdict->checks->len - 1).shortfall)
-            add_drops(verdict, gate, criterion);
+    g_autoptr(GArray) found = strict_find(result);
+    for (guint i = 0; i < found->len; i++) {
+        const StrictProblem *problem = &g_array_index(found, StrictProblem, i);
+        doubts_add(verdict->problems, DOUBT_STRICT, problem->file, problem->line, "%s",
+                   problem->message);
     }
 }
 
@@ -148,8 +133,15 @@ Verdict *gate_judge(const Gate *gate, const Result *result, GError **error)
         verdict_free(verdict);
         return NULL;
     }
-    if (gate->baseline)
-        add_baseline(gate, verdict);
+    if (gate->baseline) {
+        doubts_add_left_out(verdict->problems, gate->whole);
+        ratchet_judge(verdict, gate->baseline, gate->whole, gate->compared);
+    }
+    if (gate->is_strict)
+        add_strict_problems(verdict, result);
+    verdict->exclusions = gate->allowed & 1U << DOUBT_NOT_BUILT
+                              ? g_ptr_array_new()
+                              : exclusions_propose(gate->whole, gate->selection->config);
     verdict->passed = decide(gate, verdict);
     shortest_way_find(verdict);
     return verdict;

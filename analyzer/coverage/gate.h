@@ -9,8 +9,10 @@ typedef struct {
     GArray *thresholds; /* Threshold */
     /* 1 << Doubt for each that the user allows. */
     unsigned allowed;
+    /* It also fails on what coverage/strict.h finds. */
+    bool is_strict;
 
-    /* NULL, or what `whole` must not fall below under each 1 << Criterion of `compared`. */
+    /* NULL, or what `whole` is compared with under each 1 << Criterion of `compared`. */
     const Baseline *baseline;
     unsigned compared;
     /* All of the selection, even where the thresholds judge only what changed. */

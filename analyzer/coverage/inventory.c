@@ -3,6 +3,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void known_file_free(KnownFile *file)
+{
+    g_clear_pointer(&file->skipped, g_array_unref);
+    g_free(file);
+}
+
+static void keep_common_branches(KnownFile *file, GArray *skipped)
+{
+    if (!file->skipped) {
+        file->skipped = g_array_copy(skipped);
+        return;
+    }
+    SkippedBranch *branches = (SkippedBranch *)file->skipped->data;
+    guint kept = 0;
+    for (guint i = 0; i < file->skipped->len; i++) {
+        if (skipped_branch_find(skipped, branches[i].first_line))
+            branches[kept++] = branches[i];
+    }
+    g_array_set_size(file->skipped, kept);
+}
+
 static KnownFile *know_file(Inventory *inventory, const SourceFile *source,
                             const Selection *selection)
 {
@@ -15,6 +36,9 @@ static KnownFile *know_file(Inventory *inventory, const SourceFile *source,
         g_ptr_array_add(inventory->files, file);
     }
     file->source.switch_count = MAX(file->source.switch_count, source->switch_count);
+    file->source.has_skeleton |= source->has_skeleton;
+    if (source->skipped)
+        keep_common_branches(file, source->skipped);
     return file;
 }
 
@@ -27,9 +51,10 @@ static int compare_files(gconstpointer one, gconstpointer other)
 Inventory *inventory_new(const GPtrArray *units, const Selection *selection)
 {
     Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){
-        g_ptr_array_new_with_free_func(g_free), g_hash_table_new(g_str_hash, g_str_equal),
-        g_new0(KnownFile **, units->len + 1), g_array_new(FALSE, FALSE, sizeof(ResultUnmeasured))};
+    *inventory =
+        (Inventory){g_ptr_array_new_with_free_func((GDestroyNotify)known_file_free),
+                    g_hash_table_new(g_str_hash, g_str_equal), g_new0(KnownFile **, units->len + 1),
+                    g_array_new(FALSE, FALSE, sizeof(ResultUnmeasured))};
     for (guint i = 0; i < units->len; i++) {
         const GArray *files = ((const Unit *)units->pdata[i])->files;
         inventory->of_unit[i] = g_new(KnownFile *, files->len + 1);

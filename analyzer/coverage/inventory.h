@@ -1,12 +1,14 @@
 /* The files that a result's units read, and the predicates in them with their copies merged. */
 #pragma once
 
+#include "config/selection.h"
 #include "coverage/result.h"
-#include "coverage/selection.h"
 
 typedef struct {
     /* As some unit has it, with the most switches that any saw. */
     SourceFile source;
+    /* SkippedBranch: those that no unit compiled. NULL if no unit's notes say. */
+    GArray *skipped;
     Standing standing;
     /* As selection_standing gives it. */
     size_t folder_length;

@@ -1,62 +1,208 @@
 #include "coverage/left_out.h"
 
 #include "base/path.h"
-#include "base/source_tree.h"
+#include "coverage/accounts.h"
+#include "diff/build_files.h"
 
 #include <string.h>
 
-static const Function *function_at(const Unit *unit, uint32_t file, uint32_t line)
+typedef struct {
+    Result *result;
+    const Assembly *assembly;
+    const Inventory *inventory;
+} Lister;
+
+/* The rest is kept, so that an excuse for it is not said to match nothing. */
+static void add(const Lister *lister, const ResultUnmeasured *entry, bool is_judged)
 {
-    for (guint i = 0; i < unit->functions->len; i++) {
-        const Function *function = &g_array_index(unit->functions, Function, i);
-        if (function->file == file && function->first_line <= line && line <= function->last_line)
-            return function;
-    }
-    return NULL;
+    is_judged =
+        is_judged && selection_has_code(lister->assembly->selection, entry->file, entry->first_line,
+                                        entry->last_line, entry->function);
+    g_array_append_vals(is_judged ? lister->result->unmeasured : lister->inventory->unjudged, entry,
+                        1);
 }
 
-static void add_unit_unmeasured(Result *result, const Assembly *assembly,
-                                const Inventory *inventory, guint unit_index)
+static void add_unit_unmeasured(const Lister *lister, guint unit_index)
 {
-    const Unit *unit = result->units->pdata[unit_index];
+    const Unit *unit = lister->result->units->pdata[unit_index];
+    const Changes *changes = lister->assembly->changes;
     for (guint i = 0; i < unit->unmeasured->len; i++) {
         const Unmeasured *code = &g_array_index(unit->unmeasured, Unmeasured, i);
         uint32_t index = code->file == NO_FILE ? 0 : code->file;
-        const KnownFile *file = inventory->of_unit[unit_index][index];
-        const Function *function = code->function ? function_at(unit, index, code->line) : NULL;
+        const KnownFile *file = lister->inventory->of_unit[unit_index][index];
+        const Function *function =
+            code->function ? unit_function_at(unit, index, code->line) : NULL;
         /* Where its extent is not known, it may be anywhere in the file. */
-        ResultUnmeasured entry = {file->source.path,
-                                  code->line,
-                                  function ? function->first_line : 0,
-                                  function ? function->last_line : 0,
-                                  code->function,
-                                  code->reason,
-                                  NULL};
-        if (file->standing == STANDING_JUDGED &&
-            selection_has_code(assembly->selection, entry.file, entry.first_line, entry.last_line,
-                               entry.function) &&
-            (!assembly->changes ||
-             changes_touch_lines(assembly->changes, entry.file, entry.first_line, entry.last_line)))
-            g_array_append_val(result->unmeasured, entry);
-        else
-            g_array_append_val(inventory->unjudged, entry);
+        ResultUnmeasured entry = {.file = file->source.path,
+                                  .line = code->line,
+                                  .first_line = function ? function->first_line : 0,
+                                  .last_line = function ? function->last_line : 0,
+                                  .function = code->function,
+                                  .reason = code->reason};
+        Change change = changes ? changes_of_unmeasured(changes, unit_index, i) : CHANGE_EDITED;
+        add(lister, &entry, file->standing == STANDING_JUDGED && change != CHANGE_NONE);
     }
 }
 
-/* A C file that the user named or changed counts as unmeasured if no unit read it. */
-static void add_if_unread(Result *result, const Selection *selection, const Inventory *inventory,
-                          GHashTable *stale, const char *path)
+static const char *keep(Result *result, char *text)
 {
-    if (!path_is_c(path) || g_hash_table_contains(inventory->by_path, path) ||
-        selection_standing(selection, path, NULL) != STANDING_JUDGED)
-        return;
-    ResultUnmeasured entry = {.file = g_string_chunk_insert(result->strings, path)};
-    if (g_hash_table_contains(stale, path))
-        entry.reason = "its data is older than the sources";
-    else
-        entry.reason = result->changed_since ? "it changed, and no measured build read it"
-                                             : "no measured build read it";
-    g_array_append_val(result->unmeasured, entry);
+    const char *kept = g_string_chunk_insert(result->strings, text);
+    g_free(text);
+    return kept;
+}
+
+static const char *why_not_built(const Lister *lister, const char *path)
+{
+    const char *changed = lister->assembly->changes ? "it changed, and " : "";
+    if (g_str_has_suffix(path, ".h"))
+        return keep(lister->result, g_strconcat(changed, "no measured build read it", NULL));
+    g_autofree char *object = project_absolute_path(lister->assembly->selection->project, path);
+    object[strlen(object) - 1] = 'o';
+    g_autofree char *name = g_utf8_make_valid(path_name(object), -1);
+    if (g_file_test(object, G_FILE_TEST_EXISTS))
+        return keep(lister->result,
+                    g_strdup_printf("%s%s was compiled without logicov; delete that file first",
+                                    changed, name));
+    return keep(lister->result, g_strconcat(changed, "no measured build compiled it", NULL));
+}
+
+/* Whether the file may define one of the functions that were asked for, if any were. */
+static bool may_hold_function(const Selection *selection, const char *path)
+{
+    g_autofree char *absolute = project_absolute_path(selection->project, path);
+    g_autoptr(GMappedFile) file =
+        selection->functions[0] ? g_mapped_file_new(absolute, FALSE, NULL) : NULL;
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    for (char **name = selection->functions; size && *name; name++) {
+        if (memmem(g_mapped_file_get_contents(file), size, *name, strlen(*name)))
+            return true;
+    }
+    return !file;
+}
+
+static void add_unbuilt_files(const Lister *lister)
+{
+    Result *result = lister->result;
+    Changes *changes = lister->assembly->changes;
+    /* With no data at all, that is the news. */
+    bool has_data = result->units->len || result->store->stale->len;
+    for (guint i = 0; i < result->accounts->len; i++) {
+        const Account *account = &g_array_index(result->accounts, Account, i);
+        ResultUnmeasured entry = {.file = account->path};
+        if (account->state == FILE_UNREADABLE) {
+            entry.reason = "this folder cannot be read";
+            add(lister, &entry, true);
+        } else if (account->state == FILE_NOT_BUILT) {
+            g_ptr_array_add(result->not_built, (char *)account->path);
+            entry.reason = why_not_built(lister, account->path);
+            entry.is_not_built = true;
+            add(lister, &entry,
+                has_data && may_hold_function(lister->assembly->selection, account->path) &&
+                    (!changes || changes_touch_file(changes, account->path)));
+        }
+    }
+}
+
+/* A file that the user named, and that `analyze` did not read, must not seem to need no tests. */
+static void add_unanalyzed_files(const Lister *lister)
+{
+    Result *result = lister->result;
+    const Selection *selection = lister->assembly->selection;
+    const GPtrArray *paths = lister->assembly->not_built;
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < paths->len; i++) {
+        char *path = paths->pdata[i];
+        if (g_hash_table_contains(lister->inventory->by_path, path) ||
+            selection_standing(selection, path, NULL) != STANDING_JUDGED ||
+            !g_hash_table_add(listed, path))
+            continue;
+        ResultUnmeasured entry = {.file = g_string_chunk_insert(result->strings, path)};
+        g_ptr_array_add(result->not_built, (char *)entry.file);
+        add(lister, &entry, false);
+    }
+    g_ptr_array_sort(result->not_built, path_compare);
+    for (guint i = 0; i < selection->places->len; i++) {
+        const char *path = selection_place(selection, i)->path;
+        if (path_is_c(path) && !g_hash_table_contains(lister->inventory->by_path, path))
+            add(lister, &(ResultUnmeasured){.file = path, .reason = "no compilation read it"},
+                selection_standing(selection, path, NULL) == STANDING_JUDGED);
+    }
+}
+
+static void add_skipped_branches(const Lister *lister, const KnownFile *file)
+{
+    const char *path = file->source.path;
+    for (guint i = 0; file->skipped && i < file->skipped->len; i++) {
+        const SkippedBranch *branch = &g_array_index(file->skipped, SkippedBranch, i);
+        NotCompiled lines = {path, branch->first_line, branch->last_line};
+        if (branch->decides && !lister->assembly->selection->functions[0] &&
+            selection_has_code(lister->assembly->selection, path, lines.first_line, lines.last_line,
+                               NULL))
+            g_array_append_val(lister->result->not_compiled, lines);
+    }
+    Changes *changes = lister->assembly->changes;
+    g_autoptr(GArray) changed = changes ? changes_in_branches(changes, path, file->skipped) : NULL;
+    for (guint i = 0; changed && i < changed->len; i++) {
+        const ChangedLines *lines = &g_array_index(changed, ChangedLines, i);
+        ResultUnmeasured entry = {
+            path,
+            lines->first_line,
+            lines->first_line,
+            lines->last_line,
+            lines->function,
+            file->skipped ? "it changed, in a branch of #if that no measured build compiled"
+                          : "it changed, in a branch of #if, and the notes do not say whether that "
+                            "was compiled; build again",
+            .is_not_built = true};
+        add(lister, &entry, true);
+    }
+}
+
+static void add_outdated_output(const Lister *lister, guint unit_index)
+{
+    const GArray *files = ((const Unit *)lister->result->units->pdata[unit_index])->files;
+    for (guint i = 0; i < files->len; i++) {
+        const SourceFile *file = &g_array_index(files, SourceFile, i);
+        const char *output = file->generated_file
+                                 ? g_array_index(files, SourceFile, file->generated_file - 1).path
+                                 : NULL;
+        if (!output || !changes_outdate(lister->assembly->changes, file->path, output))
+            continue;
+        g_autofree char *name = g_utf8_make_valid(output, -1);
+        char *reason = g_strdup_printf("it changed, and %s was not generated again", name);
+        add(lister, &(ResultUnmeasured){.file = file->path, .reason = keep(lister->result, reason)},
+            lister->inventory->of_unit[unit_index][i]->standing == STANDING_JUDGED);
+    }
+}
+
+static const char *why_not_judged(const Lister *lister, const char *path)
+{
+    const Account *account = result_find_account(lister->result, path);
+    const KnownFile *file = g_hash_table_lookup(lister->inventory->by_path, path);
+    if (account && account->state != FILE_MEASURED)
+        return file_state_words(account->state);
+    if (account)
+        return file->source.has_skeleton ? "a generator's skeleton" : "no predicate changed";
+    if (path_is_c(path) || path_is_cpp(path) || file)
+        return "not asked for";
+    return build_files_hold(path) ? "build files" : "not C";
+}
+
+static void add_unjudged_changes(const Lister *lister)
+{
+    Result *result = lister->result;
+    g_autoptr(GHashTable) judged = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < result->predicates->len; i++)
+        g_hash_table_add(judged, (char *)result_predicate(result, i)->file->path);
+    for (guint i = 0; i < result->unmeasured->len; i++)
+        g_hash_table_add(judged,
+                         (char *)g_array_index(result->unmeasured, ResultUnmeasured, i).file);
+    g_autoptr(GPtrArray) paths = changes_files(lister->assembly->changes);
+    for (guint i = 0; i < paths->len; i++) {
+        UnjudgedChange change = {paths->pdata[i], why_not_judged(lister, paths->pdata[i])};
+        if (!g_hash_table_contains(judged, change.file))
+            g_array_append_val(result->unjudged_changes, change);
+    }
 }
 
 static int compare_unmeasured(gconstpointer one, gconstpointer other)
@@ -66,6 +212,8 @@ static int compare_unmeasured(gconstpointer one, gconstpointer other)
     int order = strcmp(a->file, b->file);
     if (order == 0 && a->line != b->line)
         order = a->line < b->line ? -1 : 1;
+    if (order == 0)
+        order = a->is_not_built - b->is_not_built;
     return order ? order : g_strcmp0(a->function, b->function);
 }
 
@@ -81,101 +229,26 @@ static void sort_unmeasured(GArray *entries)
     g_array_set_size(entries, kept);
 }
 
-/* Returns the set of the files that stale units name. */
-static GHashTable *stale_paths(const Store *store)
-{
-    GHashTable *paths = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; store && i < store->stale->len; i++) {
-        const StaleUnit *stale = &g_array_index(store->stale, StaleUnit, i);
-        g_hash_table_add(paths, stale->source);
-        if (stale->changed)
-            g_hash_table_add(paths, stale->changed);
-    }
-    return paths;
-}
-
-/* Returns the .c files in the paths that were asked for, other than those that units read. */
-static GPtrArray *find_sources(const Selection *selection, const Inventory *inventory)
-{
-    const Project *project = selection->project;
-    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    if (selection->places->len == 0)
-        source_tree_list(project->root, found, NULL);
-    for (guint i = 0; i < selection->places->len; i++) {
-        const Place *place = selection_place(selection, i);
-        g_autofree char *path = project_absolute_path(project, place->path);
-        if (place->is_folder)
-            source_tree_list(path, found, NULL);
-        else
-            g_ptr_array_add(found, g_steal_pointer(&path));
-    }
-    GPtrArray *sources = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < found->len; i++) {
-        const char *path = found->pdata[i];
-        /* Resolving links is slow, and needless for a path that is known as it stands. */
-        const char *below = path_below(path, project->root);
-        bool known = below && g_hash_table_contains(inventory->by_path, below);
-        if (!known && g_str_has_suffix(path, ".c"))
-            g_ptr_array_add(sources, project_relative_path(project, path));
-    }
-    return sources;
-}
-
-static void list_not_built(Result *result, const Assembly *assembly, const Inventory *inventory,
-                           GHashTable *stale)
-{
-    g_autoptr(GPtrArray) found =
-        assembly->store ? find_sources(assembly->selection, inventory) : NULL;
-    const GPtrArray *paths = found ? found : assembly->not_built;
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < paths->len; i++) {
-        char *path = paths->pdata[i];
-        if (!g_hash_table_contains(inventory->by_path, path) &&
-            !g_hash_table_contains(stale, path) &&
-            selection_standing(assembly->selection, path, NULL) == STANDING_JUDGED &&
-            g_hash_table_add(listed, path))
-            g_ptr_array_add(result->not_built, g_string_chunk_insert(result->strings, path));
-    }
-    g_ptr_array_sort(result->not_built, path_compare);
-    for (guint i = 0; i < result->not_built->len; i++)
-        g_array_append_vals(inventory->unjudged,
-                            &(ResultUnmeasured){.file = result->not_built->pdata[i]}, 1);
-}
-
-/* So it is when only the tests were compiled under logicov, and were linked with plain objects. */
-static bool has_only_headers(const Result *result)
-{
-    for (guint i = 0; i < result->files->len; i++) {
-        if (g_str_has_suffix(result_file(result, i)->path, ".c"))
-            return false;
-    }
-    return result->files->len > 0;
-}
-
 void left_out_list(Result *result, const Assembly *assembly, const Inventory *inventory)
 {
-    const Selection *selection = assembly->selection;
-    g_autoptr(GHashTable) stale = stale_paths(assembly->store);
-    for (guint i = 0; i < result->units->len; i++)
-        add_unit_unmeasured(result, assembly, inventory, i);
-    for (guint i = 0; !assembly->changes && i < selection->places->len; i++) {
-        const Place *place = selection_place(selection, i);
-        if (!place->is_folder)
-            add_if_unread(result, selection, inventory, stale, place->path);
+    Lister lister = {result, assembly, inventory};
+    for (guint i = 0; i < result->units->len; i++) {
+        add_unit_unmeasured(&lister, i);
+        if (assembly->changes)
+            add_outdated_output(&lister, i);
     }
-    g_autofree const char **changed =
-        assembly->changes
-            ? (const char **)g_hash_table_get_keys_as_array(assembly->changes->files, NULL)
-            : NULL;
-    for (size_t i = 0; changed && changed[i]; i++) {
-        g_autofree char *absolute = project_absolute_path(selection->project, changed[i]);
-        if (!source_tree_skips(changed[i]) && !g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
-            add_if_unread(result, selection, inventory, stale, changed[i]);
+    for (guint i = 0; i < inventory->files->len; i++) {
+        const KnownFile *file = inventory->files->pdata[i];
+        if (file->standing == STANDING_JUDGED && !file->source.has_skeleton)
+            add_skipped_branches(&lister, file);
     }
-    list_not_built(result, assembly, inventory, stale);
-    if (assembly->store && !assembly->changes && has_only_headers(result)) {
-        for (guint i = 0; i < result->not_built->len; i++)
-            add_if_unread(result, selection, inventory, stale, result->not_built->pdata[i]);
+    if (assembly->store) {
+        accounts_list(result, assembly->selection, inventory);
+        add_unbuilt_files(&lister);
+    } else {
+        add_unanalyzed_files(&lister);
     }
+    if (assembly->changes)
+        add_unjudged_changes(&lister);
     sort_unmeasured(result->unmeasured);
 }

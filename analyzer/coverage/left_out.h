@@ -4,5 +4,6 @@
 #include "coverage/assemble.h"
 #include "coverage/inventory.h"
 
-/* Fills in `unmeasured` and `not_built`. */
+/* Fills in `accounts`, `unmeasured`, `not_built`, `not_compiled` and `unjudged_changes`, once the
+ * result has its predicates. */
 void left_out_list(Result *result, const Assembly *assembly, const Inventory *inventory);

@@ -22,6 +22,8 @@ typedef struct {
     const char *path;
     uint64_t hash;
     uint32_t switch_count;
+    /* SkippedBranch: those that no unit compiled. NULL if that is not known. */
+    GArray *skipped;
     /* Its run of the result's predicates. */
     uint32_t first_predicate;
     uint32_t predicate_count;
@@ -62,6 +64,7 @@ typedef struct {
     Coverage coverage;
 } ResultPredicate;
 
+/* Code that is judged and has no figures. It fails the gate unless it is excused. */
 typedef struct {
     const char *file;
     /* 0 for a whole file. */
@@ -74,12 +77,56 @@ typedef struct {
     const char *reason;
     /* NULL unless it is excused. */
     Excuse *excuse;
+    /* No measured build compiled it. Otherwise one did, and could not put probes in it. */
+    bool is_not_built;
 } ResultUnmeasured;
+
+/* Every file of C or C++ under the root is in one of these. */
+typedef enum {
+    FILE_MEASURED,
+    FILE_NOT_BUILT,
+    FILE_STALE,
+    FILE_UNMEASURED,
+    FILE_UNREADABLE,
+    /* The rest are excluded: by the user, and by each default. */
+    FILE_EXCLUDED,
+    FILE_SET_ASIDE,
+    FILE_CPP,
+    FILE_HIDDEN,
+    FILE_TOOLCHAIN,
+    FILE_DECLARATIONS,
+    FILE_SCRATCH,
+    FILE_COPY,
+    FILE_STATE_COUNT,
+} FileState;
+
+typedef struct {
+    const char *path;
+    FileState state;
+    /* Under FILE_SET_ASIDE, how many bytes of the path name that folder. */
+    size_t folder_length;
+} Account;
+
+/* A branch of #if that has decisions, and that no build compiled. */
+typedef struct {
+    const char *file;
+    uint32_t first_line;
+    uint32_t last_line;
+} NotCompiled;
+
+/* A file that changed, and of which nothing was judged. */
+typedef struct {
+    const char *file;
+    /* A few words, which several files may share. */
+    const char *reason;
+} UnjudgedChange;
 
 /* A folder that stays out of the total and the gate. */
 typedef struct {
     /* "/" stands for everything outside the project. */
     const char *folder;
+    /* `folder` is a generated file, and these are the generator's own predicates in it. */
+    bool is_skeleton;
     uint32_t predicate_count;
     Coverage coverage;
 } SetAside;
@@ -109,10 +156,13 @@ typedef struct {
     /* Predicates that --exclude or the configuration left out. */
     uint32_t excluded_count;
 
-    GArray *set_aside;    /* SetAside, by folder */
-    GArray *unmeasured;   /* ResultUnmeasured, by file and line */
-    GPtrArray *not_built; /* paths, in order */
-    GPtrArray *excuses;   /* Excuse: those that bear on what is judged, by file and line */
+    GArray *set_aside;        /* SetAside, by folder */
+    GArray *unmeasured;       /* ResultUnmeasured, by file and line */
+    GPtrArray *not_built;     /* paths, in order */
+    GArray *not_compiled;     /* NotCompiled, by file and line */
+    GArray *accounts;         /* Account, by path; only under RESULT_MEASURED */
+    GArray *unjudged_changes; /* UnjudgedChange, by file */
+    GPtrArray *excuses;       /* Excuse: those that bear on what is judged, by file and line */
 
     /* The evidence. Each Unit has its compiler, flags and source hashes. The store has the runs,
      * stale units, losses and named tests, and is NULL unless RESULT_MEASURED. Both are borrowed.
@@ -155,3 +205,10 @@ static inline const ResultPredicate *result_predicate(const Result *result, size
 bool result_has_run(const Result *result);
 
 void result_predicate_clear(ResultPredicate *predicate);
+
+/* Returns NULL if the file has no account. */
+const Account *result_find_account(const Result *result, const char *path);
+
+/* "measured", "excluded", "not-built", "stale" or "unmeasured"; and a few words that say more. */
+const char *file_state_name(FileState state);
+const char *file_state_words(FileState state);

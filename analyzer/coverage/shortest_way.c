@@ -136,18 +136,23 @@ static bool choose(Climb *climbs, const GArray *runs, uint64_t shortfall)
     return finish_exactly(candidates, shortfall) == 0;
 }
 
-static void add_steps(Way *way, Climb *climb)
+static void plan_step(Way *way, const GateStep *step)
 {
-    const ResultPredicate *predicate = climb->predicate;
+    const ResultPredicate *predicate = step->predicate;
     Observation *planned = g_hash_table_lookup(way->planned, predicate->source);
     if (!planned) {
         planned = g_new(Observation, 1);
         observation_copy(planned, &predicate->observed);
         g_hash_table_insert(way->planned, (gpointer)predicate->source, planned);
     }
+    observation_add_vector(planned, predicate->source->formula, step->vector);
+}
+
+static void add_steps(Way *way, Climb *climb)
+{
     for (uint32_t i = 0; i < climb->taken; i++) {
-        GateStep step = {predicate, g_strdup(climb->ladder->plan->tests[i].vector)};
-        observation_add_vector(planned, predicate->source->formula, step.vector);
+        GateStep step = {climb->predicate, g_strdup(climb->ladder->plan->tests[i].vector)};
+        plan_step(way, &step);
         g_array_append_val(way->verdict->steps, step);
     }
     climb->taken = 0;
@@ -209,8 +214,8 @@ static int compare_checks(gconstpointer one, gconstpointer other)
     const GateCheck *b = other;
     if (!a->path != !b->path)
         return a->path ? -1 : 1;
-    if (a->is_baseline != b->is_baseline)
-        return a->is_baseline ? 1 : -1;
+    if (a->kind != b->kind)
+        return (int)a->kind - (int)b->kind;
     return (int)b->criterion - (int)a->criterion;
 }
 
@@ -221,10 +226,12 @@ void shortest_way_find(Verdict *verdict)
     g_autoptr(GArray) checks = g_array_copy(verdict->checks);
     g_array_sort(checks, compare_checks);
     Way way = {verdict, planned};
+    for (guint i = 0; i < verdict->steps->len; i++)
+        plan_step(&way, &g_array_index(verdict->steps, GateStep, i));
     verdict->steps_suffice = true;
     for (guint i = 0; i < checks->len; i++) {
         const GateCheck *check = &g_array_index(checks, GateCheck, i);
-        if (check->shortfall && !satisfy(&way, check))
+        if (check->shortfall && check->kind != CHECK_KEPT && !satisfy(&way, check))
             verdict->steps_suffice = false;
     }
 }

@@ -3,5 +3,5 @@
 
 #include "coverage/verdict.h"
 
-/* Fills in the verdict's steps from its checks. */
+/* Adds the steps that the verdict's checks need, after those that mend its regressions. */
 void shortest_way_find(Verdict *verdict);

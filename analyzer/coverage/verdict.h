@@ -4,15 +4,26 @@
 #include "config/rules.h"
 #include "coverage/plan.h"
 
+typedef enum {
+    CHECK_THRESHOLD,
+    /* The requirements that a baseline met are still met. The tally counts those that still exist.
+     */
+    CHECK_KEPT,
+    /* What is new or edited since a baseline reaches that baseline's ratio. */
+    CHECK_NEW_CODE,
+} CheckKind;
+
 /* One figure against one limit. */
 typedef struct {
     /* What it judges. */
     const Result *result;
     Criterion criterion;
+    CheckKind kind;
     /* The glob of a threshold for some paths, or NULL. */
     const char *path;
-    /* The limit is a baseline's met / total, and not a threshold. */
-    bool is_baseline;
+    /* Under CHECK_NEW_CODE, whether it counts each of the result's predicates. */
+    const bool *is_new;
+    /* The threshold, or the baseline's met / total. */
     Fraction limit;
     Tally tally;
     /* How many more requirements it needs; 0 if it holds. */
@@ -30,7 +41,22 @@ typedef struct {
     bool allowed;
 } GateProblem;
 
-/* A file whose coverage is lower than it was in the baseline or, if it is new, than the total. */
+#define ANY_CLAUSE UINT32_MAX
+
+/* A requirement that the baseline met, and that is now unmet. */
+typedef struct {
+    const ResultPredicate *predicate;
+    Criterion criterion;
+    /* The clause and its value; under PC and CoC, 0 and the result. ANY_CLAUSE stands for `count`
+     * requirements, where the baseline does not say which. */
+    uint32_t clause;
+    bool value;
+    /* Only under CoC. */
+    char *vector;
+    uint64_t count;
+} Regression;
+
+/* A file that has regressions. */
 typedef struct {
     const char *file;
     Criterion criterion;
@@ -46,9 +72,14 @@ typedef struct {
 
 typedef struct {
     bool passed;
-    GArray *checks;   /* GateCheck */
-    GArray *problems; /* GateProblem */
-    GArray *drops;    /* GateDrop; only where a baseline's check fails */
+    GArray *checks;      /* GateCheck */
+    GArray *problems;    /* GateProblem */
+    GArray *drops;       /* GateDrop */
+    GArray *regressions; /* Regression */
+    /* The globs that `exclude` needs if files were not built, and else none. */
+    GPtrArray *exclusions;
+    /* What the checks' `is_new` points to. */
+    bool *is_new;
     /* GateStep: few tests with which every check holds. The predicates that gain most come first.
      */
     GArray *steps;

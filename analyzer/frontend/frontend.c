@@ -3,8 +3,10 @@
 #include <pthread.h>
 
 #include "base/error.h"
+#include "frontend/branches.h"
 #include "frontend/dialect.h"
 #include "frontend/extract.h"
+#include "frontend/generated.h"
 #include "frontend/identity.h"
 #include "frontend/nesting.h"
 #include "frontend/origins.h"
@@ -68,6 +70,10 @@ static void *read_code(void *data)
         g_thread_join(tracer);
     if (reading->is_read) {
         extract_unit(&parse);
+        branches_record(compiled);
+        /* Who asks for the program will call its functions, and needs the C. */
+        if (!compiled->options->program)
+            generated_follow_lines(compiled);
         compiled->unit->id = identity_of(compiled);
     }
     parse_clear(&parse);

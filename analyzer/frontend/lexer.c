@@ -1,5 +1,7 @@
 #include "frontend/lexer.h"
 
+#include <xxhash.h>
+
 static inline bool is_name_byte(char byte)
 {
     static const bool table[256] = {['$'] = true, ['0' ... '9'] = true, ['A' ... 'Z'] = true,
@@ -251,6 +253,29 @@ Token directive_name(const Token *directive)
     return name;
 }
 
+DirectiveKind directive_kind(const Token *token)
+{
+    static const struct {
+        const char *name;
+        DirectiveKind kind;
+    } kinds[] = {
+        {"define", DIRECTIVE_DEFINE},   {"undef", DIRECTIVE_UNDEF},
+        {"if", DIRECTIVE_IF},           {"ifdef", DIRECTIVE_IF},
+        {"ifndef", DIRECTIVE_IF},       {"elif", DIRECTIVE_ELIF},
+        {"elifdef", DIRECTIVE_ELIF},    {"elifndef", DIRECTIVE_ELIF},
+        {"else", DIRECTIVE_ELSE},       {"endif", DIRECTIVE_ENDIF},
+        {"include", DIRECTIVE_INCLUDE}, {"include_next", DIRECTIVE_INCLUDE},
+        {"import", DIRECTIVE_INCLUDE},
+    };
+    if (token->text[0] != '#')
+        return DIRECTIVE_NONE;
+    Token name = directive_name(token);
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (token_is(&name, kinds[i].name))
+            return kinds[i].kind;
+    return DIRECTIVE_OTHER;
+}
+
 bool token_is_among(const Token *token, const char *const *words)
 {
     for (; words && *words; words++)
@@ -269,4 +294,15 @@ bool token_is_spaced(const Token *token)
 {
     const char *at = token->text;
     return (unsigned char)at[-1] <= ' ' || (at[-1] == '/' && at[-2] == '*');
+}
+
+bool token_decides(const Token *token)
+{
+    return token_is(token, "if") || token_is(token, "?") || token_is(token, "&&") ||
+           token_is(token, "||") || token_is(token, "while") || token_is(token, "for");
+}
+
+uint64_t token_hash(const Token *token)
+{
+    return XXH3_64bits(token->text, token->length);
 }

@@ -32,6 +32,38 @@ Lexer lexer_enter_directive(const Token *directive);
 /* Returns the directive's name, which is empty for a lone '#'. */
 Token directive_name(const Token *directive);
 
+typedef enum {
+    /* The token is code. */
+    DIRECTIVE_NONE,
+    DIRECTIVE_DEFINE,
+    DIRECTIVE_UNDEF,
+    /* With #ifdef and #ifndef, and likewise for #elif. */
+    DIRECTIVE_IF,
+    DIRECTIVE_ELIF,
+    DIRECTIVE_ELSE,
+    DIRECTIVE_ENDIF,
+    DIRECTIVE_INCLUDE,
+    DIRECTIVE_OTHER,
+} DirectiveKind;
+
+DirectiveKind directive_kind(const Token *token);
+
+/* Whether the compiler prints something for it under -E -dD. */
+static inline bool directive_gives_output(DirectiveKind kind)
+{
+    return kind <= DIRECTIVE_UNDEF;
+}
+
+static inline bool directive_opens_branch(DirectiveKind kind)
+{
+    return kind >= DIRECTIVE_IF && kind <= DIRECTIVE_ELSE;
+}
+
+static inline bool directive_closes_branch(DirectiveKind kind)
+{
+    return kind >= DIRECTIVE_ELIF && kind <= DIRECTIVE_ENDIF;
+}
+
 static inline bool token_is(const Token *token, const char *text)
 {
     return token->length == strlen(text) && memcmp(token->text, text, token->length) == 0;
@@ -56,3 +88,8 @@ bool token_is_name(const Token *token);
 
 /* Whether white space or a comment precedes it. It must not be the first byte of its text. */
 bool token_is_spaced(const Token *token);
+
+/* Whether it is `if`, `while`, `for`, `?`, `&&` or `||`. */
+bool token_decides(const Token *token);
+
+uint64_t token_hash(const Token *token);

@@ -5,17 +5,22 @@
 /* Appending one token to an array costs as much as reading it. */
 enum { BATCH_SIZE = 256 };
 
-Source *source_new(const char *path, uint32_t index)
+Source *source_from_bytes(const char *bytes, size_t length)
 {
     Source *source = g_new0(Source, 1);
-    source->index = index;
     source->text = g_string_new("\n");
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
-    size_t length = file ? g_mapped_file_get_length(file) : 0;
-    const char *bytes = length ? g_mapped_file_get_contents(file) : "";
     source->hash = XXH3_64bits(bytes, length);
     size_t mark = length >= 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     g_string_append_len(source->text, bytes + mark, (gssize)(length - mark));
+    return source;
+}
+
+Source *source_new(const char *path, uint32_t index)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+    size_t length = file ? g_mapped_file_get_length(file) : 0;
+    Source *source = source_from_bytes(length ? g_mapped_file_get_contents(file) : "", length);
+    source->index = index;
     return source;
 }
 

@@ -22,6 +22,8 @@ typedef struct {
 } Source;
 
 Source *source_new(const char *path, uint32_t index);
+/* Copies the bytes. */
+Source *source_from_bytes(const char *bytes, size_t length);
 void source_free(Source *source);
 
 void source_lex(Source *source);

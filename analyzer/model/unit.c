@@ -1,5 +1,7 @@
 #include "model/unit.h"
 
+#include <stdlib.h>
+
 void predicate_clear(Predicate *predicate)
 {
     formula_free(predicate->formula);
@@ -9,12 +11,19 @@ void predicate_clear(Predicate *predicate)
     g_bytes_unref(predicate->problem);
 }
 
+static void source_file_clear(SourceFile *file)
+{
+    g_clear_pointer(&file->skipped, g_array_unref);
+}
+
 Unit *unit_new(void)
 {
     Unit *unit = g_new0(Unit, 1);
     unit->compiler = "";
     unit->flags = "";
+    unit->system_macros = "";
     unit->files = g_array_new(FALSE, TRUE, sizeof(SourceFile));
+    g_array_set_clear_func(unit->files, (GDestroyNotify)source_file_clear);
     unit->macros = g_array_new(FALSE, TRUE, sizeof(MacroDefinition));
     unit->functions = g_array_new(FALSE, TRUE, sizeof(Function));
     unit->predicates = g_array_new(FALSE, TRUE, sizeof(Predicate));
@@ -52,8 +61,33 @@ void unit_add_implied_hits(const Unit *unit, uint8_t *hits)
     }
 }
 
+const Function *unit_function_at(const Unit *unit, uint32_t file, uint32_t line)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        const Function *function = &g_array_index(unit->functions, Function, i);
+        if (function->file == file && function->first_line <= line && line <= function->last_line)
+            return function;
+    }
+    return NULL;
+}
+
 const char *predicate_kind_name(PredicateKind kind)
 {
     static const char *const names[] = {"if", "while", "do", "for", "?:", "expression"};
     return names[kind];
+}
+
+int skipped_branch_compare(const void *one, const void *other)
+{
+    const SkippedBranch *a = one;
+    const SkippedBranch *b = other;
+    return (a->first_line > b->first_line) - (a->first_line < b->first_line);
+}
+
+const SkippedBranch *skipped_branch_find(const GArray *skipped, uint32_t first_line)
+{
+    if (!skipped || skipped->len == 0)
+        return NULL;
+    return bsearch(&(SkippedBranch){.first_line = first_line}, skipped->data, skipped->len,
+                   sizeof(SkippedBranch), skipped_branch_compare);
 }

@@ -15,6 +15,15 @@ typedef struct {
     Position end;
 } Span;
 
+/* A branch of #if that holds code or definitions, and was not compiled. */
+typedef struct {
+    /* Those of the directives that open and close it. */
+    uint32_t first_line;
+    uint32_t last_line;
+    /* Its own code, apart from inner branches, has a token such as `if` or `&&`. */
+    bool decides;
+} SkippedBranch;
+
 /* A file that the unit read, other than a system header. */
 typedef struct {
     /* Links resolved; relative to the project root, or absolute if outside it. */
@@ -22,13 +31,13 @@ typedef struct {
     /* XXH3-64 of its bytes. */
     uint64_t hash;
     uint32_t switch_count;
-    /* The directives #if, #elif, #else and #endif cut a file into stretches. This has a character
-     * for each: '1' if it gave code or a definition, and else '0'. It may end early for '0's, and
-     * is NULL in notes of version 1. */
-    const char *stretches;
-    /* It was generated from a file in another language, and has #line directives that say so. Its
-     * predicates that no such directive claims are the generator's own. */
-    bool is_generated;
+    /* SkippedBranch, in order. NULL if that is not known, as in notes of version 1. */
+    GArray *skipped;
+    /* It was generated from a file in another language, and holds the generator's own code too. */
+    bool has_skeleton;
+    /* Unless 0, the compiler did not read it, but the unit's file `generated_file - 1`, whose #line
+     * directives lead here. */
+    uint32_t generated_file;
 } SourceFile;
 
 /* A macro of the project that some predicate uses. */
@@ -99,10 +108,11 @@ typedef struct {
     /* Why logicov proves less of it than it otherwise would, such as "-fplan9-extensions may change
      * what the code means"; or NULL. */
     const char *withheld;
-    /* If a #line directive gave it its `file` and `span`, those that it has in the generated C.
+    /* If a #line directive gave it its `file` and `span`, the span that it has in the generated C.
      * Otherwise the line is 0. */
-    uint32_t generated_file;
     Span generated_span;
+    /* It is a generator's own code, in a file that has a skeleton. */
+    bool is_skeleton;
 } Predicate;
 
 /* A function that is defined in one of the unit's files. */
@@ -132,6 +142,8 @@ typedef struct {
     const char *flags;
     /* What it was compiled to, in the form of a SourceFile's path; NULL if it was only read. */
     const char *output;
+    /* The macros of system headers that its #if directives test, with spaces between. */
+    const char *system_macros;
     GArray *files;      /* SourceFile; the first is the one that was compiled */
     GArray *macros;     /* MacroDefinition */
     GArray *functions;  /* Function */
@@ -153,8 +165,17 @@ const char *unit_keep(Unit *unit, const char *text);
 /* Sets those of the unit's `hits` that have no store, and that the others imply. */
 void unit_add_implied_hits(const Unit *unit, uint8_t *hits);
 
+/* Returns the function that holds the line of one of the unit's files, or NULL. */
+const Function *unit_function_at(const Unit *unit, uint32_t file, uint32_t line);
+
 /* "if", "while", "do", "for", "?:" or "expression". */
 const char *predicate_kind_name(PredicateKind kind);
 
 /* Frees what the predicate owns. */
 void predicate_clear(Predicate *predicate);
+
+/* Orders two SkippedBranch by their first lines. */
+int skipped_branch_compare(const void *one, const void *other);
+
+/* Returns the one of `skipped`, which may be NULL, that opens at the line; or NULL. */
+const SkippedBranch *skipped_branch_find(const GArray *skipped, uint32_t first_line);

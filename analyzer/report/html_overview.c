@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "coverage/attribution.h"
 #include "coverage/doubts.h"
+#include "report/left_out.h"
 #include "report/wording.h"
 
 static void add_criteria(cJSON *array)
@@ -47,6 +48,18 @@ static void add_unmeasured(cJSON *array, const Result *result)
         json_add_text(object, "function", code->function);
         json_add_text(object, "reason", code->reason);
         json_add_text(object, "excuse", code->excuse ? code->excuse->reason : NULL);
+    }
+}
+
+static void add_left_out(cJSON *array, const Result *result)
+{
+    g_autoptr(GArray) lists = left_out_lists(result);
+    for (guint i = 0; i < lists->len; i++) {
+        const LeftOutList *list = &g_array_index(lists, LeftOutList, i);
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "title", list->title);
+        json_add_bool(object, "minor", list->is_minor);
+        json_add(object, "places", json_texts(list->places));
     }
 }
 
@@ -112,6 +125,15 @@ static void add_gate(cJSON *object, const Verdict *verdict)
         json_add_text(entry, "path", check->path);
         json_add_text(entry, "text", words);
     }
+    cJSON *lost = json_add_array(object, "lost");
+    for (guint i = 0; i < verdict->regressions->len; i++) {
+        const Regression *regression = &g_array_index(verdict->regressions, Regression, i);
+        g_autofree char *words = regression_in_words(regression);
+        cJSON *entry = json_append_object(lost);
+        add_path(entry, "file", regression->predicate->file->path);
+        json_add_count(entry, "line", regression->predicate->source->span.start.line);
+        json_add_text(entry, "text", words);
+    }
 }
 
 cJSON *html_overview(const Result *result, const ReportOptions *options)
@@ -136,7 +158,7 @@ cJSON *html_overview(const Result *result, const ReportOptions *options)
     g_autoptr(GArray) problems = format_problems(result, options);
     add_problems(json_add_array(object, "problems"), problems);
     json_add(object, "set_aside", json_set_aside(result));
-    json_add(object, "not_built", json_texts(result->not_built));
+    add_left_out(json_add_array(object, "left_out"), result);
     add_tests(json_add_array(object, "tests"), result);
     json_add(object, "evidence", json_evidence(result));
     if (options->verdict)

@@ -2,6 +2,7 @@
 #include "report/json.h"
 
 #include "coverage/attribution.h"
+#include "report/left_out.h"
 #include "report/writers.h"
 
 static void print_member(FILE *out, const char *name, cJSON *item)
@@ -26,11 +27,25 @@ static void end_array(FILE *out, guint count)
     fputs(count ? "\n]" : "]", out);
 }
 
+/* A baseline needs the marks of a predicate that has no vectors. */
+static void add_marks(cJSON *object, const Observation *observed)
+{
+    cJSON *marks = json_add_array(object, "marks");
+    for (uint32_t i = 0; i < observed->vectors.width; i++)
+        cJSON_AddItemToArray(marks, cJSON_CreateNumber(observed->marks[i]));
+    cJSON_AddItemToArray(marks, cJSON_CreateNumber(observed->results));
+}
+
 static void print_predicates(FILE *out, const Result *result, const ReportOptions *options)
 {
     begin_array(out, "predicates");
     for (guint i = 0; i < result->predicates->len && !ferror(out); i++) {
-        cJSON *object = json_predicate(result, result_predicate(result, i));
+        const ResultPredicate *predicate = result_predicate(result, i);
+        cJSON *object = json_predicate(result, predicate);
+        if (predicate->observed.marks && result->store)
+            add_marks(object, &predicate->observed);
+        if (left_out_withheld(result, predicate))
+            json_add_text(object, "withheld", left_out_withheld(result, predicate));
         cJSON *member = NULL;
         cJSON_ArrayForEach (member, options->extra_json)
             cJSON_AddItemReferenceToObject(object, member->string, member);
@@ -62,6 +77,8 @@ cJSON *json_set_aside(const Result *result)
         const SetAside *aside = &g_array_index(result->set_aside, SetAside, i);
         cJSON *object = json_append_object(array);
         json_add_text(object, "folder", aside->folder);
+        if (aside->is_skeleton)
+            json_add_bool(object, "skeleton", true);
         json_add_count(object, "predicates", aside->predicate_count);
         json_add(object, "coverage", json_coverage(&aside->coverage));
     }
@@ -73,14 +90,59 @@ static cJSON *unmeasured_array(const Result *result)
     cJSON *array = cJSON_CreateArray();
     for (guint i = 0; i < result->unmeasured->len; i++) {
         const ResultUnmeasured *code = &g_array_index(result->unmeasured, ResultUnmeasured, i);
+        if (code->is_not_built && !code->line)
+            continue;
         cJSON *object = json_append_object(array);
         json_add_text(object, "file", code->file);
         if (code->line)
             json_add_count(object, "line", code->line);
         json_add_text(object, "function", code->function);
         json_add_text(object, "reason", code->reason);
+        if (code->is_not_built)
+            json_add_bool(object, "not_built", true);
         if (code->excuse)
             json_add_text(object, "excuse", code->excuse->reason);
+    }
+    return array;
+}
+
+static void print_not_compiled(FILE *out, const Result *result)
+{
+    begin_array(out, "not_compiled");
+    for (guint i = 0; i < result->not_compiled->len; i++) {
+        const NotCompiled *branch = &g_array_index(result->not_compiled, NotCompiled, i);
+        cJSON *object = cJSON_CreateObject();
+        json_add_text(object, "file", branch->file);
+        json_add_count(object, "line", branch->first_line);
+        json_add_count(object, "end_line", branch->last_line);
+        print_element(out, i, object);
+    }
+    end_array(out, result->not_compiled->len);
+}
+
+static void print_states(FILE *out, const Result *result)
+{
+    begin_array(out, "states");
+    for (guint i = 0; i < result->accounts->len; i++) {
+        const Account *account = &g_array_index(result->accounts, Account, i);
+        cJSON *object = cJSON_CreateObject();
+        json_add_text(object, "file", account->path);
+        json_add_text(object, "state", file_state_name(account->state));
+        if (account->state > FILE_EXCLUDED)
+            json_add_text(object, "reason", file_state_words(account->state));
+        print_element(out, i, object);
+    }
+    end_array(out, result->accounts->len);
+}
+
+static cJSON *unjudged_array(const Result *result)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (guint i = 0; i < result->unjudged_changes->len; i++) {
+        const UnjudgedChange *change = &g_array_index(result->unjudged_changes, UnjudgedChange, i);
+        cJSON *object = json_append_object(array);
+        json_add_text(object, "file", change->file);
+        json_add_text(object, "reason", change->reason);
     }
     return array;
 }
@@ -92,7 +154,8 @@ static cJSON *stale_array(const Store *store)
         const StaleUnit *unit = &g_array_index(store->stale, StaleUnit, i);
         cJSON *object = json_append_object(array);
         json_add_text(object, "file", unit->source);
-        json_add_text(object, "changed", unit->changed ? unit->changed : CONFIG_FILE_NAME);
+        json_add_text(object, "changed", unit->changed);
+        json_add_text(object, "reason", unit->reason);
     }
     return array;
 }
@@ -148,10 +211,15 @@ void json_write(const Result *result, const ReportOptions *options, FILE *out)
     print_member(out, "set_aside", json_set_aside(result));
     print_member(out, "unmeasured", unmeasured_array(result));
     print_member(out, "not_built", json_texts(result->not_built));
+    print_not_compiled(out, result);
+    if (result->changed_since)
+        print_member(out, "changed_not_judged", unjudged_array(result));
     print_excuses(out, result);
     if (attribution_test_count(result))
         print_member(out, "named_tests", named_tests_object(result));
     if (result->store) {
+        print_states(out, result);
+        print_member(out, "deleted", json_texts(result->store->deleted));
         print_member(out, "stale", stale_array(result->store));
         print_member(out, "lost_hits", json_texts(result->store->losses));
     }

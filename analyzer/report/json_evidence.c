@@ -1,8 +1,8 @@
 /* What the figures rest on. */
 #include "report/json.h"
 
+#include "base/git.h"
 #include "base/path.h"
-#include "coverage/git.h"
 
 static cJSON *run_array(const Store *store)
 {
@@ -16,6 +16,9 @@ static cJSON *run_array(const Store *store)
         json_add_text(object, "started", started);
         json_add(object, "status",
                  run->finished ? cJSON_CreateNumber(run->status) : cJSON_CreateNull());
+        json_add_text(object, "revision", run->revision);
+        if (run->revision)
+            json_add_bool(object, "modified", run->modified);
     }
     return array;
 }
@@ -58,16 +61,32 @@ static cJSON *source_array(const Result *result)
     return array;
 }
 
+/* That of the last run. Where no run recorded one, it is today's, and says so. */
+static void add_revision(cJSON *object, const Result *result)
+{
+    g_autofree char *revision = NULL;
+    bool modified = false;
+    for (guint i = result->store ? result->store->runs->len : 0; i-- > 0;) {
+        const StoredRun *run = &g_array_index(result->store->runs, StoredRun, i);
+        if (!revision)
+            revision = g_strdup(run->revision);
+        modified |= run->modified || (run->revision && !g_str_equal(run->revision, revision));
+    }
+    const char *taken = revision ? "run" : "report";
+    if (!revision)
+        revision = git_revision(result->root, &modified);
+    json_add_text(object, "revision", revision);
+    json_add_bool(object, "modified", modified);
+    json_add_text(object, "revision_at", revision ? taken : NULL);
+}
+
 cJSON *json_evidence(const Result *result)
 {
     cJSON *object = cJSON_CreateObject();
     json_add_text(object, "logicov", LOGICOV_VERSION);
     if (result->kind == RESULT_FORMULA)
         return object;
-    bool modified = false;
-    g_autofree char *revision = git_revision(result->root, &modified);
-    json_add_text(object, "revision", revision);
-    json_add_bool(object, "modified", modified);
+    add_revision(object, result);
     json_add(object, "runs", run_array(result->store));
     json_add(object, "units", unit_array(result));
     json_add(object, "sources", source_array(result));

@@ -7,7 +7,9 @@ static cJSON *check_object(const GateCheck *check)
     cJSON *object = json_tally(&check->tally);
     json_add_text(object, "criterion", criteria[check->criterion].name);
     json_add_text(object, "path", check->path);
-    if (check->is_baseline) {
+    static const char *const kinds[] = {"threshold", "kept", "new-code"};
+    json_add_text(object, "kind", kinds[check->kind]);
+    if (check->kind != CHECK_THRESHOLD) {
         cJSON *baseline = json_add_object(object, "baseline");
         json_add_count(baseline, "met", check->limit.numerator);
         json_add_count(baseline, "total", check->limit.denominator);
@@ -42,6 +44,31 @@ static cJSON *drop_object(const GateDrop *drop)
     return object;
 }
 
+static void add_place(cJSON *object, const ResultPredicate *predicate)
+{
+    json_add_text(object, "file", predicate->file->path);
+    json_add_count(object, "line", predicate->source->span.start.line);
+    json_add_count(object, "column", predicate->source->span.start.column);
+}
+
+static cJSON *regression_object(const Regression *regression)
+{
+    cJSON *object = cJSON_CreateObject();
+    add_place(object, regression->predicate);
+    json_add_text(object, "criterion", criteria[regression->criterion].name);
+    if (regression->clause != ANY_CLAUSE) {
+        if (criteria[regression->criterion].per_clause)
+            json_add_text(object, "clause",
+                          regression->predicate->source->clauses[regression->clause].text);
+        json_add_bool(object, "value", regression->value);
+    }
+    if (regression->vector)
+        json_add_text(object, "vector", regression->vector);
+    g_autofree char *words = regression_in_words(regression);
+    json_add_text(object, "text", words);
+    return object;
+}
+
 static cJSON *step_object(const Result *result, const GateStep *step)
 {
     const Predicate *source = step->predicate->source;
@@ -49,9 +76,7 @@ static cJSON *step_object(const Result *result, const GateStep *step)
     planned_test_init(&test, result, step->predicate, step->vector);
     cJSON *object = json_test(&test);
     planned_test_clear(&test);
-    json_add_text(object, "file", step->predicate->file->path);
-    json_add_count(object, "line", source->span.start.line);
-    json_add_count(object, "column", source->span.start.column);
+    add_place(object, step->predicate);
     g_autofree char *words = vector_in_words(source, step->vector);
     json_add_text(object, "text", words);
     return object;
@@ -71,6 +96,11 @@ cJSON *json_verdict(const Result *result, const Verdict *verdict)
     cJSON *drops = json_add_array(object, "drops");
     for (guint i = 0; i < verdict->drops->len; i++)
         cJSON_AddItemToArray(drops, drop_object(&g_array_index(verdict->drops, GateDrop, i)));
+    cJSON *lost = json_add_array(object, "lost");
+    for (guint i = 0; i < verdict->regressions->len; i++)
+        cJSON_AddItemToArray(
+            lost, regression_object(&g_array_index(verdict->regressions, Regression, i)));
+    json_add(object, "exclude", json_texts(verdict->exclusions));
     cJSON *steps = json_add_array(object, "tests");
     for (guint i = 0; i < verdict->steps->len; i++)
         cJSON_AddItemToArray(steps,

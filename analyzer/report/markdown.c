@@ -4,6 +4,8 @@
 #include "base/escape.h"
 #include "base/text.h"
 #include "coverage/doubts.h"
+#include "coverage/exclusions.h"
+#include "report/left_out.h"
 #include "report/terminal.h"
 #include "report/wording.h"
 
@@ -121,20 +123,38 @@ static void put_checks(Document *document, const Verdict *verdict)
     list_end(document);
 }
 
-static void put_drops(Document *document, const Verdict *verdict)
+static void put_regressions(Document *document, const Verdict *verdict)
 {
-    list_begin(document, "Lower than the baseline",
-               "| File | Criterion | Before | Now |\n|---|---|--:|--:|", false);
-    for (guint i = 0; i < verdict->drops->len; i++) {
-        const GateDrop *drop = &g_array_index(verdict->drops, GateDrop, i);
+    list_begin(document, "Met in the baseline, and now unmet", "| Place | Requirement |\n|---|---|",
+               false);
+    for (guint i = 0; i < verdict->regressions->len; i++) {
+        const Regression *regression = &g_array_index(verdict->regressions, Regression, i);
         if (!list_takes_row(document))
             continue;
-        g_autofree char *before = tally_in_words(&drop->before);
-        g_autofree char *now = tally_in_words(&drop->now);
-        put_cell(document, drop->file);
-        PUT(document, "| %s | %s | %s |\n", criteria[drop->criterion].label, before, now);
+        g_autofree char *words = regression_in_words(regression);
+        put_place(document, regression->predicate->file->path,
+                  regression->predicate->source->span.start.line);
+        put_cell(document, words);
+        PUT(document, "|\n");
     }
     list_end(document);
+}
+
+/* No line of the block can end it, since each starts with a key or a dash. */
+static void put_exclusions(Document *document, const GPtrArray *globs)
+{
+    if (globs->len == 0)
+        return;
+    g_auto(GStrv) lines = exclusions_lines(globs);
+    PUT(document, "\nTo leave out the files that were not built, put this in `" CONFIG_FILE_NAME
+                  "`:\n\n```yaml\n");
+    char **line = lines;
+    for (; *line && (document->options->all || document->text->len + strlen(*line) < BUDGET / 2);
+         line++) {
+        text_append_visible(document->text, *line);
+        PUT(document, "\n");
+    }
+    PUT(document, "%s```\n", *line ? "  # and more; --all lists them\n" : "");
 }
 
 static void put_tally(Document *document, const Tally *tally)
@@ -275,7 +295,8 @@ static void put_left_out_row(Document *document, const char *path, const char *w
     if (!list_takes_row(document))
         return;
     put_cell(document, path);
-    PUT(document, "| %s |\n", why);
+    put_cell(document, why);
+    PUT(document, "|\n");
 }
 
 static void put_left_out(Document *document)
@@ -283,12 +304,15 @@ static void put_left_out(Document *document)
     const Result *result = document->result;
     list_begin(document, "Left out", "| Path | Why |\n|---|---|", true);
     for (guint i = 0; i < result->set_aside->len; i++) {
-        const char *folder = g_array_index(result->set_aside, SetAside, i).folder;
-        put_left_out_row(document, folder,
-                         g_str_equal(folder, "/") ? "outside the project" : "not judged");
+        g_autofree char *name = set_aside_in_words(&g_array_index(result->set_aside, SetAside, i));
+        put_left_out_row(document, name, "Not judged");
     }
-    for (guint i = 0; i < result->not_built->len; i++)
-        put_left_out_row(document, result->not_built->pdata[i], "not built");
+    g_autoptr(GArray) lists = left_out_lists(result);
+    for (guint i = 0; i < lists->len; i++) {
+        const LeftOutList *list = &g_array_index(lists, LeftOutList, i);
+        for (guint j = 0; j < list->places->len && (!list->is_minor || document->options->all); j++)
+            put_left_out_row(document, list->places->pdata[j], list->title);
+    }
     list_end(document);
     PUT(document, "\n");
     if (result->excluded_count)
@@ -306,9 +330,11 @@ void markdown_write(const Result *result, const ReportOptions *options, FILE *ou
     put_summary(&document);
     if (verdict) {
         put_checks(&document, verdict);
-        put_drops(&document, verdict);
+        put_regressions(&document, verdict);
     }
     put_problems(&document);
+    if (verdict)
+        put_exclusions(&document, verdict->exclusions);
     put_findings(&document);
     if (verdict && verdict->steps->len)
         put_steps(&document, verdict);

@@ -3,8 +3,10 @@
 
 #include "base/text.h"
 #include "coverage/doubts.h"
+#include "coverage/exclusions.h"
+#include "report/left_out.h"
 
-enum { USUAL_PROBLEMS = 10, USUAL_NOT_BUILT = 5, USUAL_FINDINGS = 5 };
+enum { USUAL_PROBLEMS = 10, USUAL_PLACES = 5, USUAL_FINDINGS = 5 };
 
 static void print_problem(const Page *page, const GateProblem *problem)
 {
@@ -26,12 +28,26 @@ static void print_problem_heading(const Page *page, const GateProblem *first)
                  doubt_title(first->doubt));
     if (first->allowed)
         terminal_put(terminal, STYLE_PLAIN, " (allowed)");
-    else if (fails)
+    else if (fails && first->doubt != DOUBT_STRICT)
         terminal_put(terminal, STYLE_PLAIN, " (%s, or pass --allow %s)", doubt_mend(first->doubt),
                      doubt_name_at(first->doubt));
     else if (first->doubt != DOUBT_UNMEASURED)
         terminal_put(terminal, STYLE_PLAIN, " (%s)", doubt_mend(first->doubt));
     terminal_line(terminal, STYLE_PLAIN, ":");
+}
+
+/* They are never cut short, so that they can be pasted. */
+static void print_exclusions(const Page *page, const GPtrArray *globs)
+{
+    if (globs->len == 0)
+        return;
+    g_auto(GStrv) lines = exclusions_lines(globs);
+    terminal_gap(page->terminal);
+    terminal_line(page->terminal, STYLE_PLAIN,
+                  "To leave those files out, put this in " CONFIG_FILE_NAME
+                  ", in place of any such list:");
+    for (char **line = lines; *line; line++)
+        terminal_line(page->terminal, STYLE_STRONG, "%s", *line);
 }
 
 void text_print_problems(const Page *page, const GArray *problems)
@@ -48,6 +64,8 @@ void text_print_problems(const Page *page, const GArray *problems)
         for (guint i = 0; i < shown; i++)
             print_problem(page, of_kind->pdata[i]);
         page_print_rest(page, shown, of_kind->len);
+        if (doubt == DOUBT_NOT_BUILT && page->options->verdict)
+            print_exclusions(page, page->options->verdict->exclusions);
     }
 }
 
@@ -76,28 +94,38 @@ void text_print_findings(const Page *page)
     page_print_rest(page, shown, count);
 }
 
-static void print_not_built(const Page *page)
+static void print_list(const Page *page, const LeftOutList *list)
 {
-    const GPtrArray *paths = page->result->not_built;
-    if (paths->len == 0)
+    const GPtrArray *places = list->places;
+    if (list->is_minor && !page->options->all)
         return;
-    guint shown = page_limit(page, paths->len, USUAL_NOT_BUILT);
-    terminal_put(page->terminal, STYLE_WARN, "Not built:");
+    guint shown = page_limit(page, places->len, USUAL_PLACES);
+    terminal_put(page->terminal, STYLE_WARN, "%s:", list->title);
     for (guint i = 0; i < shown; i++)
-        terminal_put(page->terminal, STYLE_PLAIN, "%s %s", i ? "," : "", (char *)paths->pdata[i]);
-    if (shown < paths->len)
+        terminal_put(page->terminal, STYLE_PLAIN, "%s %s", i ? "," : "", (char *)places->pdata[i]);
+    if (shown < places->len)
         terminal_put(page->terminal, STYLE_PLAIN, " and %s more (--all)",
-                     COUNT(paths->len - shown));
+                     COUNT(places->len - shown));
     terminal_end_line(page->terminal);
 }
 
 void text_print_left_out(const Page *page)
 {
     const Result *result = page->result;
+    guint files = 0;
+    for (guint i = 0; i < result->accounts->len; i++)
+        files += g_array_index(result->accounts, Account, i).state == FILE_EXCLUDED;
     if (result->excluded_count)
-        terminal_line(page->terminal, STYLE_PLAIN, "Excluded: %s predicate%s.",
-                      COUNT(result->excluded_count), text_plural(result->excluded_count));
-    print_not_built(page);
+        terminal_put(page->terminal, STYLE_PLAIN, "Excluded: %s predicate%s",
+                     COUNT(result->excluded_count), text_plural(result->excluded_count));
+    if (files)
+        terminal_put(page->terminal, STYLE_PLAIN, "%s %s file%s",
+                     result->excluded_count ? "," : "Excluded:", COUNT(files), text_plural(files));
+    if (files || result->excluded_count)
+        terminal_line(page->terminal, STYLE_PLAIN, ".");
+    g_autoptr(GArray) lists = left_out_lists(result);
+    for (guint i = 0; i < lists->len; i++)
+        print_list(page, &g_array_index(lists, LeftOutList, i));
     if (page->options->verdict)
         return;
     if (result->switch_count && !result->splits_files && !result->changed_since)

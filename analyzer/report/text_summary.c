@@ -2,6 +2,7 @@
 #include "report/text.h"
 
 #include "base/text.h"
+#include "report/wording.h"
 
 enum { MAX_TABLE_ROWS = 40, MAX_FOLDER_DEPTH = 8, MIN_FOLDER_ROWS = 4 };
 
@@ -77,10 +78,8 @@ static void add_set_aside(Table *table, const Page *page)
             coverage_add(&rest.coverage, &aside->coverage);
             continue;
         }
-        if (g_str_equal(aside->folder, "/"))
-            table_cell(table, STYLE_FAINT, "outside (not judged)");
-        else
-            table_cell(table, STYLE_FAINT, "%s/ (not judged)", aside->folder);
+        g_autofree char *name = set_aside_in_words(aside);
+        table_cell(table, STYLE_FAINT, "%s (not judged)", *aside->folder == '/' ? "outside" : name);
         add_figures(table, page, aside->predicate_count, &aside->coverage, STYLE_FAINT);
     }
     if (shown < folders->len) {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/wording.h"
 
-enum { USUAL_STEPS = 20, USUAL_DROPS = 10 };
+enum { USUAL_STEPS = 20, USUAL_REGRESSIONS = 20 };
 
 static void print_check(const Page *page, const GateCheck *check)
 {
@@ -34,9 +34,8 @@ static void print_subject(const Page *page)
     terminal_line(page->terminal, STYLE_PLAIN, ".");
     guint shown = page_limit(page, result->set_aside->len, 5);
     for (guint i = 0; i < shown; i++) {
-        const char *folder = g_array_index(result->set_aside, SetAside, i).folder;
-        terminal_put(page->terminal, STYLE_FAINT, "%s%s", i ? ", " : "Not judged: ",
-                     g_str_equal(folder, "/") ? "code outside the project" : folder);
+        g_autofree char *name = set_aside_in_words(&g_array_index(result->set_aside, SetAside, i));
+        terminal_put(page->terminal, STYLE_FAINT, "%s%s", i ? ", " : "Not judged: ", name);
     }
     if (shown)
         terminal_line(page->terminal, STYLE_FAINT, "%s",
@@ -44,22 +43,20 @@ static void print_subject(const Page *page)
     text_print_left_out(page);
 }
 
-static void print_drops(const Page *page, const GArray *drops)
+static void print_regressions(const Page *page, const GArray *regressions)
 {
-    if (drops->len == 0)
+    if (regressions->len == 0)
         return;
     terminal_gap(page->terminal);
-    terminal_line(page->terminal, STYLE_PLAIN, "Below the baseline:");
-    guint shown = page_limit(page, drops->len, USUAL_DROPS);
+    terminal_line(page->terminal, STYLE_PLAIN, "Met in the baseline, and now unmet:");
+    guint shown = page_limit(page, regressions->len, USUAL_REGRESSIONS);
     for (guint i = 0; i < shown; i++) {
-        const GateDrop *drop = &g_array_index(drops, GateDrop, i);
-        terminal_put(page->terminal, STYLE_STRONG, "%s: ", drop->file);
-        terminal_line(page->terminal, STYLE_PLAIN, "%s %s (%s of %s), %s%s",
-                      criteria[drop->criterion].label, PERCENT(&drop->now), COUNT(drop->now.met),
-                      COUNT(drop->now.total), drop->before.total ? "from " : "new",
-                      drop->before.total ? PERCENT(&drop->before) : "");
+        const Regression *regression = &g_array_index(regressions, Regression, i);
+        g_autofree char *words = regression_in_words(regression);
+        text_put_place(page, regression->predicate);
+        terminal_line(page->terminal, STYLE_PLAIN, "%s", words);
     }
-    page_print_rest(page, shown, drops->len);
+    page_print_rest(page, shown, regressions->len);
 }
 
 static void print_steps(const Page *page, const Verdict *verdict)
@@ -93,7 +90,7 @@ void text_print_verdict(const Page *page)
     terminal_gap(page->terminal);
     for (guint i = 0; i < verdict->checks->len; i++)
         print_check(page, &g_array_index(verdict->checks, GateCheck, i));
-    print_drops(page, verdict->drops);
+    print_regressions(page, verdict->regressions);
     print_steps(page, verdict);
     text_print_problems(page, verdict->problems);
     terminal_gap(page->terminal);

@@ -42,9 +42,48 @@ char *tally_in_words(const Tally *tally)
     return g_string_free(g_string_append_c(text, ')'), FALSE);
 }
 
-char *check_in_words(const GateCheck *check)
+static char *kept_in_words(const GateCheck *check)
 {
     const char *label = criteria[check->criterion].label;
+    uint64_t count = check->tally.total;
+    if (!check->shortfall)
+        return g_strdup_printf("%s keeps what the baseline met (%s requirement%s)", label,
+                               COUNT(count), text_plural(count));
+    return g_strdup_printf("%s has lost %s of the %s requirement%s that the baseline met", label,
+                           COUNT(check->shortfall), COUNT(count), text_plural(count));
+}
+
+char *regression_in_words(const Regression *regression)
+{
+    const Predicate *source = regression->predicate->source;
+    const char *label = criteria[regression->criterion].label;
+    const char *value = regression->value ? "true" : "false";
+    if (regression->clause == ANY_CLAUSE)
+        return g_strdup_printf("%s: %s requirement%s", label, COUNT(regression->count),
+                               text_plural(regression->count));
+    g_autofree char *words = NULL;
+    if (regression->vector)
+        words = vector_in_words(source, regression->vector);
+    else if (criteria[regression->criterion].per_clause)
+        words = clause_in_words(&source->clauses[regression->clause]);
+    return g_strdup_printf("%s: %s%s%s", label, words ? words : source->text,
+                           regression->vector ? "" : " ", regression->vector ? "" : value);
+}
+
+char *set_aside_in_words(const SetAside *aside)
+{
+    if (g_str_equal(aside->folder, "/"))
+        return g_strdup("outside the project");
+    return g_strconcat(aside->folder, aside->is_skeleton ? "'s skeleton" : "/", NULL);
+}
+
+char *check_in_words(const GateCheck *check)
+{
+    if (check->kind == CHECK_KEPT)
+        return kept_in_words(check);
+    bool is_baseline = check->kind == CHECK_NEW_CODE;
+    g_autofree char *label = g_strconcat(criteria[check->criterion].label,
+                                         is_baseline ? " of new and edited code" : "", NULL);
     const char *lacking = check->tally.not_measured ? "that was measured" : "to meet";
     if (check->tally.total == 0 && check->tally.excused)
         return g_strdup_printf("%s has no requirement %s (%s excused)", label, lacking,
@@ -53,11 +92,10 @@ char *check_in_words(const GateCheck *check)
         return g_strdup_printf("%s has no requirement %s", label, lacking);
     g_autofree char *figure = tally_in_words(&check->tally);
     Tally baseline = {.met = check->limit.numerator, .total = check->limit.denominator};
-    g_autofree char *limit =
-        check->is_baseline ? tally_in_words(&baseline) : percent_text(check->limit);
-    if (check->is_baseline && baseline.total == 0)
+    g_autofree char *limit = is_baseline ? tally_in_words(&baseline) : percent_text(check->limit);
+    if (is_baseline && baseline.total == 0)
         return g_strdup_printf("%s %s has no figure in the baseline", label, figure);
-    const char *whose = check->is_baseline ? "the baseline's " : "";
+    const char *whose = is_baseline ? "the baseline's " : "";
     if (!check->shortfall)
         return g_strdup_printf("%s %s reaches %s%s", label, figure, whose, limit);
     return g_strdup_printf("%s %s is below %s%s by %s requirement%s", label, figure, whose, limit,

@@ -17,3 +17,9 @@ char *tally_in_words(const Tally *tally);
 
 /* "CACC 83.3% (5 of 6) is below 90% by 1 requirement", without the check's path. */
 char *check_in_words(const GateCheck *check);
+
+/* "CACC: age < 12 false". */
+char *regression_in_words(const Regression *regression);
+
+/* "tests/", "parser.c's skeleton" or "outside the project". */
+char *set_aside_in_words(const SetAside *aside);

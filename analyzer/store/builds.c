@@ -119,6 +119,42 @@ Unit *build_read(const Build *build, uint64_t *settings, GError **error)
     return NULL;
 }
 
+bool build_is_overwritten(const Project *project, const Build *build, const Unit *unit)
+{
+    g_autofree char *object = unit->output ? project_absolute_path(project, unit->output) : NULL;
+    return object && build->key != MERGED_KEY && folder_file_time(object) > build->time;
+}
+
+/* Whether `earlier` may have compiled a branch with decisions that `later` skips. An edit moves
+ * lines, so in an edited file any such branch may be the one. */
+static bool has_other_branches(const Unit *earlier, const Unit *later)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < earlier->files->len; i++) {
+        SourceFile *file = &g_array_index(earlier->files, SourceFile, i);
+        g_hash_table_insert(files, (char *)file->path, file);
+    }
+    for (guint i = 0; i < later->files->len; i++) {
+        const SourceFile *now = &g_array_index(later->files, SourceFile, i);
+        const SourceFile *before = g_hash_table_lookup(files, now->path);
+        for (guint j = 0; before && now->skipped && j < now->skipped->len; j++) {
+            const SkippedBranch *branch = &g_array_index(now->skipped, SkippedBranch, j);
+            if (branch->decides && (before->hash != now->hash ||
+                                    !skipped_branch_find(before->skipped, branch->first_line)))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool builds_supersede(const Project *project, const Unit *later, const Unit *earlier)
+{
+    g_autofree char *object =
+        earlier->output ? project_absolute_path(project, earlier->output) : NULL;
+    return !object || !folder_file_time(object) || g_strcmp0(earlier->output, later->output) == 0 ||
+           g_str_equal(earlier->flags, later->flags) || !has_other_branches(earlier, later);
+}
+
 bool builds_save(const Project *project, Unit *unit, const char *output, GError **error)
 {
     const char *source = unit_source(unit);

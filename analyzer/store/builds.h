@@ -37,6 +37,13 @@ bool build_counts(const Build *build, const HitSet *hits);
 /* The caller frees the unit. */
 Unit *build_read(const Build *build, uint64_t *settings, GError **error);
 
+/* Whether the unit's object has been written again since this build. */
+bool build_is_overwritten(const Project *project, const Build *build, const Unit *unit);
+
+/* Whether `later`, a build of the same source after an edit, leaves `earlier` nothing to stand for.
+ * It does not if the earlier object is still there, and holds other branches of #if. */
+bool builds_supersede(const Project *project, const Unit *later, const Unit *earlier);
+
 /* Returns the path that such notes have. The caller frees it. */
 char *build_path(const char *data, uint64_t key, uint64_t id);
 

@@ -267,38 +267,65 @@ static void read_predicates(Reader *in, Unit *unit)
     }
 }
 
-/* What version 2 adds to each file and each predicate follows all that version 1 has. */
+/* The count is one too high, and 0 where the branches are not known. */
+static void write_skipped(GByteArray *out, const GArray *skipped)
+{
+    write_number(out, skipped ? skipped->len + 1 : 0);
+    for (guint i = 0; skipped && i < skipped->len; i++) {
+        const SkippedBranch *branch = &g_array_index(skipped, SkippedBranch, i);
+        write_number(out, branch->first_line);
+        write_number(out, branch->last_line - branch->first_line);
+        write_number(out, branch->decides);
+    }
+}
+
+static GArray *read_skipped(Reader *in)
+{
+    uint32_t left = read_count(in);
+    GArray *skipped = left ? g_array_new(FALSE, FALSE, sizeof(SkippedBranch)) : NULL;
+    for (; left > 1 && !in->failed; left--) {
+        SkippedBranch branch = {.first_line = read_number32(in)};
+        branch.last_line = branch.first_line + read_number32(in);
+        branch.decides = read_index(in, 2);
+        g_array_append_val(skipped, branch);
+    }
+    return skipped;
+}
+
+/* What version 2 adds follows all that version 1 has. */
 static void write_additions(GByteArray *out, const Unit *unit)
 {
+    write_text(out, unit->system_macros);
     for (guint i = 0; i < unit->files->len; i++) {
         const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
-        write_text(out, file->stretches);
-        write_number(out, file->is_generated);
+        write_skipped(out, file->skipped);
+        write_number(out, file->has_skeleton);
+        write_number(out, file->generated_file);
     }
     for (guint i = 0; i < unit->predicates->len; i++) {
         const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
         write_text(out, predicate->withheld);
-        write_number(out, predicate->generated_span.start.line ? predicate->generated_file + 1 : 0);
-        if (predicate->generated_span.start.line)
+        write_number(out, predicate->is_skeleton);
+        if (g_array_index(unit->files, SourceFile, predicate->file).generated_file)
             write_span(out, predicate->generated_span);
     }
 }
 
 static void read_additions(Reader *in, Unit *unit)
 {
+    unit->system_macros = read_text(in);
     for (guint i = 0; i < unit->files->len; i++) {
         SourceFile *file = &g_array_index(unit->files, SourceFile, i);
-        file->stretches = read_optional_text(in);
-        file->is_generated = read_index(in, 2);
+        file->skipped = read_skipped(in);
+        file->has_skeleton = read_index(in, 2);
+        file->generated_file = read_index(in, i + 1);
     }
-    for (guint i = 0; i < unit->predicates->len; i++) {
+    for (guint i = 0; i < unit->predicates->len && !in->failed; i++) {
         Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
         predicate->withheld = read_optional_text(in);
-        uint32_t generated = read_index(in, unit->files->len + 1);
-        if (generated) {
-            predicate->generated_file = generated - 1;
+        predicate->is_skeleton = read_index(in, 2);
+        if (g_array_index(unit->files, SourceFile, predicate->file).generated_file)
             predicate->generated_span = read_span(in);
-        }
     }
 }
 

@@ -84,29 +84,44 @@ typedef struct {
     GHashTable *sources;
     /* The ids of the builds that stay, and that count whether or not they run. */
     GHashTable *ids;
+    /* Those whose source and output are both gone. */
+    guint orphan_count;
 } Sweep;
 
-static bool is_superseded(const Unit *unit, uint64_t settings, const Build *latest)
+static bool is_superseded(const Project *project, const Unit *unit, uint64_t settings,
+                          const Build *latest)
 {
     uint64_t latest_settings;
     Unit *later = build_read(latest, &latest_settings, NULL);
-    bool superseded = later && (settings != latest_settings || was_edited(unit, later));
+    bool superseded = later && (settings != latest_settings || was_edited(unit, later)) &&
+                      builds_supersede(project, later, unit);
     unit_free(later);
     return superseded;
+}
+
+/* Make deletes a generated source, and even its object, while the program that holds it is in use.
+ * The run that built it decides at its end. */
+static bool is_spare_orphan(Sweep *sweep, const Build *build, const Unit *unit)
+{
+    const char *run = g_getenv("LOGICOV_RUN");
+    if (run && folder_file_time(run) && build->time >= folder_file_time(run))
+        return false;
+    return build_is_overwritten(sweep->project, build, unit) ||
+           (is_gone(sweep->project, unit->output) && ++sweep->orphan_count > TEMPORARY_LIMIT);
 }
 
 /* Call it on each build in turn, newest first. */
 static bool is_spare(Sweep *sweep, const Build *build, const Unit *unit, uint64_t settings)
 {
     if (is_gone(sweep->project, unit_source(unit)))
-        return true;
+        return is_spare_orphan(sweep, build, unit);
     Source *source = g_hash_table_lookup(sweep->sources, unit_source(unit));
     if (!source) {
         source = g_memdup2(&(Source){build, 0}, sizeof *source);
         g_hash_table_insert(sweep->sources, g_strdup(unit_source(unit)), source);
         return false;
     }
-    if (is_superseded(unit, settings, source->latest))
+    if (is_superseded(sweep->project, unit, settings, source->latest))
         return true;
     /* Without a build that replaces others, they would count again. */
     if (build->replaces || !is_gone(sweep->project, unit->output))
@@ -124,7 +139,7 @@ static guint sweep_builds(const Project *project)
     g_autoptr(HitSet) hits = hit_set_new(false);
     g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
-    Sweep sweep = {project, hits, sources, ids};
+    Sweep sweep = {project, hits, sources, ids, 0};
     if (!builds || !hit_set_load(hits, project->data, NULL))
         return builds ? builds->len : 0;
     guint kept = 0;

@@ -3,17 +3,32 @@
 
 #include "store/store.h"
 
-/* Writes a run and returns its file's path, which the caller frees. A finished run takes the
- * place of an earlier one with the same command and status. */
-char *runs_save(const char *data, const StoredRun *run, GError **error);
+/* What a run holds while it goes on. */
+typedef struct {
+    /* Its record, and the lock by which other runs see that it has not ended. */
+    char *path;
+    int lock;
+    /* It adds to the earlier runs; and it does so unasked, because one of them goes on. */
+    bool appends;
+    bool joins;
+} RunTicket;
 
-/* Reads one run file's bytes. The caller frees `run->command`. */
+/* Records an unfinished run. Unless it appends or joins, forgets all other runs, hits and losses,
+ * and the notes that were merged in. Clear the ticket even if this fails. */
+bool runs_begin(const char *data, const StoredRun *run, bool appends, RunTicket *ticket,
+                GError **error);
+/* Puts the finished run in place of that record. */
+bool runs_end(const char *data, const StoredRun *run, const RunTicket *ticket, GError **error);
+void run_ticket_clear(RunTicket *ticket);
+
+/* Reads one run file's bytes. If that succeeds, the caller clears the run. */
 bool runs_decode(const uint8_t *bytes, size_t size, const char *path, StoredRun *run,
                  GError **error);
+void stored_run_clear(StoredRun *run);
 
 /* Returns the folder's StoredRuns, oldest first, without the one that this process is part of.
  * The caller frees the array. */
 GArray *runs_load(const char *data, GError **error);
 
-/* Forgets all runs, hits and losses, and the notes that were merged in. */
-bool runs_forget(const char *data, GError **error);
+/* When a run or a program last wrote to the folder, as folder_file_time gives it. */
+int64_t runs_last_time(const char *data);

@@ -1,5 +1,6 @@
 #include "store/store.h"
 
+#include "base/path.h"
 #include "store/builds.h"
 #include "store/codec.h"
 #include "store/folder.h"
@@ -7,6 +8,7 @@
 #include "store/nested.h"
 #include "store/prune.h"
 #include "store/runs.h"
+#include "store/vanished.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -15,17 +17,30 @@
 typedef struct {
     bool exists;
     uint64_t hash;
-} FileState;
+} FileCheck;
+
+typedef struct {
+    const Build *build;
+    Unit *unit;
+    /* As in StaleUnit; NULL if only its object is wrong. */
+    const char *changed;
+    bool is_plain;
+} Outdated;
 
 typedef struct {
     const Project *project;
     Store *store;
     HitSet *hits;
-    /* Path to FileState, so that each file is read once. */
+    /* Path to FileCheck, so that each file is read once. */
     GHashTable *files;
-    /* The ids and the sources of the units that were accepted. */
+    /* The ids of the units that were accepted, and from each of their sources to one of them. */
     GHashTable *ids;
     GHashTable *sources;
+    /* Outdated: those that are stale unless an accepted unit replaces them. */
+    GArray *outdated;
+    Vanished *vanished;
+    /* When a program or a run last recorded anything. */
+    int64_t tested_at;
     /* Paths of the notes that will never count again. */
     GPtrArray *obsolete;
 } Loader;
@@ -38,12 +53,12 @@ bool store_hash_file(const char *path, uint64_t *hash)
     return file != NULL;
 }
 
-static const FileState *file_state(Loader *loader, const char *path)
+static const FileCheck *check_file(Loader *loader, const char *path)
 {
-    FileState *state = g_hash_table_lookup(loader->files, path);
+    FileCheck *state = g_hash_table_lookup(loader->files, path);
     if (!state) {
         g_autofree char *absolute = project_absolute_path(loader->project, path);
-        state = g_new0(FileState, 1);
+        state = g_new0(FileCheck, 1);
         state->exists = store_hash_file(absolute, &state->hash) || access(absolute, F_OK) == 0;
         g_hash_table_insert(loader->files, g_strdup(path), state);
     }
@@ -62,8 +77,9 @@ static const char *first_changed(Loader *loader, const Build *build, const Unit 
         const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
         if (is_elsewhere(build, file->path))
             continue;
-        const FileState *state = file_state(loader, file->path);
-        if (!state->exists || state->hash != file->hash)
+        const FileCheck *state = check_file(loader, file->path);
+        if (state->exists ? state->hash != file->hash
+                          : vanished_cause(loader->vanished, file->path) != VANISHED_GENERATED)
             return file->path;
     }
     return NULL;
@@ -95,8 +111,24 @@ static bool accept_unit(Loader *loader, const Build *build, Unit *unit, GError *
     bool fits = join_hits(loader->hits, &stored);
     g_array_append_val(loader->store->units, stored);
     g_hash_table_add(loader->ids, &unit->id);
-    g_hash_table_add(loader->sources, (char *)unit_source(unit));
+    g_hash_table_insert(loader->sources, (char *)unit_source(unit), unit);
     return fits || stored_damaged(build->path, error);
+}
+
+/* Whether the object was compiled again without logicov, before the tests ended. */
+static bool is_plain(const Loader *loader, const Build *build, const Unit *unit)
+{
+    if (unit->slot_count == 0 || hit_set_has_unit(loader->hits, unit->id) ||
+        !build_is_overwritten(loader->project, build, unit))
+        return false;
+    g_autofree char *path = project_absolute_path(loader->project, unit->output);
+    if (folder_file_time(path) > loader->tested_at)
+        return false;
+    /* Every runtime has names that hold this. */
+    static const char mark[] = "logicov_";
+    g_autoptr(GMappedFile) object = g_mapped_file_new(path, FALSE, NULL);
+    size_t size = object ? g_mapped_file_get_length(object) : 0;
+    return size && !memmem(g_mapped_file_get_contents(object), size, mark, strlen(mark));
 }
 
 static bool load_build(Loader *loader, const Build *build, GError **error)
@@ -105,19 +137,80 @@ static bool load_build(Loader *loader, const Build *build, GError **error)
     Unit *unit = build_read(build, &settings, error);
     if (!unit)
         return false;
-    const char *source = unit_source(unit);
-    const char *changed = first_changed(loader, build, unit);
-    if (!changed && settings == project_settings_hash(loader->project))
-        return accept_unit(loader, build, unit, error);
-    bool is_deleted = changed == source && !file_state(loader, source)->exists;
-    if (is_deleted || g_hash_table_contains(loader->sources, source)) {
-        g_ptr_array_add(loader->obsolete, g_strdup(build->path));
-    } else {
-        StaleUnit stale = {g_strdup(source), g_strdup(changed)};
-        g_array_append_val(loader->store->stale, stale);
+    Outdated outdated = {build, unit, first_changed(loader, build, unit),
+                         is_plain(loader, build, unit)};
+    if (!outdated.changed && settings != project_settings_hash(loader->project))
+        outdated.changed = CONFIG_FILE_NAME;
+    if (outdated.changed || outdated.is_plain) {
+        g_array_append_val(loader->outdated, outdated);
+        return true;
     }
+    if (!g_hash_table_contains(loader->ids, &unit->id))
+        return accept_unit(loader, build, unit, error);
     unit_free(unit);
     return true;
+}
+
+static bool was_deleted(Loader *loader, const Outdated *outdated)
+{
+    const char *source = unit_source(outdated->unit);
+    if (outdated->changed != source || check_file(loader, source)->exists)
+        return false;
+    if (vanished_cause(loader->vanished, source) == VANISHED_DELETED)
+        return true;
+    /* A run would have recorded it as generated. */
+    return outdated->build->key != MERGED_KEY &&
+           (loader->store->runs->len || !hit_set_has_unit(loader->hits, outdated->unit->id) ||
+            build_is_overwritten(loader->project, outdated->build, outdated->unit));
+}
+
+static bool is_replaced(const Loader *loader, const Outdated *outdated)
+{
+    const Unit *current = g_hash_table_lookup(loader->sources, unit_source(outdated->unit));
+    if (!current)
+        return false;
+    if (outdated->is_plain && !hit_set_has_unit(loader->hits, current->id))
+        return false;
+    return outdated->build->replaced || outdated->build->key == MERGED_KEY ||
+           builds_supersede(loader->project, current, outdated->unit);
+}
+
+static char *stale_reason(Loader *loader, const Outdated *outdated)
+{
+    const Unit *unit = outdated->unit;
+    const char *changed = outdated->changed == unit_source(unit) ? "it" : outdated->changed;
+    if (outdated->is_plain)
+        return g_strdup_printf("%s was compiled again without logicov; delete that file first",
+                               unit->output);
+    if (!g_str_equal(changed, CONFIG_FILE_NAME) && !check_file(loader, outdated->changed)->exists)
+        return g_strdup_printf("%s is gone since it was built", changed);
+    if (g_hash_table_contains(loader->sources, unit_source(unit)))
+        return g_strdup_printf("%s has changed since it was built as %s, with other branches of "
+                               "#if; build that too, or delete it",
+                               changed, unit->output);
+    return g_strdup_printf("%s has changed since it was built", changed);
+}
+
+static void settle_outdated(Loader *loader, const Outdated *outdated, GHashTable *listed)
+{
+    const Unit *unit = outdated->unit;
+    Store *store = loader->store;
+    bool is_deleted = was_deleted(loader, outdated);
+    if (is_deleted || is_replaced(loader, outdated)) {
+        g_ptr_array_add(loader->obsolete, g_strdup(outdated->build->path));
+        if (is_deleted && g_hash_table_add(listed, (char *)unit_source(unit)))
+            g_ptr_array_add(store->deleted, g_strdup(unit_source(unit)));
+        return;
+    }
+    for (guint i = 0; i < unit->files->len; i++)
+        g_hash_table_add(store->stale_files,
+                         g_strdup(g_array_index(unit->files, SourceFile, i).path));
+    if (!g_hash_table_add(listed, (char *)unit_source(unit)))
+        return;
+    StaleUnit stale = {g_strdup(unit_source(unit)),
+                       g_strdup(outdated->changed ? outdated->changed : unit->output),
+                       stale_reason(loader, outdated)};
+    g_array_append_val(store->stale, stale);
 }
 
 static int compare_units(const void *left, const void *right)
@@ -133,17 +226,9 @@ static int compare_stale(const void *left, const void *right)
     return strcmp(((const StaleUnit *)left)->source, ((const StaleUnit *)right)->source);
 }
 
-/* Leaves one entry for each source that has no current unit. */
-static void settle_stale(const Loader *loader)
+static void outdated_clear(Outdated *outdated)
 {
-    GArray *stale = loader->store->stale;
-    g_array_sort(stale, compare_stale);
-    for (guint i = stale->len; i-- > 0;) {
-        const StaleUnit *entry = &g_array_index(stale, StaleUnit, i);
-        if (g_hash_table_contains(loader->sources, entry->source) ||
-            (i > 0 && compare_stale(entry - 1, entry) == 0))
-            g_array_remove_index(stale, i);
-    }
+    unit_free(outdated->unit);
 }
 
 static bool load_units(Loader *loader, GError **error)
@@ -151,14 +236,26 @@ static bool load_units(Loader *loader, GError **error)
     g_autoptr(GArray) builds = builds_list(loader->project->data, error);
     if (!builds || !nested_check(loader->project, builds, error))
         return false;
+    g_autoptr(Vanished) vanished = vanished_new(loader->project, loader->store->runs);
+    g_autoptr(GArray) outdated = g_array_new(FALSE, FALSE, sizeof(Outdated));
+    g_array_set_clear_func(outdated, (GDestroyNotify)outdated_clear);
+    loader->vanished = vanished;
+    loader->outdated = outdated;
+    loader->tested_at = runs_last_time(loader->project->data);
     for (guint i = 0; i < builds->len; i++) {
         const Build *build = &g_array_index(builds, Build, i);
-        if (build_counts(build, loader->hits) && !g_hash_table_contains(loader->ids, &build->id) &&
-            !load_build(loader, build, error))
+        /* Another object of a unit that has not run may be the one that was linked. */
+        bool is_known = g_hash_table_contains(loader->ids, &build->id) &&
+                        hit_set_has_unit(loader->hits, build->id);
+        if (build_counts(build, loader->hits) && !is_known && !load_build(loader, build, error))
             return false;
     }
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < outdated->len; i++)
+        settle_outdated(loader, &g_array_index(outdated, Outdated, i), listed);
     g_array_sort(loader->store->units, compare_units);
-    settle_stale(loader);
+    g_array_sort(loader->store->stale, compare_stale);
+    g_ptr_array_sort(loader->store->deleted, path_compare);
     return true;
 }
 
@@ -185,6 +282,7 @@ static void stale_clear(void *entry)
 {
     g_free(((StaleUnit *)entry)->source);
     g_free(((StaleUnit *)entry)->changed);
+    g_free(((StaleUnit *)entry)->reason);
 }
 
 static Store *store_new(void)
@@ -193,6 +291,8 @@ static Store *store_new(void)
     store->units = g_array_new(FALSE, FALSE, sizeof(StoredUnit));
     store->stale = g_array_new(FALSE, FALSE, sizeof(StaleUnit));
     g_array_set_clear_func(store->stale, stale_clear);
+    store->stale_files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    store->deleted = g_ptr_array_new_with_free_func(g_free);
     store->losses = g_ptr_array_new_with_free_func(g_free);
     store->tests = g_array_new(FALSE, FALSE, sizeof(StoredTest));
     return store;
@@ -205,11 +305,11 @@ static Store *load(const Project *project, StoreDetail detail, GPtrArray *obsole
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) ids = g_hash_table_new(g_int64_hash, g_int64_equal);
     g_autoptr(GHashTable) sources = g_hash_table_new(g_str_hash, g_str_equal);
-    Loader loader = {project, store, hits, files, ids, sources, obsolete};
+    Loader loader = {project, store, hits, files, ids, sources, .obsolete = obsolete};
 
     int lock = folder_lock(project->data, false);
-    bool loaded = hit_set_load(hits, project->data, error) && load_units(&loader, error) &&
-                  (store->runs = runs_load(project->data, error)) &&
+    bool loaded = hit_set_load(hits, project->data, error) &&
+                  (store->runs = runs_load(project->data, error)) && load_units(&loader, error) &&
                   losses_load(project->data, store->losses, error);
     folder_unlock(lock);
     if (!loaded) {
@@ -261,6 +361,8 @@ void store_free(Store *store)
     }
     g_array_unref(store->units);
     g_array_unref(store->stale);
+    g_hash_table_unref(store->stale_files);
+    g_ptr_array_unref(store->deleted);
     g_array_unref(store->tests);
     if (store->runs)
         g_array_unref(store->runs);

@@ -30,22 +30,35 @@ typedef struct {
     bool finished;
     /* The exit status, or 128 plus a signal's number. */
     int status;
+    /* The commit that was checked out when it started, or NULL; and as git_revision has it. */
+    char *revision;
+    bool modified;
+    /* The files of its units that the build made, in the form of a SourceFile's path, and NULL. */
+    char **generated;
+    /* It is unfinished because it goes on. Not stored. */
+    bool is_running;
 } StoredRun;
 
-/* A unit whose data describes code that is no longer there, and that was not built again. */
+/* A unit whose data does not describe the code that is there, and that was not built again. */
 typedef struct {
     /* The file that was compiled. */
     char *source;
-    /* The first of its files that changed or went, or NULL if the settings changed. */
+    /* The first of its files that changed or went, else its object, else CONFIG_FILE_NAME. */
     char *changed;
+    /* Such as "it has changed since it was built". */
+    char *reason;
 } StaleUnit;
 
 typedef struct {
     /* StoredUnit, sorted by path: those whose files are all as they were when built. One that
      * could not be instrumented has no predicates, and an Unmeasured entry for its whole file. */
     GArray *units;
-    /* StaleUnit. They are not among `units`, and a unit whose source was deleted is in neither. */
+    /* StaleUnit. They are not among `units`. */
     GArray *stale;
+    /* The set of the paths that they read. */
+    GHashTable *stale_files;
+    /* Sources that were deleted after they were built, in order. Their units are in neither. */
+    GPtrArray *deleted;
     /* StoredRun, oldest first. Empty if programs were only started by hand. */
     GArray *runs;
     /* Sentences that each say how some hits were lost. The gate must not pass with any. */

@@ -144,8 +144,14 @@ START_TEST(json_records_the_evidence)
     expect_json(json, "evidence.runs.0.status", "0");
     expect_json(json, "evidence.sources.2.file", "src/range.h");
     cJSON_Delete(json);
-    expect(scratch, "echo >>.gitignore; logicov report --format json", 0,
-           "\"modified\":true*\"compiler\":\"* "
+    commit();
+    g_autofree char *kept =
+        g_strdup_printf("\"revision\":\"%s\",\"modified\":false,\"revision_at\":\"run\"", revision);
+    expect(scratch, "echo >>.gitignore; logicov report --format json", 0, kept);
+    expect(scratch, "rm .logicov/runs/*; logicov report --format json", 0,
+           "\"modified\":true,\"revision_at\":\"report\"");
+    expect(scratch, "logicov run -- ./door && git checkout -q . && logicov report --format json", 0,
+           "\"modified\":true,\"revision_at\":\"run\"*\"compiler\":\"* "
            "*.*\",\"flags\":\"*-DLEVEL=2*\"xxh3\":\"????????????????\"");
 }
 END_TEST

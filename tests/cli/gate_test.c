@@ -46,7 +46,7 @@ START_TEST(stale_data_never_passes)
     expect(scratch, "logicov gate --cacc 0 --allow stale", 0, "passes");
     scratch_ok(scratch, "echo >>src/door.c");
     expect(scratch, "logicov gate --cacc 0", 1, "src/door.c: it has changed");
-    expect(scratch, "logicov report", 2, "stale: src/door.c has changed");
+    expect(scratch, "logicov report", 2, "stale: src/door.c: it has changed");
 }
 END_TEST
 
@@ -59,20 +59,10 @@ START_TEST(a_failed_run_never_passes)
 }
 END_TEST
 
-START_TEST(a_named_file_that_was_not_built_is_unmeasured)
-{
-    door_measure(scratch, DOOR_GAP);
-    scratch_write(scratch, "src/win32.c", "int w;\n");
-    expect(scratch, "logicov gate src --cacc 0", 0, "Not built: src/win32.c");
-    expect(scratch, "logicov gate src/*.c --cacc 0", 1, "src/win32.c: no measured build read it");
-    expect(scratch, "logicov gate src/*.c --cacc 0 --allow unmeasured", 0, "passes");
-}
-END_TEST
-
 START_TEST(no_predicates_pass_and_no_files_do_not)
 {
     scratch_write(scratch, "plain.c", "int main(void) { return 0; }\n");
-    scratch_ok(scratch, "logicov cc cc plain.c && ./a.out");
+    scratch_ok(scratch, "rm -r src && logicov cc cc plain.c && ./a.out");
     expect(scratch, "logicov gate --cacc 100", 0, "No predicates*passes");
     expect(scratch, "logicov gate --cacc 100 --exclude '*.c'", 2, "nothing to judge");
 }
@@ -104,20 +94,6 @@ START_TEST(thresholds_can_be_set_for_paths)
 }
 END_TEST
 
-START_TEST(coverage_may_not_fall_below_a_baseline)
-{
-    door_measure(scratch, DOOR_GAP);
-    scratch_ok(scratch, "logicov report -o base.json");
-    expect(scratch, "logicov gate --baseline base.json", 0,
-           "reaches the baseline's 87.5% (7 of 8)");
-    scratch_ok(scratch, "logicov run -- ./door 000 100");
-    expect(scratch, "logicov gate --baseline base.json --cacc 10", 1,
-           "ok*FAIL*below the baseline*src/door.c: CACC 62.5% (5 of 8), from 87.5%*add 1 test");
-    expect(scratch, "logicov gate --baseline base.json --function sign", 0, "(2 of 2)");
-    expect(scratch, "logicov gate --baseline base.json -o ./base.json", 2, "would replace");
-}
-END_TEST
-
 START_TEST(only_a_whole_report_is_a_baseline)
 {
     door_measure(scratch, DOOR_GAP);
@@ -140,7 +116,7 @@ START_TEST(headers_alone_do_not_pass_for_the_sources)
     scratch_write(scratch, "tests/f.c",
                   "#include \"../lib/f.h\"\nint main(void) { return f(0); }\n");
     scratch_ok(scratch, "cc -c lib/f.c && logicov run -- sh -c 'cc tests/f.c f.o && ./a.out'");
-    expect(scratch, "logicov gate --cacc 100", 1, "FAIL  Unmeasured*lib/f.c: no measured build");
+    expect(scratch, "logicov gate --cacc 100", 1, "FAIL  Not built*lib/f.c: no measured build");
 }
 END_TEST
 
@@ -153,11 +129,9 @@ Suite *test_suite(void)
     tcase_add_test(tests, no_data_never_passes);
     tcase_add_test(tests, stale_data_never_passes);
     tcase_add_test(tests, a_failed_run_never_passes);
-    tcase_add_test(tests, a_named_file_that_was_not_built_is_unmeasured);
     tcase_add_test(tests, no_predicates_pass_and_no_files_do_not);
     tcase_add_test(tests, a_failure_lists_the_tests_to_add);
     tcase_add_test(tests, thresholds_can_be_set_for_paths);
-    tcase_add_test(tests, coverage_may_not_fall_below_a_baseline);
     tcase_add_test(tests, only_a_whole_report_is_a_baseline);
     tcase_add_test(tests, headers_alone_do_not_pass_for_the_sources);
     return suite;

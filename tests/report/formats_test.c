@@ -82,7 +82,7 @@ START_TEST(csv_has_a_row_for_each_requirement)
     ck_assert_str_eq(scratch_ok(scratch, "logicov report --format csv | wc -l"), "9\n");
     expect(scratch, "logicov expr 'a && b' --criterion coc --format csv", 0, "coc,,,true,unmet,TT");
     expect(scratch, "echo 'int x;' >src/new.c; logicov report src/new.c --format csv", 0,
-           "src/new.c,,,,,,,,,unmeasured,");
+           "src/new.c,,,,,,,,,not-built,");
     scratch_free(scratch);
 }
 END_TEST
@@ -112,7 +112,7 @@ START_TEST(markdown_gives_the_verdict)
         scratch, "logicov gate --pc 100 --cacc 90 --format markdown", 1,
         "the gate fails*| **CACC** | 87.5% | 7 | 8 | 0 | 0 |*"
         "| **FAIL** | all | CACC 87.5% (7 of 8) is below 90% by 1 requirement |\n| ok | all | PC*"
-        "| `src/door.c:3` | `paid true, age < 12 false, guest true` |*`tests` | not judged");
+        "| `src/door.c:3` | `paid true, age < 12 false, guest true` |*`tests/` | `Not judged`");
     scratch_free(scratch);
 }
 END_TEST

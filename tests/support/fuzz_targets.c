@@ -6,8 +6,8 @@
 #include "config/config.h"
 #include "config/glob.h"
 #include "coverage/baseline.h"
-#include "coverage/changes.h"
 #include "coverage/excuse_comments.h"
+#include "diff/outline.h"
 #include "driver/compile_database.h"
 #include "driver/preprocess.h"
 #include "driver/process.h"
@@ -197,15 +197,16 @@ static bool parse_baseline(const uint8_t *bytes, size_t size)
     return accepted;
 }
 
-/* Accepted if it changes line 2 of a.c. */
-static bool parse_patch(const uint8_t *bytes, size_t size)
+/* Accepted if it has a function. */
+static bool parse_outline(const uint8_t *bytes, size_t size)
 {
-    g_autofree char *text = text_of(bytes, size);
-    Changes *changes = changes_new("HEAD");
-    changes_add_patch(changes, "", text);
-    bool touches = changes_touch_lines(changes, "a.c", 2, 2);
-    changes_free(changes);
-    return touches;
+    g_autoptr(GBytes) text = g_bytes_new(bytes, size);
+    g_autoptr(Outline) outline = outline_new(text);
+    for (guint i = 0; i < outline->parts->len; i++) {
+        if (outline_part(outline, i)->name.length)
+            return true;
+    }
+    return false;
 }
 
 /* A glob, a line break and a path. */
@@ -307,7 +308,8 @@ static bool parse_run(const uint8_t *bytes, size_t size)
     g_autoptr(GError) error = NULL;
     StoredRun run = {0};
     bool accepted = runs_decode(file->data, file->len, "input", &run, &error);
-    g_free(accepted ? run.command : NULL);
+    if (accepted)
+        stored_run_clear(&run);
     return verdict(accepted, error);
 }
 
@@ -355,7 +357,7 @@ static const FuzzTarget targets[] = {
     {"hits", parse_hits},
     {"model", parse_model},
     {"notes", parse_notes},
-    {"patch", parse_patch},
+    {"outline", parse_outline},
     {"response_file", parse_response_file},
     {"run", parse_run},
     {"test_table", parse_test_table},

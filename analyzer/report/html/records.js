@@ -3,7 +3,8 @@
 const withFindings = predicates.filter(hasFindings);
 const leftOutCount =
   report.problems.length +
-  report.not_built.length +
+  report.left_out.reduce((sum, list) => sum + (list.minor ? 0 : list.places.length), 0) +
+  (report.gate?.lost.length ?? 0) +
   report.set_aside.length +
   report.unmeasured.filter((code) => code.excuse).length +
   (report.excluded ? 1 : 0);
@@ -125,7 +126,13 @@ function leftOutView() {
       ),
     ),
     section(
-      "Unmeasured, and excused",
+      "Met in the baseline, and now unmet",
+      null,
+      [place, column("Requirement", (row) => element("code", row.text))],
+      report.gate?.lost ?? [],
+    ),
+    section(
+      "Unmeasured or not built, and excused",
       null,
       [place, column("Cause", (code) => code.reason), column("Excuse", (code) => code.excuse)],
       report.unmeasured.filter((code) => code.excuse),
@@ -134,17 +141,18 @@ function leftOutView() {
       "Not judged",
       "outside the total and the gate",
       [
-        column("Folder", (row) => (row.folder === "/" ? "Outside the project" : row.folder)),
+        column("Folder", (row) =>
+          row.folder === "/"
+            ? "Outside the project"
+            : row.folder + (row.skeleton ? "'s skeleton" : ""),
+        ),
         column("Predicates", (row) => count(row.predicates), ".number"),
         column(label, (row) => tallyInWords(row.coverage[name]), ".number"),
       ],
       report.set_aside,
     ),
-    section(
-      "Not built",
-      "no measured build compiled these",
-      [column("File", (path) => path)],
-      report.not_built,
+    report.left_out.map((list) =>
+      section(list.title, null, [column("Place", (place) => place)], list.places),
     ),
     report.excluded > 0 &&
       element(

@@ -1,4 +1,4 @@
-#include "coverage/selection.h"
+#include "config/selection.h"
 
 #include "base/error.h"
 #include "base/source_tree.h"

@@ -1,0 +1,167 @@
+#include "diff/comparison.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "store/folder.h"
+
+static GHashTable *sources_of(const Store *store)
+{
+    GHashTable *sources = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < store->units->len; i++) {
+        const GArray *files = g_array_index(store->units, StoredUnit, i).unit->files;
+        for (guint j = 0; j < files->len; j++)
+            g_hash_table_add(sources, (char *)g_array_index(files, SourceFile, j).path);
+    }
+    return sources;
+}
+
+static void add_missing_names(GHashTable *hashes, char **own, char **other)
+{
+    for (; own && *own; own++) {
+        if (!other || !g_strv_contains((const char *const *)other, *own))
+            g_hash_table_add(hashes, HASH_KEY(hash_text(*own)));
+    }
+}
+
+static void read_earlier_config(Changes *changes)
+{
+    const Project *now = changes->selection->project;
+    const History *history = changes->history;
+    g_autoptr(GBytes) bytes = history_knows(history, CONFIG_FILE_NAME)
+                                  ? history_read_before(history, CONFIG_FILE_NAME)
+                                  : history_read_now(history, CONFIG_FILE_NAME);
+    gsize size = 0;
+    const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    Project *before = g_new0(Project, 1);
+    changes->config = config_parse(before, size ? text : "", size, CONFIG_FILE_NAME, NULL);
+    /* A name that is added only takes predicates away. */
+    add_missing_names(changes->lost_settings, before->assertions, now->assertions);
+    add_missing_names(changes->lost_settings, before->noreturn, now->noreturn);
+    project_free(before);
+}
+
+static void look_at_files(Changes *changes)
+{
+    const GPtrArray *versions = changes->inputs.versions->changed;
+    g_autoptr(GPtrArray) files = changes_files(changes);
+    changes->is_quiet = files->len + versions->len == 0;
+    for (guint i = 0; i < versions->len; i++) {
+        const Version *version = versions->pdata[i];
+        if (!g_str_has_suffix(version->path, ".h") || !version->before)
+            continue;
+        changes->deletes_header |= !version->now;
+        changes->edits_header_macros |=
+            version->now && version->before->directives_hash != version->now->directives_hash;
+    }
+}
+
+Changes *changes_find(const Selection *selection, const Store *store, const char *revision,
+                      GError **error)
+{
+    Changes *changes = g_new(Changes, 1);
+    *changes = (Changes){.revision = g_strdup(revision),
+                         .selection = selection,
+                         .store = store,
+                         .sources = sources_of(store),
+                         .lost_settings = g_hash_table_new(NULL, NULL),
+                         .of_units = g_ptr_array_new_with_free_func(g_free),
+                         .strings = g_string_chunk_new(256)};
+    changes->history = history_load(selection->project->root, revision, changes->sources, error);
+    if (!changes->history) {
+        changes_free(changes);
+        return NULL;
+    }
+    changes->inputs.versions = versions_new(changes->history, changes->sources);
+    changes->inputs.build_files = build_files_new(changes->history);
+    read_earlier_config(changes);
+    look_at_files(changes);
+    for (guint i = 0; i < store->units->len; i++)
+        g_ptr_array_add(changes->of_units,
+                        changes_compare_unit(changes, g_array_index(store->units, StoredUnit, i).unit));
+    return changes;
+}
+
+void changes_free(Changes *changes)
+{
+    if (!changes)
+        return;
+    g_clear_pointer(&changes->inputs.earlier_paths, g_hash_table_unref);
+    build_files_free(changes->inputs.build_files);
+    versions_free(changes->inputs.versions);
+    history_free(changes->history);
+    config_free(changes->config);
+    g_hash_table_unref(changes->sources);
+    g_hash_table_unref(changes->lost_settings);
+    g_ptr_array_unref(changes->of_units);
+    g_string_chunk_free(changes->strings);
+    g_free(changes->revision);
+    g_free(changes);
+}
+
+const char *changes_revision(const Changes *changes)
+{
+    return changes->revision;
+}
+
+Change changes_of_predicate(const Changes *changes, uint32_t unit, uint32_t index)
+{
+    return ((const uint8_t *)changes->of_units->pdata[unit])[index];
+}
+
+Change changes_of_unmeasured(const Changes *changes, uint32_t unit, uint32_t index)
+{
+    const Unit *stored = g_array_index(changes->store->units, StoredUnit, unit).unit;
+    return changes_of_predicate(changes, unit, stored->predicates->len + index);
+}
+
+bool changes_judged_before(const Changes *changes, const char *path)
+{
+    Selection before = *changes->selection;
+    before.config = changes->config;
+    return changes->config && selection_standing(&before, path, NULL) == STANDING_JUDGED;
+}
+
+bool changes_ignore(const Changes *changes, const char *path)
+{
+    return !history_knows(changes->history, path);
+}
+
+bool changes_touch_file(Changes *changes, const char *path)
+{
+    const Version *version = versions_find(changes->inputs.versions, path);
+    if (!version || !version->now)
+        return !changes_ignore(changes, path) && !changes_judged_before(changes, path);
+    for (guint i = 0; i < version->now->parts->len; i++) {
+        const Ancestor *ancestor = &version->ancestors[i];
+        if (!ancestor->is_same || !changes_judged_before(changes, ancestor->file->path))
+            return true;
+    }
+    return version->now->directives_hash !=
+           (version->origin ? version->origin->before->directives_hash : 0);
+}
+
+bool changes_outdate(const Changes *changes, const char *path, const char *generated)
+{
+    const Version *version = versions_find(changes->inputs.versions, path);
+    if (!version || !version->before)
+        return false;
+    if (!changes_ignore(changes, generated))
+        return !versions_find(changes->inputs.versions, generated);
+    g_autofree char *own = project_absolute_path(changes->selection->project, path);
+    g_autofree char *made = project_absolute_path(changes->selection->project, generated);
+    return folder_file_time(made) && folder_file_time(made) < folder_file_time(own);
+}
+
+GPtrArray *changes_files(const Changes *changes)
+{
+    GPtrArray *files = g_ptr_array_new();
+    for (guint i = 0; i < changes->history->changed->len; i++) {
+        char *path = changes->history->changed->pdata[i];
+        bool is_code = path_is_c(path) || g_hash_table_contains(changes->sources, path);
+        if (g_hash_table_contains(changes->history->now, path) &&
+            (is_code ? versions_find(changes->inputs.versions, path) != NULL
+                     : !build_files_ignore(path)))
+            g_ptr_array_add(files, path);
+    }
+    return files;
+}

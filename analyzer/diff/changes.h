@@ -1,0 +1,54 @@
+/* The code that changed since a revision. Code has changed if its tokens have, or a macro that it
+ * uses has, or it was not compiled or not judged before. Paths are as in SourceFile. */
+#pragma once
+
+#include "config/selection.h"
+#include "store/store.h"
+
+typedef struct Changes Changes;
+
+/* What one unit shows of a predicate. Where several hold it, the greatest counts. */
+typedef enum {
+    /* This unit may not have compiled it before. */
+    CHANGE_UNSEEN,
+    CHANGE_NONE,
+    CHANGE_EDITED,
+} Change;
+
+/* Lines of a branch that was not compiled. */
+typedef struct {
+    uint32_t first_line;
+    uint32_t last_line;
+    /* The function that they are in, or NULL. It lives as long as the changes. */
+    const char *function;
+} ChangedLines;
+
+/* Compares with the merge base of `revision` and HEAD. It borrows the selection and the store. The
+ * caller frees the result. */
+Changes *changes_find(const Selection *selection, const Store *store, const char *revision,
+                      GError **error);
+void changes_free(Changes *changes);
+
+/* As the user named it. */
+const char *changes_revision(const Changes *changes);
+
+/* For a predicate, or unmeasured code, by its index in one of the store's units. */
+Change changes_of_predicate(const Changes *changes, uint32_t unit, uint32_t index);
+Change changes_of_unmeasured(const Changes *changes, uint32_t unit, uint32_t index);
+
+/* Whether any code of a file that no unit read is new or edited. */
+bool changes_touch_file(Changes *changes, const char *path);
+
+/* Returns what changed (ChangedLines) in the file's `skipped` branches, which are NULL if they are
+ * not known. The caller frees the array. */
+GArray *changes_in_branches(Changes *changes, const char *path, const GArray *skipped);
+
+/* Whether `path` changed, and the C that was generated from it is older than that. */
+bool changes_outdate(const Changes *changes, const char *path, const char *generated);
+
+/* Returns the paths of the files that are there and changed in more than layout, other than
+ * documents, in order. The caller frees the array. */
+GPtrArray *changes_files(const Changes *changes);
+
+/* Whether git has no version of the file to compare with, as it ignores it. */
+bool changes_ignore(const Changes *changes, const char *path);

@@ -1,0 +1,32 @@
+/* What the files of this folder share of a Changes. */
+#pragma once
+
+#include "diff/changes.h"
+#include "diff/replay.h"
+
+struct Changes {
+    char *revision;
+    const Selection *selection;
+    const Store *store;
+    /* The set of the paths that units read. */
+    GHashTable *sources;
+    History *history;
+    ReplayInputs inputs;
+    /* The earlier configuration, or NULL if it was not valid. */
+    Config *config;
+    /* The set of the hashes of the names that `assertions` and `noreturn` lost. */
+    GHashTable *lost_settings;
+    bool deletes_header;
+    bool edits_header_macros;
+    /* Nothing changed that a generator could depend on. */
+    bool is_quiet;
+    /* For each unit, a Change for each of its predicates and then for its unmeasured code. */
+    GPtrArray *of_units;
+    GStringChunk *strings;
+};
+
+/* Whether the earlier configuration judged the file. */
+bool changes_judged_before(const Changes *changes, const char *path);
+
+/* Returns the unit's member of `of_units`. */
+uint8_t *changes_compare_unit(Changes *changes, const Unit *unit);

@@ -1,0 +1,261 @@
+#include "diff/history.h"
+
+#include "base/error.h"
+#include "base/git.h"
+#include "base/parallel.h"
+#include "base/path.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LARGE_FILE = 1 << 20, SHA1_DIGITS = 40 };
+
+/* A file of the commit. */
+typedef struct {
+    const char *path;
+    const char *object;
+    uint64_t size;
+    bool is_link;
+    bool is_large;
+    bool differs;
+} Blob;
+
+typedef struct {
+    History *history;
+    GHashTable *sources;
+} Loading;
+
+static char *absolute_path(const History *history, const char *path)
+{
+    return g_canonicalize_filename(path, history->root);
+}
+
+GBytes *history_read_now(const History *history, const char *path)
+{
+    g_autofree char *absolute = absolute_path(history, path);
+    g_autoptr(GMappedFile) file = g_file_test(absolute, G_FILE_TEST_IS_REGULAR)
+                                      ? g_mapped_file_new(absolute, FALSE, NULL)
+                                      : NULL;
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+GBytes *history_read_before(const History *history, const char *path)
+{
+    GBytes *bytes = g_hash_table_lookup(history->contents, path);
+    if (bytes)
+        return g_bytes_ref(bytes);
+    return g_hash_table_contains(history->before, path) ? history_read_now(history, path) : NULL;
+}
+
+static bool is_repository(const History *history, const char *path)
+{
+    g_autofree char *mark = g_build_filename(history->root, path, ".git", NULL);
+    return g_file_test(mark, G_FILE_TEST_EXISTS);
+}
+
+bool history_is_nested(const History *history, const char *path)
+{
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path));
+        if (is_repository(history, folder))
+            return true;
+    }
+    return false;
+}
+
+/* Whether git would give these bytes the blob's name. */
+static bool has_object_name(const Blob *blob, GBytes *bytes)
+{
+    g_autoptr(GChecksum) sum =
+        g_checksum_new(strlen(blob->object) == SHA1_DIGITS ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256);
+    g_autofree char *head = g_strdup_printf("blob %zu", g_bytes_get_size(bytes));
+    g_checksum_update(sum, (const guchar *)head, (gssize)strlen(head) + 1);
+    g_checksum_update(sum, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
+    return g_str_equal(g_checksum_get_string(sum), blob->object);
+}
+
+typedef struct {
+    const History *history;
+    Blob *blobs;
+} Comparison;
+
+static void compare_blob(size_t index, void *data)
+{
+    const Comparison *comparison = data;
+    Blob *blob = &comparison->blobs[index];
+    g_autofree char *path = absolute_path(comparison->history, blob->path);
+    char *target = blob->is_link ? g_file_read_link(path, NULL) : NULL;
+    g_autoptr(GBytes) bytes = target ? g_bytes_new_take(target, strlen(target))
+                                     : history_read_now(comparison->history, blob->path);
+    blob->differs = !bytes || g_bytes_get_size(bytes) != blob->size ||
+                    (!blob->is_large && !has_object_name(blob, bytes));
+}
+
+static bool fetch_contents(History *history, const char *folder, const GArray *blobs,
+                           GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+    for (guint i = 0; i < blobs->len; i++) {
+        Blob *blob = &g_array_index(blobs, Blob, i);
+        if (blob->differs)
+            g_ptr_array_add(history->changed, (char *)blob->path);
+        if (blob->differs && !blob->is_large) {
+            g_string_append_printf(names, "%s\n", blob->object);
+            g_ptr_array_add(wanted, blob);
+        }
+    }
+    g_autoptr(GString) output =
+        git_run(folder, (const char *[]){"cat-file", "--batch=", NULL}, names, error);
+    /* Each blob has a line break before it and one after. */
+    for (size_t i = 0, at = 0; output && i < wanted->len; i++) {
+        const Blob *blob = wanted->pdata[i];
+        if (at + blob->size + 2 > output->len || output->str[at] != '\n')
+            return error_set(error, "git lacks the earlier version of %s; fetch it", blob->path);
+        g_hash_table_insert(history->contents, (char *)blob->path,
+                            g_bytes_new(output->str + at + 1, blob->size));
+        at += blob->size + 2;
+    }
+    return output != NULL;
+}
+
+static char *keep_path(History *history, const char *prefix, const char *path)
+{
+    g_autofree char *whole = g_strconcat(prefix, path, NULL);
+    return g_string_chunk_insert(history->strings, whole);
+}
+
+/* Reads "MODE TYPE OBJECT SIZE<tab>PATH" for each entry. `submodules` gets, from the path of each
+ * one, its commit. Both results point into `entries`. */
+static GArray *read_tree(const Loading *loading, const char *prefix, const GPtrArray *entries,
+                         GHashTable *submodules)
+{
+    GArray *blobs = g_array_new(FALSE, FALSE, sizeof(Blob));
+    for (guint i = 0; i < entries->len; i++) {
+        char *rest = entries->pdata[i];
+        const char *mode = strsep(&rest, " ");
+        const char *type = strsep(&rest, " ");
+        Blob blob = {.object = strsep(&rest, " "), .is_link = g_str_equal(mode, "120000")};
+        blob.size = g_ascii_strtoull(strsep(&rest, "\t"), NULL, 10);
+        if (g_str_equal(type, "commit")) {
+            g_hash_table_insert(submodules, rest, (char *)blob.object);
+            continue;
+        }
+        blob.path = keep_path(loading->history, prefix, rest);
+        blob.is_large = blob.size > LARGE_FILE && !path_is_c(blob.path) &&
+                        !g_hash_table_contains(loading->sources, blob.path);
+        g_hash_table_add(loading->history->before, (char *)blob.path);
+        g_array_append_val(blobs, blob);
+    }
+    return blobs;
+}
+
+static bool holds_source(const Loading *loading, const char *prefix)
+{
+    GHashTableIter sources;
+    g_hash_table_iter_init(&sources, loading->sources);
+    for (gpointer path; g_hash_table_iter_next(&sources, &path, NULL);) {
+        if (g_str_has_prefix(path, prefix))
+            return true;
+    }
+    return false;
+}
+
+static bool read_repository(const Loading *loading, const char *prefix, const char *commit,
+                            GError **error);
+
+/* Git lists a submodule by its name, and a nested clone by its name and a slash. */
+static bool read_entry(const Loading *loading, const char *prefix, const char *entry,
+                       GHashTable *submodules, GError **error)
+{
+    History *history = loading->history;
+    char *path = keep_path(history, prefix, entry);
+    g_autofree char *absolute = absolute_path(history, path);
+    struct stat status;
+    if (lstat(absolute, &status) != 0)
+        return true;
+    if (!S_ISDIR(status.st_mode)) {
+        if (g_hash_table_add(history->now, path) && !g_hash_table_contains(history->before, path))
+            g_ptr_array_add(history->changed, path);
+        return true;
+    }
+    g_autofree char *inner = g_strconcat(path, g_str_has_suffix(path, "/") ? "" : "/", NULL);
+    g_autoptr(GError) failure = NULL;
+    if (!is_repository(history, path) ||
+        read_repository(loading, inner, g_hash_table_lookup(submodules, entry), &failure) ||
+        !holds_source(loading, inner))
+        return true;
+    return error_set(error,
+                     "the submodule %s cannot be compared, and may need its history fetched: %s",
+                     inner, failure->message);
+}
+
+/* With no commit, every file is new. */
+static bool read_repository(const Loading *loading, const char *prefix, const char *commit,
+                            GError **error)
+{
+    History *history = loading->history;
+    g_autofree char *folder = absolute_path(history, prefix);
+    g_autoptr(GPtrArray) tree =
+        commit ? GIT_LIST(folder, error, "ls-tree", "-z", "-r", "-l", commit) : g_ptr_array_new();
+    g_autoptr(GPtrArray) files =
+        tree ? GIT_LIST(folder, error, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+             : NULL;
+    if (!files)
+        return false;
+    g_autoptr(GHashTable) submodules = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) blobs = read_tree(loading, prefix, tree, submodules);
+    parallel_for(blobs->len, 0, compare_blob, &(Comparison){history, (Blob *)blobs->data});
+    if (!fetch_contents(history, folder, blobs, error))
+        return false;
+    for (guint i = 0; i < files->len; i++) {
+        if (!read_entry(loading, prefix, files->pdata[i], submodules, error))
+            return false;
+    }
+    return true;
+}
+
+History *history_load(const char *root, const char *revision, GHashTable *sources, GError **error)
+{
+    g_autofree char *commit = git_merge_base(root, revision, error);
+    if (!commit)
+        return NULL;
+    History *history = g_new(History, 1);
+    *history = (History){
+        .root = root,
+        .before = g_hash_table_new(g_str_hash, g_str_equal),
+        .now = g_hash_table_new(g_str_hash, g_str_equal),
+        .changed = g_ptr_array_new(),
+        .contents =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
+        .links = g_ptr_array_new(),
+        .strings = g_string_chunk_new(4096),
+    };
+    bool loaded = read_repository(&(Loading){history, sources}, "", commit, error) &&
+                  (g_hash_table_size(history->before) + g_hash_table_size(history->now) ||
+                   error_set(error, "git ignores all of %s, so it cannot tell what changed", root));
+    if (!loaded) {
+        history_free(history);
+        return NULL;
+    }
+    g_ptr_array_sort(history->changed, path_compare);
+    for (guint i = 0; i < history->changed->len; i++) {
+        g_autofree char *absolute = absolute_path(history, history->changed->pdata[i]);
+        if (g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
+            g_ptr_array_add(history->links, history->changed->pdata[i]);
+    }
+    return history;
+}
+
+void history_free(History *history)
+{
+    if (!history)
+        return;
+    g_hash_table_unref(history->before);
+    g_hash_table_unref(history->now);
+    g_ptr_array_unref(history->changed);
+    g_hash_table_unref(history->contents);
+    g_ptr_array_unref(history->links);
+    g_string_chunk_free(history->strings);
+    g_free(history);
+}

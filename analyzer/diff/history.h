@@ -1,0 +1,44 @@
+/* The project's files at an earlier commit. Git supplies that commit and the names of today's
+ * files, and the bytes are compared here, so no setting, attribute or flag in the index can hide a
+ * change. Paths are as in SourceFile. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    /* Borrowed. */
+    const char *root;
+    /* The sets of the files that the commit has, and of those that git has or would add now. Both
+     * reach into submodules and nested clones. */
+    GHashTable *before;
+    GHashTable *now;
+    /* The files that were added, deleted or have other bytes, in order. */
+    GPtrArray *changed;
+    /* From those of them that the commit has to their bytes then (GBytes). */
+    GHashTable *contents;
+    /* The symbolic links among them. */
+    GPtrArray *links;
+    GStringChunk *strings;
+} History;
+
+/* Compares with the merge base of `revision` and HEAD. A file of over 1 MiB that is neither C nor
+ * in the set `sources` is compared by its size alone, and its bytes are not kept. The caller frees
+ * the result. */
+History *history_load(const char *root, const char *revision, GHashTable *sources, GError **error);
+void history_free(History *history);
+
+/* Whether git has the file, had it, or would add it. */
+static inline bool history_knows(const History *history, const char *path)
+{
+    return g_hash_table_contains(history->before, path) ||
+           g_hash_table_contains(history->now, path);
+}
+
+/* Return the file's bytes, or NULL if it was or is not there. The caller frees them. */
+GBytes *history_read_before(const History *history, const char *path);
+GBytes *history_read_now(const History *history, const char *path);
+
+/* Whether the file lies in a submodule or a nested clone. */
+bool history_is_nested(const History *history, const char *path);

@@ -1,0 +1,129 @@
+/* One version of a file, as far as its tokens show its shape without a compiler. Layout and
+ * comments are in none of the hashes. Any bytes give an outline; where it is wrong about a
+ * function's extent, code only looks more changed than it is. */
+#pragma once
+
+#include "frontend/source.h"
+
+/* A name that a directive depends on. */
+typedef struct {
+    Token token;
+    uint64_t hash;
+    /* Only whether it is defined matters, as in #ifdef. */
+    bool is_tested;
+} Mention;
+
+/* The hash of `#if 1`. */
+#define CONDITION_TRUE UINT64_C(1)
+
+/* An enumerator counts as a #define, since its value can decide a predicate in the same way. */
+typedef struct {
+    DirectiveKind kind;
+    bool is_enumerator;
+    uint32_t line;
+    /* The branch that it opens, or else that it lies in. */
+    uint32_t branch;
+    /* The name that it defines or undefines, or the header with its quotes; else empty. */
+    Token subject;
+    /* Of its tokens. The ways to spell `defined` are equal, and their negation is the inverse. */
+    uint64_t hash;
+    /* Its run of the outline's `mentions`. */
+    uint32_t first_mention;
+    uint32_t mention_count;
+    /* It is a macro that may hold a predicate. */
+    bool decides;
+} Directive;
+
+/* A branch of #if. Branch 0 is the whole file. */
+typedef struct {
+    uint32_t parent;
+    /* The branch that it follows in its group, or 0. */
+    uint32_t previous;
+    /* The index of the directive that opens it. */
+    uint32_t directive;
+    /* It has code or definitions of its own, as a SkippedBranch must. */
+    bool has_content;
+    /* It is an include guard, and so no condition. */
+    bool is_guard;
+} Branch;
+
+/* The unit of comparison: a simple statement, a label, or the head of a compound one, such as
+ * `if (a && b)`. A conditional directive inside one cuts it into several. */
+typedef struct {
+    Span span;
+    /* Its run of the source's tokens, which may hold directives. */
+    uint32_t first_token;
+    uint32_t last_token;
+    uint32_t branch;
+    /* How many of the outline's directives come before it. */
+    uint32_t directive_count;
+    /* The index of its Part. */
+    uint32_t part;
+    /* The next piece is of the same statement. */
+    bool continues;
+} Piece;
+
+/* A function, or a declaration outside any. */
+typedef struct {
+    /* Empty unless it is a function. */
+    Token name;
+    /* Of what names it, of all its tokens, and of those after its head; the last is 0 if it has no
+     * braces. */
+    uint64_t key;
+    uint64_t hash;
+    uint64_t body;
+    uint32_t first_piece;
+    uint32_t piece_count;
+} Part;
+
+typedef struct {
+    Source *source;
+    GArray *directives;   /* Directive */
+    GArray *mentions;     /* Mention */
+    GArray *branches;     /* Branch */
+    GArray *pieces;       /* Piece */
+    GArray *piece_hashes; /* uint64_t, for each piece */
+    GArray *parts;        /* Part */
+    /* It has #pragma once, or an include guard, whose macro is then `guard`. */
+    bool is_read_once;
+    uint64_t guard;
+    /* Of all its tokens, and of its directives. */
+    uint64_t hash;
+    uint64_t directives_hash;
+    /* Its code has a token such as `if` or `&&`. */
+    bool decides;
+} Outline;
+
+/* `bytes` may be NULL for none. The caller frees the outline. */
+Outline *outline_new(GBytes *bytes);
+void outline_free(Outline *outline);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+
+static inline Directive *outline_directive(const Outline *outline, uint32_t index)
+{
+    return &g_array_index(outline->directives, Directive, index);
+}
+
+static inline Branch *outline_branch(const Outline *outline, uint32_t index)
+{
+    return &g_array_index(outline->branches, Branch, index);
+}
+
+static inline Piece *outline_piece(const Outline *outline, uint32_t index)
+{
+    return &g_array_index(outline->pieces, Piece, index);
+}
+
+static inline Part *outline_part(const Outline *outline, uint32_t index)
+{
+    return &g_array_index(outline->parts, Part, index);
+}
+
+/* Finds the pieces of the statements that the span touches. Returns false if there are none. */
+bool outline_find_pieces(const Outline *outline, Span span, uint32_t *first, uint32_t *last);
+
+/* Whether `one` comes before `other`. */
+static inline bool position_precedes(Position one, Position other)
+{
+    return one.line != other.line ? one.line < other.line : one.column < other.column;
+}

@@ -1,0 +1,313 @@
+/* Whether each predicate of one unit is as it was: in its tokens, in being compiled, and in its
+ * macros. */
+#include "diff/comparison.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "store/builds.h"
+#include "store/folder.h"
+
+typedef struct {
+    Changes *changes;
+    const Unit *unit;
+    /* No directive that it depends on has changed, so a file with the same tokens is the same. */
+    bool has_same_directives;
+    /* The earlier path of its source, or NULL if that was not built. */
+    const char *earlier_source;
+    /* NULL until it is needed; and from each earlier path to the replay that starts there. */
+    Replay *now;
+    GHashTable *before;
+    /* The last arguments of is_newly_judged, and its result. */
+    const char *asked[2];
+    bool answer;
+} Comparer;
+
+/* Code in one file, and the macros that the compiler expanded in it. */
+typedef struct {
+    const char *path;
+    Span span;
+    const uint32_t *macros;
+    uint32_t macro_count;
+} Stretch;
+
+static const char *path_at(const Unit *unit, uint32_t file)
+{
+    return g_array_index(unit->files, SourceFile, file).path;
+}
+
+static bool is_in_folder(const char *path, const char *folder)
+{
+    g_autofree char *own = g_path_get_dirname(path);
+    return g_str_equal(own, folder);
+}
+
+static bool has_source_in(GHashTable *paths, const char *folder)
+{
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, paths);
+    for (gpointer path; g_hash_table_iter_next(&all, &path, NULL);) {
+        if (g_str_has_suffix(path, ".c") && is_in_folder(path, folder))
+            return true;
+    }
+    return false;
+}
+
+/* Nothing records whether a file that is gone was built. It was not if the build had to be told of
+ * its heir and never knew it, or if it comes from a folder that the build seems to pass over. */
+static bool was_built_until_moved(Changes *changes, const char *path, const char *heir)
+{
+    BuildFiles *files = changes->inputs.build_files;
+    if (build_files_named(files, path, false))
+        return true;
+    if (build_files_bring_in(files, heir, true) && !build_files_named(files, path, true))
+        return false;
+    g_autofree char *from = g_path_get_dirname(path);
+    g_autofree char *to = g_path_get_dirname(heir);
+    if (g_str_equal(from, to) || g_str_equal(from, ".") || build_files_named(files, path, true) ||
+        has_source_in(changes->sources, from))
+        return true;
+    return !has_source_in(changes->history->now, from) &&
+           !has_source_in(changes->history->before, to);
+}
+
+/* `heir` is the file that has its code now. */
+static bool was_built(Changes *changes, const char *path, const char *heir)
+{
+    const Version *version = versions_find(changes->inputs.versions, path);
+    if (version && !version->now)
+        return was_built_until_moved(changes, path, heir);
+    return g_hash_table_contains(changes->sources, path) &&
+           replay_was_in_build(&changes->inputs, path, true);
+}
+
+static const Replay *replay_from(Comparer *comparer, const char *source)
+{
+    Replay *replay = g_hash_table_lookup(comparer->before, source);
+    if (!replay) {
+        replay = replay_before(comparer->now, source);
+        g_hash_table_insert(comparer->before, (char *)source, replay);
+    }
+    return replay;
+}
+
+/* Returns an earlier replay that reaches the file which had the code of `path`, or NULL. */
+static const Replay *replay_reaching(Comparer *comparer, const char *earlier, const char *path)
+{
+    if (!comparer->now)
+        comparer->now = replay_now(&comparer->changes->inputs, comparer->unit);
+    const Replay *replay =
+        comparer->earlier_source ? replay_from(comparer, comparer->earlier_source) : NULL;
+    if (replay && replay_reaches(replay, earlier))
+        return replay;
+    /* Code that moved here was compiled as part of another unit. */
+    const Version *version = versions_find(comparer->changes->inputs.versions, earlier);
+    bool is_gone_header = version && !version->now && !g_str_has_suffix(earlier, ".c");
+    if (g_str_equal(earlier, path) || (replay && is_gone_header) ||
+        !was_built(comparer->changes, earlier, path))
+        return NULL;
+    return replay_from(comparer, earlier);
+}
+
+/* Returns the hashes of the names in the stretch, and sets `is_redefined` if the configuration or
+ * a compiler's option now gives one of them another meaning. */
+static GArray *names_in(const Comparer *comparer, const Stretch *stretch, const Outline *outline,
+                        uint32_t first, uint32_t last, bool *is_redefined)
+{
+    const Changes *changes = comparer->changes;
+    GArray *names = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    for (uint32_t i = outline_piece(outline, first)->first_token;
+         i <= outline_piece(outline, last)->last_token; i++) {
+        const Token *token = source_token(outline->source, i);
+        if (!token_is_name(token))
+            continue;
+        uint64_t hash = token_hash(token);
+        Position start = source_span(outline->source, i, i).start;
+        *is_redefined |= g_hash_table_contains(changes->lost_settings, HASH_KEY(hash));
+        if (!position_precedes(start, stretch->span.start) &&
+            position_precedes(start, stretch->span.end))
+            g_array_append_val(names, hash);
+    }
+    for (uint32_t i = 0; i < stretch->macro_count; i++) {
+        const MacroDefinition *macro =
+            &g_array_index(comparer->unit->macros, MacroDefinition, stretch->macros[i]);
+        Token name = {macro->name, (uint32_t)strlen(macro->name), 0};
+        uint64_t hash = token_hash(&name);
+        g_array_append_val(names, hash);
+        *is_redefined |=
+            g_hash_table_contains(changes->lost_settings, HASH_KEY(hash)) ||
+            (macro->file == NO_FILE && build_files_set_macro(changes->inputs.build_files, &name));
+    }
+    return names;
+}
+
+/* Returns the earlier index of the first piece, if they were all there in one run; else NO_MATCH.
+ * `file` becomes the path that had them. */
+static uint32_t find_earlier(const Version *version, uint32_t first, uint32_t last,
+                             const char **file)
+{
+    if (!version)
+        return first;
+    const Version *origin = version->ancestors[outline_piece(version->now, first)->part].file;
+    for (uint32_t i = first; i <= last; i++) {
+        const Piece *piece = outline_piece(version->now, i);
+        if (version->pieces[i] == NO_MATCH || version->ancestors[piece->part].file != origin ||
+            version->pieces[i] != version->pieces[first] + (i - first))
+            return NO_MATCH;
+    }
+    /* The statement may have lost a piece at either end. */
+    uint32_t start = version->pieces[first];
+    if ((start > 0 && outline_piece(origin->before, start - 1)->continues) ||
+        outline_piece(origin->before, version->pieces[last])->continues !=
+            outline_piece(version->now, last)->continues)
+        return NO_MATCH;
+    *file = origin->path;
+    return start;
+}
+
+static bool is_newly_judged(Comparer *comparer, const char *earlier, const char *path)
+{
+    /* The globs may be many, and the predicates of a file come together. */
+    if (earlier != comparer->asked[0] || path != comparer->asked[1]) {
+        comparer->asked[0] = earlier;
+        comparer->asked[1] = path;
+        comparer->answer =
+            !changes_judged_before(comparer->changes, earlier) &&
+            selection_standing(comparer->changes->selection, path, NULL) == STANDING_JUDGED;
+    }
+    return comparer->answer;
+}
+
+static Change compare_pieces(Comparer *comparer, const Stretch *stretch)
+{
+    Versions *versions = comparer->changes->inputs.versions;
+    const Outline *outline = versions_now(versions, stretch->path);
+    const char *earlier_path = stretch->path;
+    uint32_t first;
+    uint32_t last;
+    if (!outline_find_pieces(outline, stretch->span, &first, &last))
+        return CHANGE_EDITED;
+    uint32_t start =
+        find_earlier(versions_find(versions, stretch->path), first, last, &earlier_path);
+    if (start == NO_MATCH || is_newly_judged(comparer, earlier_path, stretch->path))
+        return CHANGE_EDITED;
+    const Replay *before = replay_reaching(comparer, earlier_path, stretch->path);
+    if (!before || !replay_reaches(comparer->now, stretch->path))
+        return CHANGE_UNSEEN;
+
+    const Outline *earlier = versions_before(versions, earlier_path);
+    bool is_redefined = false;
+    g_autoptr(GArray) names = names_in(comparer, stretch, outline, first, last, &is_redefined);
+    for (uint32_t i = first; i <= last; i++) {
+        ReplayPlace place = {stretch->path, outline_piece(outline, i)};
+        ReplayPlace old_place = {earlier_path, outline_piece(earlier, start + (i - first))};
+        if (i > first && place.piece->directive_count == place.piece[-1].directive_count &&
+            old_place.piece->directive_count == old_place.piece[-1].directive_count)
+            continue;
+        if (!replay_compiles_alike(comparer->now, place, before, old_place))
+            return CHANGE_UNSEEN;
+        is_redefined |=
+            replay_meaning(comparer->now, place, names) != replay_meaning(before, old_place, names);
+    }
+    return is_redefined ? CHANGE_EDITED : CHANGE_NONE;
+}
+
+/* A file that git ignores is new, unless a run made it from sources that are all as they were. */
+static bool is_remade_alike(const Changes *changes, const char *path)
+{
+    if (!changes->is_quiet || history_is_nested(changes->history, path))
+        return false;
+    for (guint i = 0; i < changes->store->runs->len; i++) {
+        char **generated = g_array_index(changes->store->runs, StoredRun, i).generated;
+        if (bsearch((const void *)&path, (const void *)generated, g_strv_length(generated),
+                    sizeof path, path_compare))
+            return true;
+    }
+    return false;
+}
+
+static Change compare_stretch(Comparer *comparer, const Stretch *stretch)
+{
+    Changes *changes = comparer->changes;
+    if (changes_ignore(changes, stretch->path))
+        return is_remade_alike(changes, stretch->path) ? CHANGE_NONE : CHANGE_EDITED;
+    if (comparer->has_same_directives && !versions_find(changes->inputs.versions, stretch->path))
+        return is_newly_judged(comparer, stretch->path, stretch->path) ? CHANGE_EDITED
+                                                                       : CHANGE_NONE;
+    return compare_pieces(comparer, stretch);
+}
+
+static Change compare_predicate(Comparer *comparer, const Predicate *predicate)
+{
+    const SourceFile *file = &g_array_index(comparer->unit->files, SourceFile, predicate->file);
+    Stretch stretch = {file->path, predicate->span, predicate->macros, predicate->macro_count};
+    Change change = compare_stretch(comparer, &stretch);
+    if (change != CHANGE_NONE || !file->generated_file)
+        return change;
+    /* Generated C that is kept in git can be edited too. */
+    stretch.path = path_at(comparer->unit, file->generated_file - 1);
+    stretch.span = predicate->generated_span;
+    return versions_find(comparer->changes->inputs.versions, stretch.path) &&
+                   !versions_find(comparer->changes->inputs.versions, file->path) &&
+                   versions_before(comparer->changes->inputs.versions, stretch.path)
+               ? compare_pieces(comparer, &stretch)
+               : change;
+}
+
+static Change compare_unmeasured(Comparer *comparer, const Unmeasured *code)
+{
+    uint32_t file = code->file == NO_FILE ? 0 : code->file;
+    const Function *function =
+        code->function ? unit_function_at(comparer->unit, file, code->line) : NULL;
+    Stretch stretch = {.path = path_at(comparer->unit, file)};
+    if (function) {
+        stretch.span = (Span){{function->first_line, 1}, {function->last_line + 1, 1}};
+        return compare_stretch(comparer, &stretch);
+    }
+    /* Its headers may not be known, so any edit of a header may bear on it. */
+    bool is_same = comparer->has_same_directives && !comparer->changes->edits_header_macros &&
+                   !changes_ignore(comparer->changes, stretch.path) &&
+                   !changes_touch_file(comparer->changes, stretch.path);
+    return is_same ? CHANGE_NONE : CHANGE_EDITED;
+}
+
+static bool has_same_directives(Changes *changes, const Unit *unit)
+{
+    if (changes->deletes_header || build_files_set_macros(changes->inputs.build_files) ||
+        g_hash_table_size(changes->lost_settings))
+        return false;
+    for (guint i = 0; i < unit->files->len; i++) {
+        const Version *version = versions_find(changes->inputs.versions, path_at(unit, i));
+        if (!replay_was_in_build(&changes->inputs, path_at(unit, i), true) ||
+            (version &&
+             (!version->now || version->before->directives_hash != version->now->directives_hash)))
+            return false;
+    }
+    return true;
+}
+
+static const char *find_earlier_source(Changes *changes, const char *source)
+{
+    const Version *version = versions_find(changes->inputs.versions, source);
+    const char *earlier = !version ? source : version->origin ? version->origin->path : NULL;
+    return earlier && was_built(changes, earlier, source) ? earlier : NULL;
+}
+
+uint8_t *changes_compare_unit(Changes *changes, const Unit *unit)
+{
+    Comparer comparer = {changes, unit, has_same_directives(changes, unit),
+                         find_earlier_source(changes, unit_source(unit)),
+                         .before = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                         (GDestroyNotify)replay_free)};
+    guint count = unit->predicates->len;
+    uint8_t *found = g_new(uint8_t, count + unit->unmeasured->len + 1);
+    for (guint i = 0; i < count; i++)
+        found[i] =
+            (uint8_t)compare_predicate(&comparer, &g_array_index(unit->predicates, Predicate, i));
+    for (guint i = 0; i < unit->unmeasured->len; i++)
+        found[count + i] =
+            (uint8_t)compare_unmeasured(&comparer, &g_array_index(unit->unmeasured, Unmeasured, i));
+    g_hash_table_unref(comparer.before);
+    replay_free(comparer.now);
+    versions_release(changes->inputs.versions, unit_source(unit));
+    return found;
+}

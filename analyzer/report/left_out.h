@@ -1,0 +1,19 @@
+/* What a result's figures leave out without failing the gate, as lists for people to read. */
+#pragma once
+
+#include "coverage/result.h"
+
+typedef struct {
+    /* Such as "Not judged (C++, which is not measured)". It may hold users' text. */
+    char *title;
+    /* Paths, some with lines; or folders. */
+    GPtrArray *places;
+    /* It is of little interest unless all is asked for. */
+    bool is_minor;
+} LeftOutList;
+
+/* Returns the lists (LeftOutList) that are not empty. The caller frees the array. */
+GArray *left_out_lists(const Result *result);
+
+/* Why proofs about the predicate were withheld, or NULL. */
+const char *left_out_withheld(const Result *result, const ResultPredicate *predicate);

@@ -1,0 +1,120 @@
+#include "store/vanished.h"
+
+#include "base/git.h"
+#include "base/path.h"
+#include "store/builds.h"
+#include "store/folder.h"
+
+struct Vanished {
+    const Project *project;
+    /* Sets of paths. The second is NULL until it is needed. */
+    GHashTable *generated;
+    GHashTable *versioned;
+};
+
+Vanished *vanished_new(const Project *project, const GArray *runs)
+{
+    Vanished *vanished = g_new(Vanished, 1);
+    *vanished = (Vanished){project, g_hash_table_new(g_str_hash, g_str_equal), NULL};
+    for (guint i = 0; runs && i < runs->len; i++) {
+        for (char **path = g_array_index(runs, StoredRun, i).generated; *path; path++)
+            g_hash_table_add(vanished->generated, *path);
+    }
+    return vanished;
+}
+
+void vanished_free(Vanished *vanished)
+{
+    g_hash_table_unref(vanished->generated);
+    g_clear_pointer(&vanished->versioned, g_hash_table_unref);
+    g_free(vanished);
+}
+
+static void add_paths(GHashTable *set, GPtrArray *paths)
+{
+    for (guint i = 0; paths && i < paths->len; i++)
+        g_hash_table_add(set, g_strdup(paths->pdata[i]));
+    g_clear_pointer(&paths, g_ptr_array_unref);
+}
+
+static bool is_versioned(Vanished *vanished, const char *path)
+{
+    const char *root = vanished->project->root;
+    if (!vanished->versioned) {
+        vanished->versioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        add_paths(vanished->versioned,
+                  GIT_LIST(root, NULL, "ls-files", "-z", "--recurse-submodules", "--cached"));
+        add_paths(vanished->versioned,
+                  GIT_LIST(root, NULL, "ls-tree", "-z", "-r", "--name-only", "HEAD"));
+        add_paths(vanished->versioned,
+                  GIT_LIST(root, NULL, "log", "-z", "--format=", "--name-only",
+                           "--relative", "--no-renames", "--diff-filter=D", "--since=1.month"));
+    }
+    return g_hash_table_contains(vanished->versioned, path);
+}
+
+VanishedCause vanished_cause(Vanished *vanished, const char *path)
+{
+    if (is_versioned(vanished, path))
+        return VANISHED_DELETED;
+    return g_hash_table_contains(vanished->generated, path) ? VANISHED_GENERATED
+                                                            : VANISHED_UNEXPLAINED;
+}
+
+typedef struct {
+    Vanished *earlier;
+    int64_t start;
+    /* From a path to the time at which it was written, which is 0 if it is gone. */
+    GHashTable *times;
+    GHashTable *generated;
+} Listing;
+
+static int64_t time_of(const Listing *listing, const char *path)
+{
+    int64_t *time = g_hash_table_lookup(listing->times, path);
+    if (!time) {
+        g_autofree char *absolute = project_absolute_path(listing->earlier->project, path);
+        time = g_new(int64_t, 1);
+        *time = folder_file_time(absolute);
+        g_hash_table_insert(listing->times, g_strdup(path), time);
+    }
+    return *time;
+}
+
+static void list_unit(const Listing *listing, const Unit *unit, bool is_new, bool ran)
+{
+    bool has_object = unit->output && time_of(listing, unit->output);
+    for (guint i = 0; i < unit->files->len && (ran || has_object); i++) {
+        const char *path = g_array_index(unit->files, SourceFile, i).path;
+        int64_t time = time_of(listing, path);
+        if (time > listing->start || (time == 0 && (is_new || ran)) ||
+            g_hash_table_contains(listing->earlier->generated, path))
+            g_hash_table_add(listing->generated, g_strdup(path));
+    }
+}
+
+char **vanished_list_generated(const Project *project, const GArray *earlier_runs, int64_t start)
+{
+    g_autoptr(Vanished) earlier = vanished_new(project, earlier_runs);
+    g_autoptr(GHashTable) times = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GHashTable) generated = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(HitSet) hits = hit_set_new(false);
+    int lock = folder_lock(project->data, false);
+    g_autoptr(GArray) builds =
+        hit_set_load(hits, project->data, NULL) ? builds_list(project->data, NULL) : NULL;
+    for (guint i = 0; builds && i < builds->len; i++) {
+        const Build *build = &g_array_index(builds, Build, i);
+        uint64_t settings;
+        Unit *unit = build_counts(build, hits) ? build_read(build, &settings, NULL) : NULL;
+        if (unit)
+            list_unit(&(Listing){earlier, start, times, generated}, unit, build->time >= start,
+                      hit_set_has_unit(hits, build->id));
+        unit_free(unit);
+    }
+    folder_unlock(lock);
+    guint count = 0;
+    char **paths = (char **)g_hash_table_get_keys_as_array(generated, &count);
+    g_hash_table_steal_all(generated);
+    qsort((void *)paths, count, sizeof *paths, path_compare);
+    return paths;
+}
