@@ -175,7 +175,7 @@ START_TEST(old_notes_are_held_to_the_same_checks)
     scratch_ok(scratch, "logicov cc gcc -c f.c");
     Store *store = measured_store(scratch, STORE_TOTALS);
     Unit *unit = g_array_index(store->units, StoredUnit, 0).unit;
-    g_array_index(unit->files, SourceFile, 0).stretches = NULL;
+    g_clear_pointer(&g_array_index(unit->files, SourceFile, 0).skipped, g_array_unref);
     unit->compiler = old_builds[_i].compiler;
     unit->flags = old_builds[_i].flags;
     scratch_write(scratch, "f.c", old_builds[_i].heading);
