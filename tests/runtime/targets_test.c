@@ -172,6 +172,53 @@ START_TEST(tcc_loses_nothing_to_a_sudden_end)
 }
 END_TEST
 
+static const char *const hosted_runtimes[] = {"auto", "source", "portable"};
+
+/* The predicate is too wide to number, so its probes call functions. */
+START_TEST(function_hooks_see_only_the_programs_functions)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "#include <stdio.h>\n#define HOOK __attribute__((no_instrument_function)) void\n"
+                  "HOOK __cyg_profile_func_enter(void *a, void *b) { puts(\"in\"); }\n"
+                  "HOOK __cyg_profile_func_exit(void *a, void *b) {}\n"
+                  "#define O(i) (a[i] || a[i + 1])\n#define W(i) O(i) && O(i + 2) && O(i + 4)\n"
+                  "int main(void) { int a[40] = {0}; return W(0) && W(6) && W(12) && W(18) && "
+                  "W(24); }\n");
+    ck_assert_str_eq(scratch_ok(scratch,
+                                "LOGICOV_RUNTIME=%s logicov cc gcc -finstrument-functions a.c && "
+                                "nm a.out | grep -q wide_end && ./a.out",
+                                hosted_runtimes[_i]),
+                     "in\n");
+    scratch_free(scratch);
+}
+END_TEST
+
+/* Root may write any file, so root's test becomes another user. Anyone else is locked out of their
+ * own files. */
+START_TEST(another_user_adds_hits_or_fails_the_gate)
+{
+    static const char *const builds[] = {"logicov cc gcc", "logicov cc tcc",
+                                         "LOGICOV_RUNTIME=portable logicov cc gcc"};
+    static const char as_other[] =
+        "other() { if [ $(id -u) = 0 ]; then setpriv --reuid=65534 --regid=65534 --clear-groups "
+        "\"$@\"; else chmod a-w .logicov/hits/*; \"$@\"; fi; }; chmod a+rx . a.out; ";
+    Scratch *scratch = measured_new();
+    scratch_ok(scratch, "umask 022; %s both.c main.c && ./a.out 1 1", builds[_i]);
+    scratch_ok(scratch, "%s chmod a+rx .logicov; chmod a+w .logicov/hits; other ./a.out 0 0",
+               as_other);
+    ck_assert_str_eq(scratch->err, "");
+    scratch_ok(scratch,
+               "%s chmod a-w .logicov/hits; LOGICOV_TEST=new other ./a.out 1 0; "
+               "chmod u+w .logicov/hits",
+               as_other);
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TT");
+    ck_assert_int_eq(scratch_run(scratch, "logicov gate --cacc 0"), 1);
+    ck_assert_ptr_nonnull(strstr(scratch->out, "chmod -R a+rwX .logicov"));
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -186,5 +233,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, the_board_gives_the_report_of_the_host);
     tcase_add_test(tests, types_follow_the_target);
     tcase_add_test(tests, tcc_loses_nothing_to_a_sudden_end);
+    tcase_add_loop_test(tests, function_hooks_see_only_the_programs_functions, 0,
+                        G_N_ELEMENTS(hosted_runtimes));
+    tcase_add_loop_test(tests, another_user_adds_hits_or_fails_the_gate, 0, 3);
     return suite;
 }
