@@ -165,7 +165,8 @@ static bool has_error_pragma(const Job *job)
 }
 
 /* With warnings off, the messages are those of the assembler and the linker, and the compiler's
- * notes. Of these the check has given only `#pragma message`, with the lines around it. */
+ * notes. The check has given two kinds already: `#pragma message`, with the lines around it, and
+ * the driver's remarks on options, which come first. */
 static void append_new_messages(GString *out, const GString *messages)
 {
     if (messages->len == 0)
@@ -175,7 +176,12 @@ static void append_new_messages(GString *out, const GString *messages)
                                              "^.*#pragma message.*\\n(^ .*\\n)*",
                                              G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autofree char *rest = g_regex_replace_literal(repeated, messages->str, -1, 0, "", 0, NULL);
-    g_string_append(out, rest);
+    const char *start = rest;
+    for (const char *end; (end = strchr(start, '\n')); start = end + 1) {
+        if (!memmem(out->str, out->len, start, (size_t)(end + 1 - start)))
+            break;
+    }
+    g_string_append(out, start);
 }
 
 static bool compile_instrumented(Job *job, const Sites *sites, GError **error)

@@ -67,9 +67,9 @@ static const OptionRule rules[] = {
      "--output-pch= -interface-stub-version= ",
      SEPARATE, ROLE_OPTION},
     {"-Xarch_ -Xopenmp-target= -Xoffload-linker ", BOTH, ROLE_OPTION},
-    {"-unwindlib= -obj -Wa, -B -std= -O ", PREFIX, ROLE_OPTION},
+    {"-unwindlib= -objcmt- -object-file-name= -Wa, -B -std= -O ", PREFIX, ROLE_OPTION},
     {"-pipe -pthread -ansi -p -pg -coverage -trigraphs -no-canonical-prefixes -Qunused-arguments "
-     "-emit-llvm -integrated-as -no-integrated-as ",
+     "-emit-llvm -object -integrated-as -no-integrated-as ",
      EXACT, ROLE_OPTION},
 
     {"-shared -rdynamic -pie -no-pie -s -r -nostdlib -nostartfiles -nodefaultlibs -nolibc ", EXACT,

@@ -163,10 +163,25 @@ static bool forwards_code_options(const CommandLine *command)
     return false;
 }
 
+/* Directly, or for the driver to pass on. */
+static bool has_option(const CommandLine *command, const char *name)
+{
+    for (guint i = 0; i < command->arguments->len; i++) {
+        const Argument *argument = argument_at(command, i);
+        const char *passed_on = argument_value(argument, argument->value ? argument->name : "-Wp,");
+        if (g_str_equal(argument->name, name) || g_strcmp0(passed_on, name) == 0)
+            return true;
+    }
+    return false;
+}
+
 const char *pass_obstacle(const CommandLine *command)
 {
-    if (command_line_find(command, "-fpreprocessed"))
+    if (has_option(command, "-fpreprocessed"))
         return "-fpreprocessed says that it is already preprocessed. Compile the source itself";
+    if (has_option(command, "-undef"))
+        return "-undef hides the macros that say what the target is. Use -U for those that are in "
+               "the way";
     if (forwards_code_options(command) &&
         (command->sources->len > 1 || has_other_language(command)))
         return "-Wp, or -Xpreprocessor passes on an option that may change the code, in a call "
@@ -201,15 +216,6 @@ static void add_input(GPtrArray *words, const char *path, const char *language,
         *current = language;
     }
     add(words, path);
-}
-
-static bool has_option(const CommandLine *command, const char *name)
-{
-    for (guint i = 0; i < command->arguments->len; i++) {
-        if (g_str_equal(argument_at(command, i)->name, name))
-            return true;
-    }
-    return false;
 }
 
 /* Returns what -x must say of a source's text with probes, or NULL if its ending does. */

@@ -26,18 +26,20 @@ static bool goes_by_ending(const CommandLine *command, const char *source)
            !command_line_find(command, "-x");
 }
 
-/* `option` may be NULL. */
-static GString *run_preprocessor(const CommandLine *command, const char *source, const char *option,
+static GString *run_preprocessor(const CommandLine *command, const char *source, bool drops_modules,
                                  const ProcessOptions *options, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     pass_select(command, language_roles, arguments);
-    const char *language = goes_by_ending(command, source) ? NULL : "-xc";
-    const char *const ending[] = {option, "-w", "-E", "-dD", language, source};
-    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++) {
-        if (ending[i])
-            g_ptr_array_add(arguments, (char *)ending[i]);
+    if (drops_modules) {
+        g_ptr_array_add(arguments, "-fno-modules");
+        g_ptr_array_add(arguments, "-fno-implicit-module-maps");
     }
+    if (!goes_by_ending(command, source))
+        g_ptr_array_add(arguments, "-xc");
+    const char *const ending[] = {"-w", "-E", "-dD", source};
+    for (size_t i = 0; i < G_N_ELEMENTS(ending); i++)
+        g_ptr_array_add(arguments, (char *)ending[i]);
     g_autoptr(Process) process = process_start_compiler(command, arguments, options);
     /* The text is parsed next, and the parser takes as long to start as the preprocessor to run. */
     frontend_load(NULL);
@@ -47,7 +49,8 @@ static GString *run_preprocessor(const CommandLine *command, const char *source,
     return NULL;
 }
 
-#define MODULE_IMPORT "\n#pragma clang module import "
+#define MODULE_PRAGMA "\n#pragma clang module "
+#define MODULE_IMPORT MODULE_PRAGMA "import "
 
 /* A specs file or a script may give the preprocessor options that logicov never sees. */
 static bool check_text(const char *text, GError **error)
@@ -66,12 +69,12 @@ static bool check_text(const char *text, GError **error)
 static GString *preprocess(const CommandLine *command, const char *source,
                            const ProcessOptions *options, GError **error)
 {
-    g_autoptr(GString) text = run_preprocessor(command, source, NULL, options, error);
+    g_autoptr(GString) text = run_preprocessor(command, source, false, options, error);
     if (!text || !check_text(text->str, error))
         return NULL;
     /* The compiler's own headers mean the same as text. */
-    if (strstr(text->str, MODULE_IMPORT))
-        return run_preprocessor(command, source, "-fno-modules", options, error);
+    if (strstr(text->str, MODULE_PRAGMA))
+        return run_preprocessor(command, source, true, options, error);
     return g_steal_pointer(&text);
 }
 

@@ -43,6 +43,9 @@ static const char *const calls[] = {
     "clang-19 -cxx-isystem /x -iwithsysroot /x -dsym-dir -DV=5 a.c",
     "clang-19 -fuse-line-directives -gen-cdb-fragment-path fragments -- a.c",
     "clang-19 -fmodules -fmodules-cache-path=modules a.c",
+    "clang-19 -fimplicit-module-maps a.c",
+    "gcc -fmudflap a.c",
+    "gcc -U__linux__ -U__unix__ -Ulinux a.c",
     "tcc -Wp,-DV=7 a.c",
 };
 
@@ -63,6 +66,7 @@ END_TEST
 static const char *const obstacles[][2] = {
     {"gcc -E a.c >b.c; logicov cc gcc -fpreprocessed b.c", "already preprocessed"},
     {"printf '*cpp:\\n+ -P\\n' >p.specs; logicov cc gcc -specs=p.specs a.c", "no line markers"},
+    {"gcc -E -P a.c >b.c; logicov cc gcc -Wp,-undef -c b.c && gcc b.o", "-undef hides"},
     {"echo 'int x;' >b.c; logicov cc gcc -Wp,-fwrapv a.c b.c", "Give the option directly"},
     {"echo 'module v { header \"v.h\" }' >module.modulemap; logicov cc clang-19 -include v.h "
      "-fmodules -fmodules-cache-path=modules a.c",
