@@ -39,6 +39,8 @@ struct Contexts {
     GHashTable *words;
     /* From a Predicate to its Hashes. */
     GHashTable *hashes;
+    /* From a Unit to a table of its functions by name. */
+    GHashTable *functions;
 };
 
 static const uint64_t base = 0x9e3779b97f4a7c15;
@@ -49,7 +51,8 @@ Contexts *contexts_new(const Project *project)
     *contexts = (Contexts){
         project,
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
-        g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+        g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
     return contexts;
 }
 
@@ -57,6 +60,7 @@ void contexts_free(Contexts *contexts)
 {
     g_hash_table_unref(contexts->words);
     g_hash_table_unref(contexts->hashes);
+    g_hash_table_unref(contexts->functions);
     g_free(contexts);
 }
 
@@ -145,23 +149,30 @@ static uint64_t hash_predicate(const Predicate *predicate, uint64_t tokens)
 }
 
 /* Code that #line leads to, such as a grammar's action, is in no function of its file. */
-static Function function_around(const PredicateCopy *copy)
+static Function function_around(Contexts *contexts, const PredicateCopy *copy)
 {
-    const Predicate *predicate = copy->predicate;
-    for (guint i = 0; i < copy->unit->functions->len; i++) {
-        const Function *function = &g_array_index(copy->unit->functions, Function, i);
-        if (function->file == predicate->file &&
-            function->first_line <= predicate->span.start.line &&
-            predicate->span.end.line <= function->last_line)
-            return *function;
+    GHashTable *by_name = g_hash_table_lookup(contexts->functions, copy->unit);
+    if (!by_name) {
+        by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        g_hash_table_insert(contexts->functions, (void *)copy->unit, by_name);
+        for (guint i = 0; i < copy->unit->functions->len; i++) {
+            Function *function = &g_array_index(copy->unit->functions, Function, i);
+            g_hash_table_insert(by_name, (char *)function->name, function);
+        }
     }
+    const Predicate *predicate = copy->predicate;
+    const Function *function =
+        predicate->function ? g_hash_table_lookup(by_name, predicate->function) : NULL;
+    if (function && function->file == predicate->file &&
+        function->first_line <= predicate->span.start.line &&
+        predicate->span.end.line <= function->last_line)
+        return *function;
     return (Function){.first_line = 1, .last_line = UINT32_MAX - 1};
 }
 
-static Hashes *hashes_new(const GArray *array, const PredicateCopy *copy)
+static Hashes *hashes_new(const GArray *array, Function function, const PredicateCopy *copy)
 {
     const Word *words = (const Word *)array->data;
-    Function function = function_around(copy);
     uint32_t top = word_at(array, (Position){function.first_line, 0});
     uint32_t bottom = word_at(array, (Position){function.last_line + 1, 0});
     uint32_t first = word_at(array, copy->predicate->span.start);
@@ -189,7 +200,8 @@ static const Hashes *hashes_of(Contexts *contexts, const PredicateCopy *copy)
 {
     Hashes *hashes = g_hash_table_lookup(contexts->hashes, copy->predicate);
     if (!hashes) {
-        hashes = hashes_new(words_of(contexts, path_of(copy)), copy);
+        hashes =
+            hashes_new(words_of(contexts, path_of(copy)), function_around(contexts, copy), copy);
         g_hash_table_insert(contexts->hashes, (void *)copy->predicate, hashes);
     }
     return hashes;

@@ -1,22 +1,53 @@
 /* SARIF 2.1.0: a result for each predicate that needs tests, each finding and each problem. */
 #include "report/writers.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "coverage/doubts.h"
 #include "report/json.h"
 #include "report/wording.h"
 
+#include <string.h>
+
 #define ROOT_ID "%SRCROOT%"
 
 enum { MAX_TESTS_IN_MESSAGE = 16 };
+/* GitHub keeps this many results of a run, and rejects a file with five times as many. */
+enum { MAX_RESULTS = 5000 };
 
 typedef struct {
     FILE *out;
     /* The rules that results have named so far. */
     cJSON *rules;
     GHashTable *rule_ids;
+    const char *root;
+    /* The folder that relative URIs start from. */
+    const char *top;
     guint result_count;
+    guint result_limit;
+    guint cut_count;
 } Log;
+
+/* Returns the top of the repository that holds the root, or else the root. GitHub resolves URIs
+ * from there, whatever base the log gives. */
+static char *find_top(const char *root)
+{
+    g_autofree char *folder = g_strdup(root);
+    for (char *end = folder + strlen(folder); end; end = strrchr(folder, '/')) {
+        *end = '\0';
+        g_autofree char *git = g_strconcat(folder, "/.git", NULL);
+        if (g_file_test(git, G_FILE_TEST_EXISTS))
+            return g_strdup(*folder ? folder : "/");
+    }
+    return g_strdup(root);
+}
+
+/* Returns whether another result fits, and counts it as cut if not. */
+static bool make_room(Log *log)
+{
+    log->cut_count += log->result_count == log->result_limit;
+    return log->result_count < log->result_limit;
+}
 
 static void add_message(cJSON *object, const char *name, const char *text)
 {
@@ -36,8 +67,11 @@ static char *uri_of(const char *path)
 }
 
 /* A line or column of 0 is left out. */
-static void add_location(cJSON *entry, const char *path, Span span)
+static void add_location(const Log *log, cJSON *entry, const char *file, Span span)
 {
+    g_autofree char *absolute = g_canonicalize_filename(file, log->root);
+    const char *path =
+        path_is_within(absolute, log->top) ? path_below(absolute, log->top) : absolute;
     cJSON *location = json_append_object(json_add_array(entry, "locations"));
     cJSON *physical = json_add_object(location, "physicalLocation");
     cJSON *artifact = json_add_object(physical, "artifactLocation");
@@ -64,6 +98,8 @@ typedef struct {
 
 static void print_result(Log *log, const Rule *rule, const char *path, Span span, const char *text)
 {
+    if (!make_room(log))
+        return;
     if (g_hash_table_add(log->rule_ids, (char *)rule->id)) {
         cJSON *object = json_append_object(log->rules);
         json_add_text(object, "id", rule->id);
@@ -75,7 +111,7 @@ static void print_result(Log *log, const Rule *rule, const char *path, Span span
     json_add_text(entry, "ruleId", rule->id);
     json_add_text(entry, "level", rule->level);
     add_message(entry, "message", text);
-    add_location(entry, path, span);
+    add_location(log, entry, path, span);
     fputs(log->result_count++ ? ",\n" : "\n", log->out);
     json_print(entry, log->out);
 }
@@ -119,45 +155,50 @@ static void print_findings(Log *log, const ResultPredicate *predicate)
     }
 }
 
+static void add_notification(cJSON *invocation, const char *level, const char *text)
+{
+    cJSON *note = json_append_object(cJSON_GetObjectItem(invocation, "toolExecutionNotifications"));
+    json_add_text(note, "level", level);
+    add_message(note, "message", text);
+}
+
 /* Returns the invocation, which holds the problems that have no place. */
 static cJSON *print_problems(Log *log, const Result *result, const ReportOptions *options)
 {
     cJSON *invocation = cJSON_CreateObject();
     json_add_bool(invocation, "executionSuccessful", true);
-    cJSON *notes = json_add_array(invocation, "toolExecutionNotifications");
+    json_add_array(invocation, "toolExecutionNotifications");
     g_autoptr(GArray) problems = format_problems(result, options);
     for (guint i = 0; i < problems->len; i++) {
         const GateProblem *problem = &g_array_index(problems, GateProblem, i);
         Rule rule = {doubt_name_at(problem->doubt), doubt_title(problem->doubt),
                      doubt_mend(problem->doubt), problem->allowed ? "note" : "error"};
         g_autofree char *text = g_strconcat(rule.title, ": ", problem->message, NULL);
-        if (problem->file) {
+        if (problem->file)
             print_result(log, &rule, problem->file, (Span){.start.line = problem->line}, text);
-            continue;
-        }
-        cJSON *note = json_append_object(notes);
-        json_add_text(note, "level", rule.level);
-        add_message(note, "message", text);
+        else
+            add_notification(invocation, rule.level, text);
     }
     return invocation;
 }
 
 /* Returns the members of the run that follow its results. It takes the rules and the invocation. */
-static cJSON *run_object(const Result *result, const ReportOptions *options, cJSON *rules,
+static cJSON *run_object(const Result *result, const ReportOptions *options, const Log *log,
                          cJSON *invocation)
 {
     cJSON *run = cJSON_CreateObject();
     cJSON *driver = json_add_object(json_add_object(run, "tool"), "driver");
     json_add_text(driver, "name", "logicov");
     json_add_text(driver, "version", LOGICOV_VERSION);
-    json_add(driver, "rules", rules);
+    json_add(driver, "rules", log->rules);
     cJSON_AddItemToArray(json_add_array(run, "invocations"), invocation);
-    g_autofree char *folder = g_build_path("/", result->root, "/", NULL);
+    g_autofree char *folder = g_build_path("/", log->top, "/", NULL);
     g_autofree char *uri = uri_of(folder);
     json_add_text(json_add_object(json_add_object(run, "originalUriBaseIds"), ROOT_ID), "uri", uri);
     json_add_text(run, "columnKind", "unicodeCodePoints");
     cJSON *properties = json_add_object(run, "properties");
     json_add(properties, "summary", json_coverage(&result->summary));
+    json_add_count(properties, "resultsCut", log->cut_count);
     if (options->verdict)
         json_add_bool(properties, "passed", options->verdict->passed);
     return run;
@@ -166,21 +207,35 @@ static cJSON *run_object(const Result *result, const ReportOptions *options, cJS
 void sarif_write(const Result *result, const ReportOptions *options, FILE *out)
 {
     g_autoptr(GHashTable) rule_ids = g_hash_table_new(g_str_hash, g_str_equal);
-    Log log = {out, cJSON_CreateArray(), rule_ids, 0};
+    g_autofree char *top = find_top(result->root);
+    Log log = {out,      cJSON_CreateArray(),
+               rule_ids, result->root,
+               top,      .result_limit = options->all ? G_MAXUINT : MAX_RESULTS};
     fputs("{\"$schema\": \"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
           "sarif-schema-2.1.0.json\",\n\"version\": \"2.1.0\",\n\"runs\": [{\"results\": [",
           out);
     cJSON *invocation = print_problems(&log, result, options);
+    /* Problems and findings come first, so that gaps are what is cut. */
+    for (guint i = 0; i < result->predicates->len; i++) {
+        if (result_predicate(result, i)->proofs)
+            print_findings(&log, result_predicate(result, i));
+    }
     for (guint i = 0; i < result->predicates->len && !ferror(out); i++) {
         const ResultPredicate *predicate = result_predicate(result, i);
         const Tally *tally = &predicate->coverage.of[result->criterion];
-        if (tally_missing(tally) || (tally->not_measured && !predicate->excuse))
+        if ((tally_missing(tally) || (tally->not_measured && !predicate->excuse)) &&
+            make_room(&log))
             print_gap(&log, result, predicate);
-        if (predicate->proofs)
-            print_findings(&log, predicate);
+    }
+    if (log.cut_count) {
+        g_autofree char *text = g_strdup_printf(
+            "Only the first %u of %u results are listed, as GitHub keeps no more. "
+            "Narrow the report with --diff or a path, or lift the limit with --all.",
+            log.result_count, log.result_count + log.cut_count);
+        add_notification(invocation, "warning", text);
     }
     fputs("\n]", out);
-    cJSON *run = run_object(result, options, log.rules, invocation);
+    cJSON *run = run_object(result, options, &log, invocation);
     while (run->child) {
         fprintf(out, ",\n\"%s\": ", run->child->string);
         json_print(cJSON_DetachItemViaPointer(run, run->child), out);

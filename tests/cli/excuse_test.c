@@ -1,3 +1,5 @@
+#include "coverage/assemble.h"
+#include "coverage/strict.h"
 #include "support/expect.h"
 #include "support/test.h"
 
@@ -70,6 +72,54 @@ static const struct {
     {"// logicov-excuse-function: why\nint x;\nint y;\nint z;\nint w;\n" PLAIN, "",
      NONE "*f.c:1: matches nothing"},
     {PLAIN, "excuses: {function: g, reason: why}", NONE "*logicov.yaml:1: matches nothing"},
+    {PLAIN, "excuses: {line: 7, path: f.c, reason: why, by: Ann, ticket: T-1}",
+     ONE "*why (by Ann, ticket T-1)"},
+
+    /* One value of a clause. */
+    {F("// logicov-excuse(a is false): why", "", ""), "", ONE},
+    {F("// logicov-excuse(a is true): why", "", ""), "", NONE "*no longer needed"},
+    {F("// logicov-excuse(!a is true): why", "", ""), "", ONE},
+    {PLAIN, "excuses: {clause: b > 5, value: True, reason: why}", ONE},
+    {PLAIN, "excuses: {clause: '!(b > 5)', value: false, reason: why}", ONE},
+    {PLAIN, "excuses: {clause: b > 5, value: false, reason: why}", NONE},
+    {"int g(int n) { return n ? 1 : 2; }\n" PLAIN, "excuses: {clause: n, value: true, reason: why}",
+     "4 of 7 requirements met, besides 1 excused"},
+
+    /* A function's excuse never passes to another. */
+    {"#ifdef W\n// logicov-excuse-function: why\nint w(void) { return 1; }\n#endif\n" PLAIN, "",
+     NONE "*f.c:2: matches nothing"},
+    {"// logicov-excuse-function: why\n#ifdef W\nHANDLER(w)\n#endif\n" PLAIN, "", NONE},
+    {"#ifdef W\n// logicov-excuse-function: why\n#endif\n" PLAIN, "", NONE},
+    {"// logicov-excuse-function: why\nvoid isr(void);\n" PLAIN, "", NONE "*matches nothing"},
+    {"void isr(void); // GCOVR_EXCL_FUNCTION\n" PLAIN, "", NONE "*f.c:1: matches nothing"},
+    {"#define W(x)\n// logicov-excuse-function: why\nW(w)\n\n" PLAIN, "", NONE},
+    {"#define API\n// logicov-excuse-function: why\n\nAPI\n#ifdef W\nstatic\n#endif\n" PLAIN, "",
+     BOTH},
+    {"int f(int a, int b) { return a &&\n#ifdef W\nw && // logicov-excuse: why\n#endif\nb; }", "",
+     "3 of 4 requirements met.*f.c:3: matches nothing"},
+    {"int f(int a, int b) { return a &&\nb // logicov-excuse: why\n&& b < 9; }", "", "excused"},
+
+    /* Every marker is followed or reported. */
+    {F("// LCOV_EXCL_START", "", "/* LCOV_EXCL_START */ /* LCOV_EXCL_STOP */"), "",
+     NONE "*f.c:3: never closed"},
+    {F("// LCOV_EXCL_START\n// LCOV_EXCL_START\n// LCOV_EXCL_STOP", "", "// LCOV_EXCL_STOP"), "",
+     ONE},
+    {F("", "", "// LCOV_EXCL_STOP"), "", NONE "*f.c:6: never opened"},
+    {F("// LCOV_EXCL_START", "", "// LCOV_EXCL_END"), "", NONE "*never closed*6: not understood"},
+    {"int f(int a, int b) { // LCOV_EXCL_START\n/* LCOV_EXCL_STOP */ return a && b; }", "",
+     "3 of 4 requirements met."},
+    {F("", "// lcov_excl_line", ""), "", NONE "*f.c:4: not understood"},
+    {F("", "// LCVO_EXCL_LINE", ""), "", NONE "*f.c:4: not understood"},
+    {F("", "// Logicov-Excuse: why", ""), "", NONE "*f.c:4: not understood"},
+    {F("", "// NOLINT logicov-excuse: why", ""), "", NONE "*f.c:4: not understood"},
+    {F("", "// GCOVR_EXCL_BR_WITHOUT_HIT: 1/4", ""), "", NONE "*f.c:4: not followed"},
+    {F("", "// LCOV_UNREACHABLE_LINE", ""), "", ONE},
+    {F("", "// never put LCOV_EXCL_LINE here", ""), "", NONE "*f.c:4: only mentioned"},
+    {F("", "// cannot happen LCOV_EXCL_LINE GCOVR_EXCL_LINE", ""), "", ONE},
+    {F("", "/* no memory: LCOV_EXCL_LINE as agreed */", ""), "", ONE},
+    {F("", "(void)\"LCOV_EXCL_LINE\"; else", ""), "", NONE "*f.c:4: only mentioned"},
+    {F("(void)R\"(\n// logicov-excuse: no\n)\";", "", ""), "", NONE},
+    {F("// LCOV_EXCL_LINE", "", ""), "", NONE "*1 marker of lcov or gcovr found nothing"},
 };
 
 START_TEST(an_excuse_takes_out_only_what_is_unmet)
@@ -135,6 +185,61 @@ START_TEST(unmeasured_code_can_be_excused)
 }
 END_TEST
 
+#define TRIP "int f(int a, int b)\n{\n    return (unsigned char)a > 300 && b;\n}"
+
+static const struct {
+    const char *source;
+    const char *config;
+    /* The start of each problem, after its file. */
+    const char *problems;
+} strict_cases[] = {
+    {TRIP, "",
+     "3: (unsigned char)a > 300 && b is always false*logicov excuse f.c:3 *\n3: 3 infeasible CACC "
+     "*\n"},
+    {TRIP, "excuses: {function: f, reason: why}", ""},
+    {TRIP, "excuses: {clause: (unsigned char)a > 300, value: true, reason: why}", ""},
+    {TRIP, "excuses: {clause: (unsigned char)a > 300, value: false, reason: why}",
+     "3: *\n3: 3 *\n"},
+    {TRIP, "excuses: {clause: b, reason: why}", "3: *always false*\n3: 1 infeasible *\n"},
+    {TRIP, "excuses: {path: f.c, line: 3, reason: why}", "1: the excuse is tied only to a line*\n"},
+    {PLAIN, "excuses: {function: g, reason: why}", "1: the excuse matches nothing*\n"},
+    {F("// LCOV_EXCL_START", "", "// LCOV_EXCL_END"), "",
+     "3: *never closed*\n6: *not understood*\n"},
+    {F("// LCOV_EXCL_LINE", "", "// no LCOV_EXCL_START here"), "", ""},
+};
+
+START_TEST(strictness_asks_for_an_excuse_that_holds)
+{
+    Scratch *scratch = measure(strict_cases[_i].source, strict_cases[_i].config);
+    Project *project = project_find(scratch->root);
+    Config *config = config_load(project, NULL);
+    const char *none[] = {NULL};
+    Selection *selection = selection_new(project, config, none, none, none, NULL);
+    Store *store = store_load(project, STORE_TOTALS, NULL);
+    Result *result = result_assemble(&(Assembly){.selection = selection,
+                                                 .criterion = CRITERION_CACC,
+                                                 .store = store,
+                                                 .uses_solver = true},
+                                     NULL);
+    g_autoptr(GArray) problems = strict_find(result);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < problems->len; i++) {
+        const StrictProblem *problem = &g_array_index(problems, StrictProblem, i);
+        g_string_append_printf(text, "%u: %s\n", problem->line, problem->message);
+    }
+    ck_assert_msg(g_pattern_match_simple(strict_cases[_i].problems, text->str), "%s", text->str);
+    /* What satisfies strictness must not be called needless. */
+    if (problems->len == 0 && *strict_cases[_i].config)
+        ck_assert_int_eq(excuse_state(result->excuses->pdata[0], CRITERION_CACC), EXCUSE_IN_USE);
+    result_free(result);
+    store_free(store);
+    selection_free(selection);
+    config_free(config);
+    project_free(project);
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -143,5 +248,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_bad_excuse_is_an_error, 0, G_N_ELEMENTS(faults));
     tcase_add_test(tests, an_excused_clause_needs_no_test_under_any_criterion);
     tcase_add_test(tests, unmeasured_code_can_be_excused);
+    tcase_add_loop_test(tests, strictness_asks_for_an_excuse_that_holds, 0,
+                        G_N_ELEMENTS(strict_cases));
     return suite;
 }

@@ -56,6 +56,12 @@ static const char *const faults[][2] = {
     {"excuses:\n  - {function: f, reason: ' '}\n", "2:19: 'reason' has no value"},
     {"excuses:\n  - reason: all\n", "2:5: an excuse needs a 'path'*"},
     {"excuses:\n  - {line: 3, reason: x}\n", "2:6: 'line' needs a 'path'*"},
+    {"excuses: {by: Ann, reason: x}\n", "1:10: an excuse needs a 'path'*"},
+    {"excuses: {function: f, value: true, reason: x}\n", "1:24: 'value' needs a 'clause'*"},
+    {"excuses: {clause: a, value: 1, reason: x}\n", "1:29: 'value' must be true or false"},
+    {"excuses: {function: f, context: 12ab34, reason: x}\n", "1:10: 'context' needs a 'pred*"},
+    {"excuses: {predicate: a, context: here, reason: x}\n", "1:34: 'context' is not as*"},
+    {"excuses: {function: f, found_in: a.c, reason: x}\n", "1:10: 'found_in' needs*"},
     {"excuses:\n  - clause: !ready\n    reason: x\n", "2:13: *quotes"},
 };
 

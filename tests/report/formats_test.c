@@ -105,6 +105,41 @@ START_TEST(sarif_places_each_gap)
 }
 END_TEST
 
+START_TEST(sarif_paths_start_at_the_top_of_the_repository)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "fw/logicov.yaml", "");
+    scratch_write(scratch, "fw/a.c", "int f(int a, int b) { return a && b; }\n");
+    cJSON *log = scratch_json(scratch, "git init -q && cd fw && logicov analyze --format sarif");
+    expect_json(log, "runs.0.results.0.locations.0.physicalLocation.artifactLocation.uri",
+                "fw/a.c");
+    cJSON_Delete(log);
+    expect_absent(scratch, "/fw/\"");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(sarif_cuts_gaps_beyond_the_limit_and_says_so)
+{
+    g_autoptr(GString) source =
+        g_string_new("#define P(n) int f##n(int a) { return a ? 1 : 2; }\n");
+    for (int i = 0; i < 5003; i++)
+        g_string_append_printf(source, "P(%d)\n", i);
+    g_string_append(source, "int g(unsigned u) { return u < 0 ? 1 : 2; }\n");
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c", source->str);
+    cJSON *log = scratch_json(scratch, "logicov analyze --format sarif");
+    expect_json(log, "runs.0.results.0.ruleId", "unsigned-comparison");
+    expect_json(log, "runs.0.results.4999.ruleId", "cacc");
+    expect_json(log, "runs.0.results.5000", "absent");
+    expect_json(log, "runs.0.properties.resultsCut", "5");
+    cJSON_Delete(log);
+    ck_assert_ptr_nonnull(strstr(scratch->out, "first 5000 of 5005 results"));
+    expect(scratch, "logicov analyze --format sarif --all | grep -c ruleId", 0, "5005");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(markdown_gives_the_verdict)
 {
     Scratch *scratch = door_with_gap();
@@ -181,6 +216,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, cobertura_counts_the_criterion);
     tcase_add_test(tests, csv_has_a_row_for_each_requirement);
     tcase_add_test(tests, sarif_places_each_gap);
+    tcase_add_test(tests, sarif_paths_start_at_the_top_of_the_repository);
+    tcase_add_test(tests, sarif_cuts_gaps_beyond_the_limit_and_says_so);
     tcase_add_test(tests, markdown_gives_the_verdict);
     tcase_add_test(tests, inputs_reach_the_largest_number);
     tcase_add_test(tests, markdown_fits_a_comment);
