@@ -170,13 +170,8 @@ void predicates_score(GArray *predicates)
 static uint64_t share_of(const ResultPredicate *predicate, uint32_t clause,
                          const ClauseScore *score, Criterion criterion, bool value, uint64_t left)
 {
-    bool shown = score_marks_show(score->marks,
-                                  criteria[criterion].per_clause ? criterion : CRITERION_CC, value);
     if (!criteria[criterion].per_clause)
-        return predicate_pattern_excuse(predicate, clause, score, value) ||
-                       (predicate->excuse && !shown)
-                   ? left
-                   : 0;
+        return predicate_pattern_excuse(predicate, clause, score, value) ? left : 0;
     uint64_t points = excused_points(predicate, clause, score, criterion);
     /* One point, with both values excused, goes to the one that is lacking. */
     bool false_lacks = score_marks_show(score->possible_marks, criterion, false) &&
@@ -201,6 +196,7 @@ static void credit_requirements(const ResultPredicate *predicate, const ClauseSc
             left -= share;
         }
     }
+    /* What no one value accounts for, such as a predicate that never ran. */
     if (predicate->excuse)
         predicate->excuse->requirements[criterion] += left;
 }
