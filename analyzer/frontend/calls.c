@@ -17,6 +17,25 @@ bool is_call_to(const Syntax *syntax, Node *node, const char *const *names)
     return name && token_is_among(name, names);
 }
 
+bool is_constancy_query(const Syntax *syntax, Node *node)
+{
+    static const char *const names[] = {"__builtin_constant_p", NULL};
+    return syntax->has_unevaluated_operands && is_call_to(syntax, node, names);
+}
+
+bool call_only_computes(const Syntax *syntax, Node *call)
+{
+    static const char *const starts[] = {
+        "__builtin_expect",   "__builtin_abs",    "__builtin_bswap",
+        "__builtin_clz",      "__builtin_ctz",    "__builtin_ffs",
+        "__builtin_popcount", "__builtin_parity", NULL};
+    const Token *name = callee_name(syntax, call);
+    for (const char *const *start = starts; name && *start; start++)
+        if (strncmp(name->text, *start, strlen(*start)) == 0)
+            return true;
+    return false;
+}
+
 typedef struct {
     const Parse *parse;
     bool found;

@@ -211,7 +211,8 @@ static void read_directive(Reader *reader, const Token *directive)
     } else if (token_is(&name, "pragma")) {
         /* The headers of intrinsics choose hundreds of targets, each for their own functions. */
         if (current(reader)->source || !g_str_has_prefix(directive->text, "#pragma GCC target"))
-            trust_check_pragma(&compiled->trust, rest, sites_predefine(compiled->sites, "__clang__"));
+            trust_check_pragma(&compiled->trust, rest,
+                               sites_predefine(compiled->sites, "__clang__"));
         if (lexer_next(&rest, &name) && token_is(&name, "pack"))
             return;
         if (current(reader)->source)
@@ -242,6 +243,9 @@ static bool next_system_directive(Lexer *lexer, Token *directive)
     if (!start++)
         return false;
     lexer->at = strchrnul(start, '\n');
+    /* Only #embed has more lines. */
+    while (*lexer->at && lexer->at[-1] == '\\' && start[1] == 'e')
+        lexer->at = strchrnul(lexer->at + 1, '\n');
     *directive = (Token){start, (uint32_t)(lexer->at - start), 0};
     return true;
 }

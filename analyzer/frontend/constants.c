@@ -3,8 +3,9 @@
 #include "frontend/calls.h"
 #include "frontend/disputes.h"
 
-/* Node.variability, which is 0 until known. Each includes those before it. */
-enum { FIXED = 1, UP_TO_OPTIMISER, VARIABLE };
+/* Node.variability, which is 0 until known, and then these joined. What may read memory is a
+ * constant only if libclang can evaluate it. */
+enum { FIXED = 1, UP_TO_OPTIMISER = 2, MAY_READ = 4, VARIABLE = 8 };
 
 static bool is_constexpr(const Syntax *syntax, CXCursor variable)
 {
@@ -38,16 +39,19 @@ static bool names_variable(const Syntax *syntax, Node *node)
 
 static int own_variability(const Syntax *syntax, Node *node)
 {
-    static const char *const optimiser_queries[] = {"__builtin_constant_p", NULL};
     static const char *const size_queries[] = {"__builtin_object_size",
                                                "__builtin_dynamic_object_size", NULL};
+    if (node_reads_memory(node))
+        return MAY_READ;
     switch (node_kind(node)) {
     case CXCursor_DeclRefExpr:
         return names_variable(syntax, node) ? VARIABLE : FIXED;
     case CXCursor_CallExpr:
-        if (is_call_to(syntax, node, optimiser_queries))
+        if (is_constancy_query(syntax, node))
             return UP_TO_OPTIMISER;
-        return is_call_to(syntax, node, size_queries) ? VARIABLE : FIXED;
+        if (is_call_to(syntax, node, size_queries))
+            return VARIABLE;
+        return call_only_computes(syntax, node) ? FIXED : MAY_READ;
     case CXCursor_BinaryOperator:
         return libclang.getCursorBinaryOperatorKind(node->cursor) == CXBinaryOperator_Assign
                    ? VARIABLE
@@ -71,10 +75,12 @@ static int variability(const Syntax *syntax, Node *top)
     int most = FIXED;
     Node *node = top;
     while (node) {
-        most = MAX(most, node->variability ? node->variability : own_variability(syntax, node));
-        if (most == VARIABLE)
+        int own = node->variability ? node->variability : own_variability(syntax, node);
+        most |= own;
+        if (most & VARIABLE)
             break;
-        node = node->variability ? node_after(node, top) : node_next(node, top);
+        node = node->variability || own == UP_TO_OPTIMISER ? node_after(node, top)
+                                                           : node_next(node, top);
     }
     /* Everything above a variable is variable, which saves a walk for each operator of a chain. */
     for (; node && node != top; node = node->parent)
@@ -85,7 +91,17 @@ static int variability(const Syntax *syntax, Node *top)
 
 bool is_fixed(const Syntax *syntax, Node *node)
 {
-    return variability(syntax, node) == FIXED;
+    return !(variability(syntax, node) & (UP_TO_OPTIMISER | VARIABLE));
+}
+
+bool constant_is_up_to_optimiser(const Syntax *syntax, Node *node)
+{
+    return variability(syntax, node) == (FIXED | UP_TO_OPTIMISER);
+}
+
+void constant_mark_up_to_optimiser(Node *node)
+{
+    node->variability = FIXED | UP_TO_OPTIMISER;
 }
 
 Folded constant_fold(CXCursor expression)
@@ -136,5 +152,5 @@ Constant constant_value(const Syntax *syntax, Node *node)
 
 bool constant_at_compile_time(const Syntax *syntax, Node *node)
 {
-    return variability(syntax, node) == UP_TO_OPTIMISER || libclang_value(syntax, node);
+    return constant_is_up_to_optimiser(syntax, node) || libclang_value(syntax, node);
 }

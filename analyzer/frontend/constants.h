@@ -25,6 +25,9 @@ Constant constant_value(const Syntax *syntax, Node *node);
  * it is disputed. */
 bool is_fixed(const Syntax *syntax, Node *node);
 
-/* Whether its value is settled at compile time, though perhaps only by the optimiser, as that of
- * __builtin_constant_p is. */
+/* Whether it varies only as __builtin_constant_p does, or as what was marked so. */
+bool constant_is_up_to_optimiser(const Syntax *syntax, Node *node);
+void constant_mark_up_to_optimiser(Node *node);
+
+/* Whether its value is settled at compile time, though perhaps only by the optimiser. */
 bool constant_at_compile_time(const Syntax *syntax, Node *node);

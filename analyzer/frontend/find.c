@@ -1,7 +1,7 @@
 #include "frontend/find.h"
 
 #include "frontend/calls.h"
-#include "frontend/constants.h"
+#include "frontend/constancy.h"
 #include "frontend/disputes.h"
 #include "frontend/operators.h"
 #include "frontend/prescan.h"
@@ -41,11 +41,46 @@ static bool is_exempt(const Compiled *compiled, uint32_t anchor)
            written_in_assertion(compiled, anchor);
 }
 
+static void add(Finder *finder, PredicateKind kind, uint32_t anchor, Node *root);
+
+/* An operand that the optimiser settles is neither a clause nor a known constant, so no formula can
+ * hold it. Each largest part of the tree without one is a predicate instead:
+ *
+ *     a && b && __builtin_constant_p(n) && c   =>   a && b, and c
+ *
+ * Returns false if there is no such operand. */
+static bool add_parts(Finder *finder, const Tree *tree)
+{
+    const Formula *formula = tree->formula;
+    g_autofree bool *holds_one = g_new0(bool, formula->node_count);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    for (uint32_t i = 0; i < formula->node_count; i++) {
+        const FormulaNode *node = &formula->nodes[i];
+        if (node->kind == FORMULA_CLAUSE) {
+            holds_one[i] = constant_is_up_to_optimiser(finder->syntax, tree_node(tree, i)->core);
+        } else if (node->kind == FORMULA_NOT) {
+            holds_one[i] = holds_one[node->left];
+        } else if (formula_kind_is_binary(node->kind)) {
+            holds_one[i] = holds_one[node->left] || holds_one[node->right];
+            if (holds_one[node->left] != holds_one[node->right])
+                g_ptr_array_add(
+                    parts,
+                    tree_node(tree, holds_one[node->left] ? node->right : node->left)->widest);
+        }
+    }
+    for (guint i = 0; i < parts->len; i++)
+        add(finder, PREDICATE_EXPRESSION, syntax_extent(finder->syntax, parts->pdata[i]).first,
+            parts->pdata[i]);
+    return holds_one[formula_root(formula)];
+}
+
 static void add(Finder *finder, PredicateKind kind, uint32_t anchor, Node *root)
 {
     Found found = {kind, anchor, root, {NULL, NULL, false}};
     tree_init(&found.tree, finder->syntax, root);
-    if (has_variable_clause(finder->syntax, &found.tree))
+    bool may_split = finder->syntax->has_unevaluated_operands && !found.tree.is_too_large;
+    if (has_variable_clause(finder->syntax, &found.tree) &&
+        !(may_split && add_parts(finder, &found.tree)))
         g_array_append_val(finder->found, found);
     else
         tree_clear(&found.tree);
@@ -182,6 +217,7 @@ GArray *find_predicates(const Syntax *syntax)
 {
     Finder finder = {syntax, g_array_new(FALSE, FALSE, sizeof(Found))};
     g_array_set_clear_func(finder.found, clear_found);
+    constancy_mark_operands(syntax);
     for (Node *node = syntax->root; node; node = node_next(node, syntax->root)) {
         list_what_runs_unprobed(syntax, node);
         if (node->child)

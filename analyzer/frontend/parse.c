@@ -17,6 +17,22 @@ typedef struct {
     guint next_directive;
 } Copier;
 
+/* GCC prints all but the ends of a long #embed as that directive, with the bytes in Base64. */
+static void append_embedded(const Token *directive, GString *text)
+{
+    enum { MOST_BYTES = 1 << 18 };
+    const char *open = memchr(directive->text, '(', directive->length);
+    g_autofree char *encoded =
+        g_strndup(open, open ? (size_t)(directive->text + directive->length - open) : 0);
+    gsize count = 0;
+    g_autofree guchar *bytes = encoded ? g_base64_decode(encoded, &count) : NULL;
+    /* libclang would need a hundred times the memory. This makes the array's length disputed. */
+    if (count > MOST_BYTES)
+        g_string_append(text, "__builtin_LINE()");
+    for (gsize i = 0; count <= MOST_BYTES && i < count; i++)
+        g_string_append_printf(text, i > 0 ? ",%u" : "%u", bytes[i]);
+}
+
 /* Returns the offset that the compiled text at `offset` will have. */
 static uint32_t advance(Copier *copier, uint32_t offset)
 {
@@ -28,6 +44,10 @@ static uint32_t advance(Copier *copier, uint32_t offset)
         g_string_append_len(copier->text, copier->compiled->text + copier->copied,
                             directive.start - copier->copied);
         copier->copied = directive.end;
+        Token whole = {copier->compiled->text + directive.start, directive.end - directive.start,
+                       0};
+        if (strncmp(whole.text, "#embed ", strlen("#embed ")) == 0)
+            append_embedded(&whole, copier->text);
     }
     return (uint32_t)copier->text->len + offset - copier->copied;
 }
@@ -125,6 +145,40 @@ static void replace_vector_builtin(Copier *copier, uint32_t cast, uint32_t name)
     copier->copied = range.end;
 }
 
+/* libclang lacks GCC's way to choose a function by its arguments. It gets the one for long double,
+ * of whose result nothing is proved:
+ *
+ *     __builtin_tgmath(fabsf, fabs, fabsl, (x))   =>   fabsl((x))
+ *
+ * Returns the last code that it has dealt with. */
+static uint32_t replace_tgmath(Copier *copier, uint32_t keyword)
+{
+    const Compiled *compiled = copier->compiled;
+    const Token *chosen = NULL;
+    uint32_t last = keyword + 1;
+    for (bool is_widest = false; compiled_is(compiled, last + 2, ",") &&
+                                 token_is_name(&compiled_code(compiled, last + 1)->token);
+         last += 2) {
+        const Token *name = &compiled_code(compiled, last + 1)->token;
+        if (is_widest)
+            continue;
+        is_widest =
+            chosen && name->length == chosen->length + 1 && name->text[chosen->length] == 'l';
+        chosen = name;
+    }
+    for (uint32_t i = keyword; chosen && i <= last; i++) {
+        Code *code = compiled_code(compiled, i);
+        Range range = compiled_range(compiled, i, i);
+        copy_to(copier, range.start);
+        code->parsed_at = (uint32_t)copier->text->len;
+        Token word = i == keyword ? *chosen : i == keyword + 1 ? code->token : (Token){"", 0, 0};
+        g_string_append_printf(copier->text, "%-*.*s", (int)code->token.length, (int)word.length,
+                               word.text);
+        copier->copied = range.end;
+    }
+    return chosen ? last : keyword;
+}
+
 static GString *text_for_libclang(Compiled *compiled)
 {
     Copier copier = {compiled, g_string_sized_new(compiled->length), 0, 0};
@@ -138,6 +192,8 @@ static GString *text_for_libclang(Compiled *compiled)
             g_array_append_val(closers, code[1].partner);
         }
         code->parsed_at = advance(&copier, range.start);
+        if (token_is(&code->token, PARSE_TGMATH) && compiled_is(compiled, i + 1, "("))
+            i = replace_tgmath(&copier, i);
         uint32_t cast = cast_of_vector_builtin(compiled, i);
         if (cast) {
             replace_vector_builtin(&copier, cast, i);

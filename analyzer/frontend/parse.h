@@ -4,6 +4,9 @@
 #include "frontend/libclang.h"
 #include "frontend/written.h"
 
+/* GCC's <tgmath.h> calls this. libclang is given a call of another type. */
+#define PARSE_TGMATH "__builtin_tgmath"
+
 typedef struct {
     Compiled *compiled;
     /* What libclang was given. */

@@ -31,6 +31,8 @@ static bool names_place(const Parse *parse, CXCursor cursor)
 
 bool quirk_of_type(const Parse *parse, CXCursor cursor)
 {
+    if (cursor.kind == CXCursor_CallExpr)
+        return compiled_is(parse->compiled, parse_extent(parse, cursor).first, PARSE_TGMATH);
     if (cursor.kind == CXCursor_IntegerLiteral)
         return !is_clang(parse) && is_oversized_decimal(parse, cursor);
     return cursor.kind == CXCursor_UnexposedExpr && names_place(parse, cursor);
@@ -280,17 +282,14 @@ static enum CXChildVisitResult find_object(CXCursor cursor, CXCursor parent, CXC
     }
 }
 
-/* Whether it is made of literals, enumerators and sizes alone. */
-static bool is_plain_constant(CXCursor cursor)
+bool quirk_is_plain_constant(CXCursor cursor)
 {
     enum CXChildVisitResult found = find_object(cursor, cursor, NULL);
     return found == CXChildVisit_Continue ||
            (found == CXChildVisit_Recurse && !libclang.visitChildren(cursor, find_object, NULL));
 }
 
-/* Whether no compiler can fold it, as GCC does `x * 0`, `x - x` and `(unsigned)x >= 0`, and as
- * Clang does a const variable. */
-static bool is_plain_variable(const Parse *parse, CXCursor cursor)
+bool quirk_is_plain_variable(const Parse *parse, CXCursor cursor)
 {
     Children parts = cursor_children(cursor);
     CXCursor named = libclang.getCursorReferenced(cursor);
@@ -305,13 +304,14 @@ static bool is_plain_variable(const Parse *parse, CXCursor cursor)
         return extent.first < extent.last;
     }
     case CXCursor_ArraySubscriptExpr:
-        return is_plain_variable(parse, parts.at[0]) || is_plain_variable(parse, parts.last);
+        return quirk_is_plain_variable(parse, parts.at[0]) ||
+               quirk_is_plain_variable(parse, parts.last);
     case CXCursor_BinaryOperator: {
         enum CXBinaryOperatorKind kind = libclang.getCursorBinaryOperatorKind(cursor);
-        bool is_left_fixed = is_plain_constant(parts.at[0]);
+        bool is_left_fixed = quirk_is_plain_constant(parts.at[0]);
         return (kind == CXBinaryOperator_Add || kind == CXBinaryOperator_Sub) &&
-               (is_left_fixed || is_plain_constant(parts.last)) &&
-               is_plain_variable(parse, is_left_fixed ? parts.last : parts.at[0]);
+               (is_left_fixed || quirk_is_plain_constant(parts.last)) &&
+               quirk_is_plain_variable(parse, is_left_fixed ? parts.last : parts.at[0]);
     }
     case CXCursor_UnexposedExpr:
     case CXCursor_ParenExpr:
@@ -323,7 +323,7 @@ static bool is_plain_variable(const Parse *parse, CXCursor cursor)
                libclang.getCursorUnaryOperatorKind(cursor) != CXUnaryOperator_LNot &&
                (cursor_type(cursor).kind != CXType_Bool ||
                 cursor_type(parts.last).kind != CXType_Pointer) &&
-               is_plain_variable(parse, parts.last);
+               quirk_is_plain_variable(parse, parts.last);
     default:
         return false;
     }
@@ -335,5 +335,5 @@ bool quirk_of_constancy(const Parse *parse, CXCursor cursor)
         !cursor_starts_with(parse, cursor, "__builtin_constant_p"))
         return false;
     CXCursor operand = cursor_children(cursor).last;
-    return !is_plain_constant(operand) && !is_plain_variable(parse, operand);
+    return !quirk_is_plain_constant(operand) && !quirk_is_plain_variable(parse, operand);
 }

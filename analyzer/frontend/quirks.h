@@ -14,6 +14,13 @@ bool quirk_of_value(const Parse *parse, CXCursor cursor);
  * undefined, and so is signed overflow, but in a constant that wraps under every compiler. */
 bool quirk_of_operation(CXCursor operation, CXCursor left, CXCursor right);
 
+/* Whether it is made of literals, enumerators and sizes alone. */
+bool quirk_is_plain_constant(CXCursor cursor);
+
+/* Whether no compiler can fold it without optimising, as GCC does `x * 0`, `x - x` and
+ * `(unsigned)x >= 0`, and as Clang does a const variable. */
+bool quirk_is_plain_variable(const Parse *parse, CXCursor cursor);
+
 /* Whether it is a call of __builtin_constant_p that GCC may answer otherwise. */
 bool quirk_of_constancy(const Parse *parse, CXCursor cursor);
 

@@ -242,6 +242,14 @@ Node *node_unwrapped(Node *node)
     return node;
 }
 
+bool node_reads_memory(const Node *node)
+{
+    return node_kind(node) == CXCursor_MemberRefExpr ||
+           node_kind(node) == CXCursor_ArraySubscriptExpr ||
+           (node_kind(node) == CXCursor_UnaryOperator &&
+            libclang.getCursorUnaryOperatorKind(node->cursor) == CXUnaryOperator_Deref);
+}
+
 CXType node_type(const Node *node)
 {
     return libclang.getCanonicalType(libclang.getCursorType(node->cursor));

@@ -83,5 +83,8 @@ Node *node_last_child(const Node *node);
 /* Skips parentheses and FORM_SAME_AS_CHILD. */
 Node *node_unwrapped(Node *node);
 
+/* Whether it is `*p`, `p[i]` or a member. */
+bool node_reads_memory(const Node *node);
+
 /* Its canonical type. */
 CXType node_type(const Node *node);

@@ -1,5 +1,5 @@
 #include "frontend/calls.h"
-#include "frontend/constants.h"
+#include "frontend/constancy.h"
 #include "frontend/disputes.h"
 #include "frontend/operators.h"
 #include "frontend/translate.h"
@@ -247,6 +247,9 @@ static bool call_never_returns(Translator *translator, Node *node, const Constru
 
 static Construct *call(Translator *translator, Node *node, const Type *type)
 {
+    Constant answer = constancy_answer(translator->syntax, node);
+    if (answer)
+        return constant(translator, node, type, answer == CONSTANT_ONE);
     Construct *construct = translate_children(
         translator, translate_new(translator, CONSTRUCT_CALL, node, type, NULL), node->child);
     const Construct *callee = construct->child;

@@ -6,13 +6,14 @@
 
 typedef struct {
     Proofs *proofs;
-    const bool *has_facts;
+    const GPtrArray *facts_used;
     const Predicate *predicate;
     const Problem *problem;
 } Review;
 
 /* What became of the vectors that show one thing: a result, or a clause deciding with a value. */
 typedef struct {
+    bool is_result;
     bool is_possible;
     /* Some proof against them says more of the build than of the code. */
     bool is_by_design;
@@ -30,32 +31,126 @@ static bool reads_input(const Terms *terms, TermId clause)
     return reads[clause];
 }
 
-/* A macro's body serves all its uses, and a clause that a macro makes constant, such as
- * `flags & FEATURE`, varies in another configuration, as does a `const` setting. */
-static bool is_by_design(const Review *review, const Impossibility *proof)
+static bool has_word(const char *text, const char *word, const char *followed_by)
 {
-    size_t count = 0;
-    for (size_t i = 0; proof->pattern[i]; i++) {
+    g_autofree char *pattern = g_strconcat("\\b", word, followed_by, NULL);
+    return strstr(text, word) && g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
+static bool is_variable(const Review *review, const char *word)
+{
+    const Terms *terms = review->problem->terms;
+    for (TermId id = 1; id < terms_count(terms); id++)
+        if (terms_get(terms, id)->name && has_word(terms_get(terms, id)->name, word, "\\b"))
+            return true;
+    return has_word(review->predicate->text, word, "\\s*=[^=]");
+}
+
+/* Returns the names in the text that may stand for something else in another build: macros,
+ * enumerators, constants and typedefs. The caller frees them. */
+static char *settings_in(const Review *review, const char *text)
+{
+    static const char *const fixed[] = {"NULL",   "nullptr", "true",   "false",    "char",
+                                        "short",  "int",     "signed", "unsigned", "float",
+                                        "double", "void",    NULL};
+    /* The first two alternatives pass over literals. */
+    static const char pattern[] = "\\w*(['\"])(?:\\\\.|.)*?\\1|\\d[\\w.]*|(\\w+)";
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    GString *names = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        g_autofree char *word = g_match_info_fetch(match, 2);
+        if (word && *word && !g_strv_contains(fixed, word) && !is_variable(review, word))
+            g_string_append_printf(names, "%s ", word);
+    }
+    return g_string_free(names, FALSE);
+}
+
+/* The clauses and the facts that one proof rests on. */
+typedef struct {
+    const Review *review;
+    unsigned count;
+    /* Those of the first. */
+    char *settings;
+    bool has_other_settings;
+    bool all_say_equal;
+    /* The constant that the first is compared with. */
+    const Term *bound;
+    bool has_distant_bound;
+} Premises;
+
+static const Term *bound_of(const Terms *terms, const Term *test)
+{
+    for (int i = 0; i < 2 && (test->op == TERM_LESS || test->op == TERM_LESS_EQUAL); i++)
+        if (terms_get(terms, test->operands[i])->op == TERM_CONSTANT)
+            return terms_get(terms, test->operands[i]);
+    return NULL;
+}
+
+static void add_premise(Premises *premises, const char *text, TermId id, bool truth)
+{
+    const Terms *terms = premises->review->problem->terms;
+    const Term *term = terms_get(terms, id);
+    for (; term->op == TERM_NOT; term = terms_get(terms, term->operands[0]))
+        truth = !truth;
+    premises->all_say_equal &= term->op == TERM_EQUAL && truth;
+    g_autofree char *settings = settings_in(premises->review, text);
+    const Term *bound = bound_of(terms, term);
+    if (premises->count++ == 0) {
+        premises->settings = g_steal_pointer(&settings);
+        premises->bound = bound;
+        return;
+    }
+    premises->has_other_settings |= !g_str_equal(settings, premises->settings);
+    premises->has_distant_bound |=
+        bound && premises->bound &&
+        ((bound->value - premises->bound->value + 1) & sort_mask(bound->sort)) > 2;
+}
+
+/* Whether the proof may hold only for the values that some names have in this build, as in
+ * `flags & FEATURE` and `err == EAGAIN || err == EWOULDBLOCK`. It holds for any values in
+ * `x == A || x == A`, and for any that differ in `x == A && x == B`. Nor is it chance that
+ * `x < LOW && x > HIGH` never has a result, which `is_about_result` tells from a needless clause.
+ */
+static bool rests_on_settings(const Review *review, const Impossibility *proof,
+                              bool is_about_result)
+{
+    const Problem *problem = review->problem;
+    Premises premises = {review, .all_say_equal = true};
+    for (size_t i = 0; proof->pattern[i]; i++)
+        if (proof->pattern[i] != '*')
+            add_premise(&premises, review->predicate->clauses[i].text, problem_clause(problem, i),
+                        proof->pattern[i] == 'T');
+    bool is_empty_range = is_about_result && premises.has_distant_bound;
+    const bool *uses_fact =
+        review->facts_used->pdata[proof - (const Impossibility *)review->proofs->reasons->data];
+    for (guint i = 0; i < problem->facts->len; i++)
+        if (uses_fact[i])
+            add_premise(&premises, problem_fact(problem, i)->text, problem_fact(problem, i)->term,
+                        true);
+    g_autofree char *settings = premises.settings;
+    if (premises.count == 1)
+        return *settings;
+    return premises.has_other_settings && !premises.all_say_equal && !is_empty_range;
+}
+
+/* A macro's body serves all its uses, and a constant clause varies in another configuration. */
+static bool is_by_design(const Review *review, const Impossibility *proof, bool is_about_result)
+{
+    for (size_t i = 0; proof->pattern[i]; i++)
         if (proof->pattern[i] != '*' &&
             (review->predicate->clauses[i].macro ||
              !reads_input(review->problem->terms, problem_clause(review->problem, i))))
             return true;
-        count += proof->pattern[i] != '*';
-    }
-    bool has_facts =
-        review->has_facts[proof - (const Impossibility *)review->proofs->reasons->data];
-    if (review->predicate->macro || count != 1 || has_facts)
-        return review->predicate->macro != NULL;
-    /* System macros are not listed: `n > ULONG_MAX` is for other targets. */
-    const char *text = review->predicate->clauses[strspn(proof->pattern, "*")].text;
-    return review->predicate->macro_count ||
-           g_regex_match_simple("\\bsizeof\\b|_(MAX|MIN)\\b", text, 0, 0);
+    return review->predicate->macro || rests_on_settings(review, proof, is_about_result);
 }
 
 static void note(const Review *review, Fate *fate, const Impossibility *proof)
 {
     fate->is_possible |= !proof;
-    fate->is_by_design |= proof && is_by_design(review, proof);
+    fate->is_by_design |=
+        proof && proof != fate->proof && is_by_design(review, proof, fate->is_result);
     fate->proof = fate->proof ? fate->proof : proof;
 }
 
@@ -108,7 +203,7 @@ static void find_unsigned_comparisons(const Review *review)
 static void find_constants(const Review *review, const VectorSet *vectors)
 {
     const Formula *formula = review->predicate->formula;
-    Fate results[2] = {{false, false, NULL}, {false, false, NULL}};
+    Fate results[2] = {{.is_result = true}, {.is_result = true}};
     g_autofree Fate *deciding = g_new0(Fate, 2 * (size_t)formula->clause_count);
     g_autofree uint8_t *marks = g_malloc(formula->clause_count);
     for (uint32_t i = 0; i < vectors->count; i++) {
@@ -135,10 +230,10 @@ static void find_constants(const Review *review, const VectorSet *vectors)
     }
 }
 
-void findings_add(Proofs *proofs, const bool *has_facts, const Predicate *predicate,
+void findings_add(Proofs *proofs, const GPtrArray *facts_used, const Predicate *predicate,
                   const Problem *problem, const VectorSet *vectors)
 {
-    Review review = {proofs, has_facts, predicate, problem};
+    Review review = {proofs, facts_used, predicate, problem};
     find_unsigned_comparisons(&review);
     if (vectors && proofs->findings->len == 0)
         find_constants(&review, vectors);

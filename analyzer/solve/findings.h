@@ -5,7 +5,8 @@
 #include "model/unit.h"
 #include "solve/proofs.h"
 
-/* Adds findings to the proofs of a predicate that can be reached. `has_facts` says for each reason
- * whether it rests on a fact. `vectors` are all the predicate's, or NULL if they are too many. */
-void findings_add(Proofs *proofs, const bool *has_facts, const Predicate *predicate,
+/* Adds findings to the proofs of a predicate that can be reached. `facts_used` has for each reason
+ * a bool for each fact: whether it rests on that. `vectors` are all the predicate's, or NULL if
+ * they are too many. */
+void findings_add(Proofs *proofs, const GPtrArray *facts_used, const Predicate *predicate,
                   const Problem *problem, const VectorSet *vectors);

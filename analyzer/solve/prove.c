@@ -26,8 +26,8 @@ typedef struct {
     /* Which facts are taken into account. */
     bool *uses_fact;
     Proofs *proofs;
-    /* For each of the proofs' reasons, whether it rests on a fact. */
-    GArray *has_facts;
+    /* For each of the proofs' reasons, the `uses_fact` that it rests on. */
+    GPtrArray *facts_used;
 } Prover;
 
 static Answer ask_solver(Prover *prover)
@@ -157,11 +157,10 @@ static void record(Prover *prover, const char *pattern)
     }
     if (!prover->proofs) {
         prover->proofs = proofs_new(width);
-        prover->has_facts = g_array_new(FALSE, FALSE, sizeof(bool));
+        prover->facts_used = g_ptr_array_new_with_free_func(g_free);
     }
     proofs_add_impossible(prover->proofs, pattern, reason);
-    bool has_facts = memchr(prover->uses_fact, true, prover->problem->facts->len) != NULL;
-    g_array_append_val(prover->has_facts, has_facts);
+    g_ptr_array_add(prover->facts_used, g_memdup2(prover->uses_fact, prover->problem->facts->len));
 }
 
 static void examine(Prover *prover, const char *candidate)
@@ -188,8 +187,8 @@ static void examine_all(Prover *prover)
             examine(prover, patterns->pdata[i]);
     }
     if (prover->proofs && !proofs_say_never_reached(prover->proofs))
-        findings_add(prover->proofs, (const bool *)prover->has_facts->data, prover->predicate,
-                     prover->problem, vectors);
+        findings_add(prover->proofs, prover->facts_used, prover->predicate, prover->problem,
+                     vectors);
     vector_set_free(vectors);
 }
 
@@ -207,7 +206,7 @@ bool prove_predicate(const Predicate *predicate, bool is_real, Proofs **proofs, 
         prover.uses_fact = uses_fact;
         examine_all(&prover);
     }
-    g_clear_pointer(&prover.has_facts, g_array_unref);
+    g_clear_pointer(&prover.facts_used, g_ptr_array_unref);
     solver_free(prover.solver);
     problem_free(problem);
     *proofs = prover.proofs;

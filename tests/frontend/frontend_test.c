@@ -9,6 +9,7 @@ typedef struct {
 } Example;
 
 #define BODY(text) "int g(int); int f(int a, int b, int c, int *p) {\n" text "\nreturn 0; }\n"
+#define CP "#define CP __builtin_constant_p\n"
 #define BOOLS(text) "int f(_Bool a, _Bool b, int c) {\n" text "\nreturn 0; }\n"
 
 static const Example examples[] = {
@@ -43,6 +44,24 @@ static const Example examples[] = {
     {BODY("if (__builtin_expect(a * 0.5, 0)) a++;"), "2:5 a {__builtin_expect(a * 0.5, 0)}\n"},
     {"#include <stdarg.h>\nint f(va_list v) { return va_arg(v, int) && *va_arg(v, char *); }",
      "2:27 a && b {va_arg(v, int)} {*va_arg(v, char *)}\n"},
+
+    /* What only the optimiser decides is no clause, and nor is what it has found constant. */
+    {CP BODY("if (a && b && CP(c) && !*p) a++;"), "3:5 a && b {a} {b}\n3:24 !a {*p}\n"},
+    {CP BODY("a = !(CP(a) || b) || c;"), "3:16 a {b}\n3:22 a {c}\n"},
+    {CP BODY("if (CP(a++) || CP(({ 1; }))) a++;"), ""},
+    {CP BODY("if (CP(a) && a > 1 && __builtin_clz(a) < 9) a++; if (a < 8 && CP(a)) a++;"), ""},
+    {CP BODY("a = CP(b + 1) ? ((b + 1) > 2 ? 1 : b > 7 ? 2 : 3) : b + 1 ? 4 : 5;"),
+     "3:36 a {b > 7}\n3:53 a {b + 1}\n"},
+    {CP BODY("if (CP(p) && p != 0 && *p) a++; if (p && CP(*(char *)p)) a++;"), "3:24 a {*p}\n"},
+    {CP BODY("if (!CP(a)) { return a ? 1 : 2; } g(0); if (a > 1) g(1);"), "3:22 a {a}\n"},
+    {CP BODY("if (__builtin_expect(CP(a), 1)) { if (a) g(1); } if (a) g(2);"), "3:54 a {a}\n"},
+    {CP BODY("if (CP(a)) { a = g(0); if (a) g(1); }"), "3:28 a {a}\n"},
+    {CP BODY("if (CP(*p)) { if (*p) g(0); if (*p) g(1); }"), "3:33 a {*p}\n"},
+    {CP BODY("if (CP(a)) { int a = b; if (a) g(1); }"), "3:29 a {a}\n"},
+    {CP BODY("if (CP(a)) { in: if (a) return 1; } goto in;"), "3:22 a {a}\n"},
+    {CP BODY("if (g(a ? 1 : 2) && CP(a)) b++;"), "3:5 a {g(a ? 1 : 2)}\n3:7 a {a}\n"},
+    {CP BODY("if (CP(a) ? a : *(volatile int *)64) b++;"),
+     "3:5 a {CP(a) ? a : *(volatile int *)64}\n"},
 
     /* Calls that never return. */
     {"int die(void) __attribute__((noreturn));\n" BODY("a = b && (c || (die(), 0));"),

@@ -62,7 +62,7 @@ static const Example sources[] = {
      "};\n"
      "enum { N = sizeof(struct s) * 0 + (MASK(32) & 4) + (int)1.5 * __builtin_popcount(1) };\n"
      "int f(struct odd *p) { return p->n > sizeof *p ? 1 : p->n > 10 && p->n > N; }",
-     "p->n > N cannot be false once p->n > 10 is true | redundant-clause | p->n=10; p->n=11"},
+     "p->n > N cannot be false once p->n > 10 is true |  | p->n=10; p->n=11"},
     {"int f(double d) { return d > 1 && d <= 1; }",
      "d <= 1 cannot be true once d > 1 is true | always-false | d=1.0; d=2.0"},
 };
@@ -72,6 +72,39 @@ START_TEST(c_gets_its_proofs_and_inputs)
     Scratch *scratch = scratch_new();
     scratch_write(scratch, "f.c", sources[_i].given);
     ck_assert_str_eq(scratch_ok(scratch, "logicov analyze f.c" DIGEST), sources[_i].digest);
+    scratch_free(scratch);
+}
+END_TEST
+
+/* The tests of a function, and the kinds of their findings. */
+static const Example idioms[] = {
+    {"if (x == EAGAIN || x == EWOULDBLOCK) g();", ""},
+    {"if (x != EAGAIN && x != EINTR && x != EWOULDBLOCK) g();", ""},
+    {"if (x == EAGAIN) return; if (x == EWOULDBLOCK) g();", ""},
+    {"switch (x) { case EAGAIN: if (x == EWOULDBLOCK) g(); }", ""},
+    {"if (x & OFF) g(); if (x > 0 && x < ONE) g();", ""},
+    {"if (n > INT_MAX || n > LONG_MAX) g(); if (n > UINT_MAX) return; if (n > LONG_MAX) g();", ""},
+    {"if ((id)x > 300) g();", ""},
+    {"if (x == EAGAIN || x == EAGAIN) g();", "redundant-clause"},
+    {"if (x != EAGAIN || x != EINTR) g();", "always-true"},
+    {"if (x < ONE && x > HIGH) g();", "always-false"},
+    {"if (x == HIGH) return; if (x == HIGH) g();", "always-false"},
+    {"if (x == 'A' || x == 65) g();", "redundant-clause"},
+    {"if ((x = g()) > 1 && x > 0) g();", "redundant-clause"},
+};
+
+START_TEST(what_another_build_needs_is_no_finding)
+{
+    Scratch *scratch = scratch_new();
+    g_autofree char *source =
+        g_strconcat("#include <errno.h>\n#include <limits.h>\nenum { OFF, ONE, HIGH = 9 };\n"
+                    "typedef unsigned char id; int g(void);\nvoid f(int x, unsigned long n) { ",
+                    idioms[_i].given, " }\n", NULL);
+    scratch_write(scratch, "f.c", source);
+    const char *kinds =
+        scratch_ok(scratch, "logicov analyze f.c --format json | jq -je 'select(.summary.cacc"
+                            ".infeasible > 0) | [.predicates[].findings[]?.kind] | join(\" \")'");
+    ck_assert_str_eq(kinds, idioms[_i].digest);
     scratch_free(scratch);
 }
 END_TEST
@@ -371,6 +404,7 @@ Suite *test_suite(void)
     TCase *tests = NULL;
     Suite *suite = test_suite_new("proofs and inputs", &tests);
     tcase_add_loop_test(tests, c_gets_its_proofs_and_inputs, 0, G_N_ELEMENTS(sources));
+    tcase_add_loop_test(tests, what_another_build_needs_is_no_finding, 0, G_N_ELEMENTS(idioms));
     tcase_add_loop_test(tests, a_dispute_is_followed_through_declarations, 0,
                         G_N_ELEMENTS(inherited));
     tcase_add_loop_test(tests, what_a_run_can_do_is_not_called_impossible, 0,
