@@ -141,11 +141,14 @@ static void apply(Result *result, ExcuseIndex *index, Contexts *contexts, Excuse
 }
 
 /* One that matches nothing is news only if all that it could have matched was looked at. */
-static bool is_listed(const Result *result, const Selection *selection, const Excuse *excuse)
+static bool is_listed(const Result *result, const Selection *selection, const Inventory *inventory,
+                      const Excuse *excuse)
 {
     if (excuse->matches)
         return excuse->judged_matches > 0;
-    if (result->splits_files)
+    /* A generator copies its input's comments, which are listed where they were written. */
+    const KnownFile *file = g_hash_table_lookup(inventory->by_path, excuse->file);
+    if (result->splits_files || (file && file->source.has_skeleton))
         return false;
     if (excuse->target.found_in && selection->places->len &&
         !(result->store && result->store->stale->len))
@@ -181,7 +184,7 @@ bool excusing_apply(Result *result, const Selection *selection, const Inventory 
             if (excuse->origin != origin)
                 continue;
             apply(result, index, contexts, excuse);
-            if (is_listed(result, selection, excuse))
+            if (is_listed(result, selection, inventory, excuse))
                 g_ptr_array_add(result->excuses, excuse);
         }
     }

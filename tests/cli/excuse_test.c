@@ -185,6 +185,20 @@ START_TEST(unmeasured_code_can_be_excused)
 }
 END_TEST
 
+START_TEST(a_comment_covers_only_its_line_of_an_uncompiled_change)
+{
+    Scratch *scratch = measure(F("#ifdef W\n#endif", "", ""), "");
+    scratch_ok(scratch, "git init -q && git add f.c logicov.yaml && "
+                        "git -c user.name=t -c user.email=t@example.org commit -qm first");
+    scratch_ok(scratch, "sed -i '3a if (a) w(); // logicov-excuse: why\\nif (b) w();' f.c && "
+                        "logicov cc gcc f.c && ./a.out");
+    expect(scratch, "logicov gate --cacc 100 --diff HEAD", 1, "no measured build compiled");
+    scratch_write(scratch, "logicov.yaml", "excuses: {function: f, reason: Windows}");
+    expect(scratch, "logicov gate --cacc 100 --diff HEAD", 0, "Windows (unmeasured code)");
+    scratch_free(scratch);
+}
+END_TEST
+
 #define TRIP "int f(int a, int b)\n{\n    return (unsigned char)a > 300 && b;\n}"
 
 static const struct {
@@ -250,5 +264,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, unmeasured_code_can_be_excused);
     tcase_add_loop_test(tests, strictness_asks_for_an_excuse_that_holds, 0,
                         G_N_ELEMENTS(strict_cases));
+    tcase_add_test(tests, a_comment_covers_only_its_line_of_an_uncompiled_change);
     return suite;
 }

@@ -148,6 +148,23 @@ START_TEST(the_file_keeps_its_link_and_mode_and_loses_no_entry)
 }
 END_TEST
 
+START_TEST(a_grammar_is_excused_where_it_is_written)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "p.y",
+                  "%{\nint yylex(void), v; void yyerror(const char *);\n%}\n%%\n"
+                  "s: 'a' { if (v > 0) v = 1; }\n"
+                  " | 'b' { if (v > 0) v = 2; /* logicov-excuse: second */ }\n"
+                  " | 'c' { if (v > 0) v = 3; };\n");
+    expect(scratch,
+           "bison -o p.c p.y && logicov cc gcc -c p.c && logicov excuse p.y:5 --reason first && "
+           "logicov report",
+           0, "p.y:7:*0 of 2 requirements met, besides 4 excused*first*p.y:6: second");
+    expect_absent(scratch, "matches nothing");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -156,5 +173,6 @@ Suite *test_suite(void)
     tcase_add_test(tests, it_needs_no_build_and_writes_an_entry_once);
     tcase_add_test(tests, a_column_or_a_clause_picks_among_a_line);
     tcase_add_test(tests, the_file_keeps_its_link_and_mode_and_loses_no_entry);
+    tcase_add_test(tests, a_grammar_is_excused_where_it_is_written);
     return suite;
 }
