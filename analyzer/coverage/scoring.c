@@ -122,7 +122,7 @@ static void excuse_clauses(const ResultPredicate *predicate, const Observation *
     score_formula(formula, &evidence, without, NULL);
     vector_set_free(waived);
 
-    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         Tally *tally = &coverage->of[criterion];
         if (!criteria[criterion].per_clause) {
             excuse_requirements(tally, tally->total - MIN(without[criterion].total, tally->total));
@@ -139,7 +139,7 @@ void predicate_score(const ResultPredicate *predicate, const Observation *observ
     Score scores[CRITERION_COUNT];
     Evidence evidence = predicate_evidence(predicate, observed);
     score_formula(predicate->source->formula, &evidence, scores, NULL);
-    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         const Score *score = &scores[criterion];
         Tally *tally = &coverage->of[criterion];
         *tally = (Tally){score->met, score->total, score->infeasible, 0, !score->measured};
