@@ -171,13 +171,23 @@ static void read_marker(Reader *reader, const Token *directive)
     reader->has_started |= old.is_predefined && !is_section && reader->inclusions->len == 1;
 }
 
+static bool is_named_by_option(const Reader *reader, const Token *name)
+{
+    const char *const *flags = reader->compiled->options->flags;
+    bool is_possible = flags && !token_is(&current(reader)->name, "\"<built-in>\"");
+    for (; is_possible && *flags; flags++)
+        if (memmem(*flags, strlen(*flags), name->text, name->length))
+            return true;
+    return false;
+}
+
 static void read_definition(Reader *reader, const Token *directive)
 {
     Compiled *compiled = reader->compiled;
     Macro *macro = macro_new(&compiled->expander.macros, directive);
     const Inclusion *inclusion = current(reader);
     if (inclusion->is_predefined) {
-        macro->is_system = macro->name.text[0] == '_';
+        macro->is_system = macro->name.text[0] == '_' && !is_named_by_option(reader, &macro->name);
         char *name = g_strndup(macro->name.text, macro->name.length);
         const char *value = macro->name.text + macro->name.length;
         g_hash_table_insert(compiled->sites->predefined, name,

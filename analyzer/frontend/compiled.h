@@ -29,6 +29,8 @@ typedef enum {
     /* A directive precedes it that does more than skip lines. */
     CODE_AFTER_DIRECTIVE = 1 << 10,
     CODE_IN_ATTRIBUTE = 1 << 11,
+    /* The directive before it has a predicate, or fixes the form of one in its statement. */
+    CODE_BARS_PROBES = 1 << 12,
 } CodeFlag;
 
 /* A token outside system headers. Its line is the one that the compiler gives it. */

@@ -348,7 +348,9 @@ static uint32_t add_expansion(Expander *expander, Macro *macro, const Item *name
         .first_written = origin_first_written(expander, &name->origin),
         .last_written = origin_last_written(expander, &name->origin),
         .depth = parent->depth + 1,
-        .system = parent->system || !is_system ? parent->system : number,
+        .system = !macro->is_system              ? 0
+                  : parent->system || !is_system ? parent->system
+                                                 : number,
     };
     if (expansion.call_end > call_start) {
         const Item *close = &g_array_index(expander->calls, Item, expansion.call_end - 1);

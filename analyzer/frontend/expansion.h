@@ -44,7 +44,8 @@ typedef struct {
     uint32_t last_written;
     /* 1 if its name is written in a file, 2 if in the body of such a macro, and so on. */
     uint32_t depth;
-    /* The outermost system macro from whose body it comes, or 0. */
+    /* The outermost system macro from whose body it comes, or 0. A macro of the project's is
+     * the project's wherever it is used. */
     uint32_t system;
 } Expansion;
 

@@ -5,6 +5,7 @@
 #include "frontend/dialect.h"
 #include "frontend/find.h"
 #include "frontend/interpret.h"
+#include "frontend/prescan.h"
 #include "frontend/shortcuts/shortcuts.h"
 #include "frontend/site.h"
 #include "frontend/symbols.h"
@@ -227,6 +228,16 @@ static const char *add_function(Compiled *compiled, CXCursor cursor, Extent exte
     return function.name;
 }
 
+static void list_barred(const Compiled *compiled, Extent extent, const char *function)
+{
+    for (uint32_t i = extent.first + 1; i <= extent.last; i++) {
+        if (compiled_code(compiled, i)->flags & CODE_BARS_PROBES)
+            describe_unmeasured(compiled, i, function,
+                                "no probe can go into an OpenMP or OpenACC directive, or into its "
+                                "atomic compare; test the condition before it, or use critical");
+    }
+}
+
 static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
@@ -239,6 +250,7 @@ static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent
         libclang.isCursorDefinition(cursor)) {
         const char *name = add_function(compiled, cursor, extent);
         const Complaint *complaint = complaint_in(extractor, extent);
+        list_barred(compiled, extent, name);
         bool may_decide = find_unexplained(compiled, extent) <= extent.last;
         if (may_decide && complaint)
             add_complaint(compiled, complaint, name);
@@ -247,7 +259,11 @@ static enum CXChildVisitResult read_declaration(CXCursor cursor, CXCursor parent
     } else if (extent.first <= extent.last && complaint_in(extractor, extent)) {
         extractor->has_faulty_declaration = true;
     }
-    compiled_flag(compiled, extent.first, extent.last, CODE_EXPLAINED);
+    /* libclang shows a block both in its variable and as a declaration of its own. */
+    bool has_block = cursor.kind == CXCursor_VarDecl ? prescan_holds_block(compiled, extent)
+                                                     : compiled_is(compiled, extent.first, "^");
+    if (!has_block)
+        compiled_flag(compiled, extent.first, extent.last, CODE_EXPLAINED);
     return CXChildVisit_Continue;
 }
 

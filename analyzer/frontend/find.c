@@ -191,6 +191,10 @@ static void list_what_runs_unprobed(const Syntax *syntax, Node *node)
     list_unprobed(syntax, variable_size_code(syntax, node),
                   "a predicate runs in the sizeof, typeof or static declaration of a "
                   "variable-length array; compute it in a statement of its own");
+    if (node_kind(node) == CXCursor_VarDecl && !node->child &&
+        prescan_holds_block(syntax->compiled, syntax_extent(syntax, node)))
+        list_unprobed(syntax, syntax_extent(syntax, node),
+                      "a static variable's block has a predicate; move it into a function");
     if (disputes_choice(syntax, node))
         list_unprobed(
             syntax, syntax_extent(syntax, node),

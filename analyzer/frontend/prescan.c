@@ -17,6 +17,15 @@ static bool may_decide(const Token *token)
     }
 }
 
+bool prescan_holds_block(const Compiled *compiled, Extent extent)
+{
+    for (uint32_t i = extent.first + 1; i <= extent.last; i++)
+        if (compiled_is(compiled, i, "^") &&
+            strchr("=,{", compiled_code(compiled, i - 1)->token.text[0]))
+            return true;
+    return false;
+}
+
 bool prescan_is_typeof(const Token *token)
 {
     static const char *const words[] = {"typeof",     "typeof_unqual",     "__typeof",
@@ -53,7 +62,8 @@ static void flag_operands(Compiled *compiled, uint32_t index)
     for (uint32_t i = index + 1; i <= word[1].partner; i++) {
         Code *code = compiled_code(compiled, i);
         /* One may lie within typeof. */
-        is_attribute |= token_is(&code[-1].token, "__attribute__") || token_is(&code[-1].token, "__attribute");
+        is_attribute |=
+            token_is(&code[-1].token, "__attribute__") || token_is(&code[-1].token, "__attribute");
         code->flags |= CODE_UNEVALUATED | (is_attribute ? CODE_IN_ATTRIBUTE : 0);
         if (token_is(&code->token, "cleanup") || token_is(&code->token, "__cleanup__"))
             word->flags |= CODE_CLEANS_UP;
@@ -126,7 +136,10 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
     Lexer clauses = lexer;
     bool binds_loops = false;
     bool compares = false;
-    while (lexer_next(&lexer, &word)) {
+    for (Token previous = word; lexer_next(&lexer, &word); previous = word) {
+        /* In `reduction(&& : all)` it only names an operator. */
+        if (may_decide(&word) && !token_is_name(&word) && !strchr("(,", previous.text[0]))
+            compiled_flag(compiled, at, at, CODE_BARS_PROBES);
         binds_loops |= token_is_among(&word, loop_words);
         compares |= token_is(&word, "compare");
     }
@@ -137,6 +150,7 @@ static void flag_parallel_construct(Compiled *compiled, const Token *pragma, uin
             compiled_flag(compiled, i, i, CODE_FIXED_FORM);
             loops--;
         }
+    compiled_flag(compiled, at, at, compares ? CODE_BARS_PROBES : 0);
     /* `atomic compare` takes one statement, in one of a few forms. */
     for (uint32_t i = at; compares && i < compiled->code->len; i++) {
         uint32_t last = compiled_code(compiled, i)->partner;

@@ -124,6 +124,10 @@ static const Example examples[] = {
     {BODY("int v[a][a]; __typeof__(v[0][b || c]) w = sizeof(b ? v : v) + sizeof(int[1 ? 2 : 3]);"),
      ""},
 
+    {BODY("#pragma omp atomic compare\nif (a < b) { a = b; }"), "unmeasured 3 f\n"},
+    {BODY("#pragma omp parallel if(a && b)\ng(0);"), "unmeasured 3 f\n"},
+    {BODY("#pragma omp parallel if(a) reduction(&& : b)\ng(0);"), ""},
+
     /* What cannot be read is listed. */
     {"int f(int a) {\nif (a) return 1;\n", "unmeasured 2 f\n"},
     {"int f(int a) { int in(void) { return a > 1; } return a && in(); }\n"

@@ -90,6 +90,37 @@ START_TEST(a_written_marker_hides_nothing)
 }
 END_TEST
 
+START_TEST(a_macro_of_the_project_is_measured_wherever_it_is_defined_or_used)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "vendor/table.h", "#define FIND(a, b) (EQUAL(a, b) ? (a) : 0)\n");
+    scratch_write(scratch, "a.c",
+                  "#include <table.h>\n#define EQUAL(a, b) ((a) && (a) == (b))\n"
+                  "int f(int a, int b) { return FIND(a, b) + _EITHER(a, b); }\n");
+    scratch_ok(scratch, "logicov cc %s -isystem vendor '-D_EITHER(a,b)=(a||b)' -c a.c",
+               compilers[_i]);
+    ck_assert_str_eq(
+        scratch_ok(scratch, "logicov report --format json | jq -c '[.predicates[].formula]'"),
+        "[\"a && b\",\"a || b\"]\n");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_block_in_a_static_initialiser_is_listed)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "int (^one)(int) = ^(int x) { return x ? 1 : 2; };\n"
+                  "int f(void) {\nstatic int (^two)(int) = ^(int x) { return x && x > 1; };\n"
+                  "static int bits = 1 ^ (2 ? 3 : 4); return two(bits); }\n");
+    scratch_ok(scratch, "logicov cc clang-19 -fblocks -c a.c");
+    ck_assert_str_eq(
+        scratch_ok(scratch, "logicov report --format json | jq -c '[.unmeasured[].line]'"),
+        "[1,3]\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -97,5 +128,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_header_under_the_root_is_measured_unless_it_is_a_toolchains, 0,
                         G_N_ELEMENTS(headers));
     tcase_add_loop_test(tests, a_written_marker_hides_nothing, 0, G_N_ELEMENTS(markers));
+    tcase_add_loop_test(tests, a_macro_of_the_project_is_measured_wherever_it_is_defined_or_used, 0,
+                        G_N_ELEMENTS(compilers));
+    tcase_add_test(tests, a_block_in_a_static_initialiser_is_listed);
     return suite;
 }
