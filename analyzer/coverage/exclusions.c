@@ -41,7 +41,7 @@ static size_t idle_length(GHashTable *busy, const char *path)
     return 0;
 }
 
-/* What a terminal cannot show is matched by wildcards. */
+/* What a terminal cannot show, or a glob may not hold, is matched by wildcards. */
 static char *glob_of(const char *path, size_t length)
 {
     g_autofree char *part = g_strndup(path, length);
@@ -50,9 +50,8 @@ static char *glob_of(const char *path, size_t length)
     bool is_plain = g_str_equal(visible->str, part);
     GString *glob = g_string_new(strchr(part, '/') ? "" : "/");
     for (const char *at = part; *at; at++) {
-        if (strchr("*?[!\\", *at))
-            g_string_append_c(glob, '\\');
-        g_string_append_c(glob, is_plain || g_ascii_isprint(*at) ? *at : '?');
+        bool is_shown = (is_plain || g_ascii_isprint(*at)) && !strchr("!\\", *at);
+        g_string_append_printf(glob, strchr("*?[", *at) ? "[%c]" : "%c", is_shown ? *at : '?');
     }
     return g_string_free(glob, FALSE);
 }

@@ -318,6 +318,12 @@ static void follow_settings(BuildFiles *files, const Line *line)
         add_macro(files, setting);
 }
 
+/* One that was never added to git is most likely what configure or CMake made of the others. */
+static bool is_written(const BuildFiles *files, const char *path)
+{
+    return !g_hash_table_contains(files->history->untracked, path) && build_files_hold(path);
+}
+
 /* Calls `visit` on each line of each build file in the set `paths`. */
 static void visit_lines(BuildFiles *files, GHashTable *paths,
                         GBytes *(*read)(const History *, const char *),
@@ -326,7 +332,7 @@ static void visit_lines(BuildFiles *files, GHashTable *paths,
     GHashTableIter all;
     g_hash_table_iter_init(&all, paths);
     for (gpointer path; g_hash_table_iter_next(&all, &path, NULL);) {
-        if (path_is_c(path) || !build_files_hold(path))
+        if (path_is_c(path) || !is_written(files, path))
             continue;
         g_autoptr(GBytes) bytes = read(files->history, path);
         g_autoptr(GArray) lines = read_lines(bytes);
@@ -392,8 +398,13 @@ static GHashTable *word_set_new(void)
 BuildFiles *build_files_new(const History *history)
 {
     BuildFiles *files = g_new(BuildFiles, 1);
-    *files = (BuildFiles){history,        word_set_new(), word_set_new(), word_set_new(),
-                          word_set_new(), g_hash_table_new(NULL, NULL), NULL};
+    *files = (BuildFiles){history,
+                          word_set_new(),
+                          word_set_new(),
+                          word_set_new(),
+                          word_set_new(),
+                          g_hash_table_new(NULL, NULL),
+                          NULL};
     for (guint i = 0; i < history->changed->len; i++) {
         const char *path = history->changed->pdata[i];
         /* A list of options or of sources may have any name, but a new one has no use until a
@@ -401,7 +412,7 @@ BuildFiles *build_files_new(const History *history)
         bool may_be_list = g_hash_table_contains(history->before, path) && !path_is_c(path) &&
                            !path_is_cpp(path) && !build_files_ignore(path) &&
                            !g_str_equal(path, "logicov.yaml");
-        if (may_be_list || build_files_hold(path))
+        if (may_be_list || is_written(files, path))
             compare_file(files, path);
     }
     if (g_hash_table_size(files->settings))

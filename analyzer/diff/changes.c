@@ -76,8 +76,9 @@ Changes *changes_find(const Selection *selection, const Store *store, const char
     read_earlier_config(changes);
     look_at_files(changes);
     for (guint i = 0; i < store->units->len; i++)
-        g_ptr_array_add(changes->of_units,
-                        changes_compare_unit(changes, g_array_index(store->units, StoredUnit, i).unit));
+        g_ptr_array_add(
+            changes->of_units,
+            changes_compare_unit(changes, g_array_index(store->units, StoredUnit, i).unit));
     return changes;
 }
 
@@ -119,6 +120,11 @@ bool changes_judged_before(const Changes *changes, const char *path)
     Selection before = *changes->selection;
     before.config = changes->config;
     return changes->config && selection_standing(&before, path, NULL) == STANDING_JUDGED;
+}
+
+bool changes_leave_untracked(const Changes *changes, const char *path)
+{
+    return g_hash_table_contains(changes->history->untracked, path);
 }
 
 bool changes_ignore(const Changes *changes, const char *path)

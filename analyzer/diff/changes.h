@@ -50,5 +50,8 @@ bool changes_outdate(const Changes *changes, const char *path, const char *gener
  * documents, in order. The caller frees the array. */
 GPtrArray *changes_files(const Changes *changes);
 
+/* Whether the file is new, and was not added to git. */
+bool changes_leave_untracked(const Changes *changes, const char *path);
+
 /* Whether git has no version of the file to compare with, as it ignores it. */
 bool changes_ignore(const Changes *changes, const char *path);

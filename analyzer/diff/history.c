@@ -164,19 +164,23 @@ static bool holds_source(const Loading *loading, const char *prefix)
 static bool read_repository(const Loading *loading, const char *prefix, const char *commit,
                             GError **error);
 
-/* Git lists a submodule by its name, and a nested clone by its name and a slash. */
-static bool read_entry(const Loading *loading, const char *prefix, const char *entry,
+/* Reads a letter, a space and a name. A nested clone's name has a slash after it. */
+static bool read_entry(const Loading *loading, const char *prefix, const char *tagged,
                        GHashTable *submodules, GError **error)
 {
     History *history = loading->history;
+    const char *entry = tagged + 2;
     char *path = keep_path(history, prefix, entry);
     g_autofree char *absolute = absolute_path(history, path);
     struct stat status;
     if (lstat(absolute, &status) != 0)
         return true;
     if (!S_ISDIR(status.st_mode)) {
-        if (g_hash_table_add(history->now, path) && !g_hash_table_contains(history->before, path))
-            g_ptr_array_add(history->changed, path);
+        if (!g_hash_table_add(history->now, path) || g_hash_table_contains(history->before, path))
+            return true;
+        g_ptr_array_add(history->changed, path);
+        if (*tagged == '?')
+            g_hash_table_add(history->untracked, path);
         return true;
     }
     g_autofree char *inner = g_strconcat(path, g_str_has_suffix(path, "/") ? "" : "/", NULL);
@@ -198,9 +202,9 @@ static bool read_repository(const Loading *loading, const char *prefix, const ch
     g_autofree char *folder = absolute_path(history, prefix);
     g_autoptr(GPtrArray) tree =
         commit ? GIT_LIST(folder, error, "ls-tree", "-z", "-r", "-l", commit) : g_ptr_array_new();
-    g_autoptr(GPtrArray) files =
-        tree ? GIT_LIST(folder, error, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-             : NULL;
+    g_autoptr(GPtrArray) files = tree ? GIT_LIST(folder, error, "ls-files", "-z", "-t", "--cached",
+                                                 "--others", "--exclude-standard")
+                                      : NULL;
     if (!files)
         return false;
     g_autoptr(GHashTable) submodules = g_hash_table_new(g_str_hash, g_str_equal);
@@ -225,6 +229,7 @@ History *history_load(const char *root, const char *revision, GHashTable *source
         .root = root,
         .before = g_hash_table_new(g_str_hash, g_str_equal),
         .now = g_hash_table_new(g_str_hash, g_str_equal),
+        .untracked = g_hash_table_new(g_str_hash, g_str_equal),
         .changed = g_ptr_array_new(),
         .contents =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
@@ -253,6 +258,7 @@ void history_free(History *history)
         return;
     g_hash_table_unref(history->before);
     g_hash_table_unref(history->now);
+    g_hash_table_unref(history->untracked);
     g_ptr_array_unref(history->changed);
     g_hash_table_unref(history->contents);
     g_ptr_array_unref(history->links);

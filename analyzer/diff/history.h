@@ -14,6 +14,8 @@ typedef struct {
      * reach into submodules and nested clones. */
     GHashTable *before;
     GHashTable *now;
+    /* Those of `now` that nobody has added, such as the outputs of a build. */
+    GHashTable *untracked;
     /* The files that were added, deleted or have other bytes, in order. */
     GPtrArray *changed;
     /* From those of them that the commit has to their bytes then (GBytes). */

@@ -88,6 +88,41 @@ static bool is_earlier(const Replay *replay)
     return replay->now != replay;
 }
 
+static void add_by_name(GHashTable *paths, const char *path)
+{
+    GPtrArray *alike = g_hash_table_lookup(paths, path_name(path));
+    if (!alike)
+        g_hash_table_insert(paths, (char *)path_name(path), alike = g_ptr_array_new());
+    g_ptr_array_add(alike, (char *)path);
+}
+
+static GHashTable *paths_by_name_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static GHashTable *earlier_paths(ReplayInputs *inputs)
+{
+    if (inputs->earlier_paths)
+        return inputs->earlier_paths;
+    inputs->earlier_paths = paths_by_name_new();
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(inputs->versions->history->before), (GCompareFunc)strcmp);
+    for (const GList *path = paths; path; path = path->next)
+        add_by_name(inputs->earlier_paths, path->data);
+    return inputs->earlier_paths;
+}
+
+/* Whether the file is known only as it is now, as config.h is. If earlier code includes a file that
+ * nobody has added to git, and that takes no other's place, then the build made it then too. */
+static bool is_made_by_build(ReplayInputs *inputs, const char *path)
+{
+    const History *history = inputs->versions->history;
+    return !history_knows(history, path) ||
+           (g_hash_table_contains(history->untracked, path) && !g_str_has_suffix(path, ".c") &&
+            !g_hash_table_contains(earlier_paths(inputs), path_name(path)));
+}
+
 static uint64_t context_hash(const Context *context)
 {
     return context ? context->hash : 0;
@@ -125,7 +160,8 @@ static const Definition *definition_at(const Replay *replay, uint64_t name, uint
 static uint64_t outside_meaning(const Replay *replay, const Mention *name)
 {
     bool is_system = g_hash_table_contains(replay->now->system_macros, HASH_KEY(name->hash));
-    bool was_set = is_earlier(replay) && build_files_set_macro(replay->inputs->build_files, &name->token);
+    bool was_set =
+        is_earlier(replay) && build_files_set_macro(replay->inputs->build_files, &name->token);
     return (is_system ? replay->system_hash : 0) + was_set;
 }
 
@@ -187,13 +223,18 @@ static void define(Replay *replay, const char *path, const Outline *outline,
 {
     uint64_t name = token_hash(&directive->subject);
     const Definition *earlier = definition_at(replay, name, replay->time);
-    Definition definition = {earlier, false, ++replay->time, outline, directive, directive->hash,
+    Definition definition = {earlier,
+                             false,
+                             ++replay->time,
+                             outline,
+                             directive,
+                             directive->hash,
                              directive->kind == DIRECTIVE_UNDEF ? UNDEFINED : DEFINED};
     if (directive->is_enumerator)
         definition.definedness = earlier ? earlier->definedness : NOT_SEEN;
-    /* A header that the build writes, such as config.h, is known only as it is now. */
-    bool is_unsure = is_earlier(replay) && !history_knows(replay->inputs->versions->history, path) &&
-                     build_files_set_macro(replay->inputs->build_files, &directive->subject);
+    bool is_unsure = is_earlier(replay) &&
+                     build_files_set_macro(replay->inputs->build_files, &directive->subject) &&
+                     is_made_by_build(replay->inputs, path);
     if (is_unsure || context_state(context) == STATE_UNKNOWN) {
         uint64_t doubt = hash_mix(context_hash(context), earlier ? earlier->hash : 0);
         definition.keeps_earlier = true;
@@ -240,7 +281,8 @@ static void open_branch(Replay *replay, const char *path, Visit *visit, const Di
         return;
     }
     const Context *previous = branch->previous ? visit->contexts[branch->previous] : NULL;
-    Context *context = previous ? add_condition(replay, previous->outer, ~previous->condition) : NULL;
+    Context *context =
+        previous ? add_condition(replay, previous->outer, ~previous->condition) : NULL;
     if (!context || directive->kind != DIRECTIVE_ELSE)
         context = add_condition(replay, context ? context : outer,
                                 directive_meaning(replay, visit->outline, directive));
@@ -257,8 +299,10 @@ bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source)
 {
     const History *history = inputs->versions->history;
     const Version *version = versions_find(inputs->versions, path);
-    if (version && !(version->before && version->now))
-        return version->before != NULL;
+    if (version && !version->now)
+        return true;
+    if (version && !version->before && !is_made_by_build(inputs, path))
+        return false;
     for (guint i = 0; i < history->links->len; i++) {
         g_autofree char *target = path_resolve(history->links->pdata[i], history->root);
         g_autofree char *absolute = g_canonicalize_filename(path, history->root);
@@ -267,31 +311,6 @@ bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source)
     }
     return !build_files_bring_in(inputs->build_files, path,
                                  is_source || g_str_has_suffix(path, ".c"));
-}
-
-static void add_by_name(GHashTable *paths, const char *path)
-{
-    GPtrArray *alike = g_hash_table_lookup(paths, path_name(path));
-    if (!alike)
-        g_hash_table_insert(paths, (char *)path_name(path), alike = g_ptr_array_new());
-    g_ptr_array_add(alike, (char *)path);
-}
-
-static GHashTable *paths_by_name_new(void)
-{
-    return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-}
-
-static GHashTable *earlier_paths(ReplayInputs *inputs)
-{
-    if (inputs->earlier_paths)
-        return inputs->earlier_paths;
-    inputs->earlier_paths = paths_by_name_new();
-    g_autoptr(GList) paths =
-        g_list_sort(g_hash_table_get_keys(inputs->versions->history->before), (GCompareFunc)strcmp);
-    for (const GList *path = paths; path; path = path->next)
-        add_by_name(inputs->earlier_paths, path->data);
-    return inputs->earlier_paths;
 }
 
 /* Among `paths`, prefers the file beside the includer, and then one that was not read yet. */
@@ -382,8 +401,9 @@ static bool is_read_already(const Replay *replay, const Outline *outline, const 
 static void visit_file(Replay *replay, const char *path, const Context *context)
 {
     Versions *versions = replay->inputs->versions;
-    const Outline *outline =
-        is_earlier(replay) ? versions_before(versions, path) : versions_now(versions, path);
+    const Outline *outline = is_earlier(replay) && !is_made_by_build(replay->inputs, path)
+                                 ? versions_before(versions, path)
+                                 : versions_now(versions, path);
     GPtrArray *visits = g_hash_table_lookup(replay->visits, path);
     if (!outline || replay->depth >= MAX_DEPTH || (visits && visits->len >= MAX_VISITS) ||
         is_read_already(replay, outline, visits, context))

@@ -76,7 +76,7 @@ static bool was_built(Changes *changes, const char *path, const char *heir)
     const Version *version = versions_find(changes->inputs.versions, path);
     if (version && !version->now)
         return was_built_until_moved(changes, path, heir);
-    return g_hash_table_contains(changes->sources, path) &&
+    return (!version || version->before) && g_hash_table_contains(changes->sources, path) &&
            replay_was_in_build(&changes->inputs, path, true);
 }
 
@@ -278,8 +278,8 @@ static bool has_same_directives(Changes *changes, const Unit *unit)
     for (guint i = 0; i < unit->files->len; i++) {
         const Version *version = versions_find(changes->inputs.versions, path_at(unit, i));
         if (!replay_was_in_build(&changes->inputs, path_at(unit, i), true) ||
-            (version &&
-             (!version->now || version->before->directives_hash != version->now->directives_hash)))
+            (version && (!version->now || !version->before ||
+                         version->before->directives_hash != version->now->directives_hash)))
             return false;
     }
     return true;

@@ -1,20 +1,13 @@
 #include "support/door.h"
 #include "support/expect.h"
+#include "support/repository.h"
 #include "support/test.h"
 
-#define GIT "git -c user.name=test -c user.email=test@example.invalid -c protocol.file.allow=always"
-
 static Scratch *scratch;
-
-static void commit(void)
-{
-    scratch_ok(scratch, "git add -A && " GIT " commit -q --allow-empty -m change");
-}
 
 /* The branch `base` has the door, and src/range.c with nothing covered. */
 static void set_up(void)
 {
-    g_setenv("GIT_CONFIG_GLOBAL", "/dev/null", TRUE);
     scratch = door_new();
     scratch_write(scratch, ".gitignore", "/door\n.logicov\n");
     scratch_write(scratch, "src/range.h", "#define TOP 9\n#define SMALL(x) ((x) < TOP)\n");
@@ -29,8 +22,7 @@ static void set_up(void)
                   "        && n < 7\n"
                   "        ;\n"
                   "}\n");
-    scratch_ok(scratch, "git init -q -b work . && git config diff.noprefix true");
-    commit();
+    repository_init(scratch);
     scratch_ok(scratch, "git branch base");
 }
 
@@ -73,7 +65,7 @@ START_TEST(only_what_changed_is_judged)
     g_autofree char *before = g_strdup(scratch_ok(scratch, "git status -s; git count-objects"));
     expect(scratch, "logicov gate --cacc 100 --diff base", edits[_i].status, edits[_i].pattern);
     ck_assert_str_eq(scratch_ok(scratch, "git status -s; git count-objects"), before);
-    commit();
+    repository_commit(scratch);
     expect(scratch, "logicov gate --cacc 100 --diff base", edits[_i].status, edits[_i].pattern);
 }
 END_TEST
@@ -81,7 +73,7 @@ END_TEST
 START_TEST(changes_on_the_other_branch_do_not_count)
 {
     scratch_ok(scratch, "git checkout -q base && sed -i 's/!= 3/!= 2/' src/range.c");
-    commit();
+    repository_commit(scratch);
     scratch_ok(scratch, "git checkout -q work");
     door_measure(scratch, DOOR_GAP);
     expect(scratch, "cd src && logicov gate --cacc 100 --diff base", 0, "No predicates");
@@ -91,7 +83,7 @@ END_TEST
 START_TEST(the_project_may_be_a_folder_of_the_repository)
 {
     scratch_ok(scratch, "rmdir .logicov; mkdir -p part/.logicov && git mv src tests part");
-    commit();
+    repository_commit(scratch);
     expect(scratch,
            "cd part && sed -i 's/age < 12/age < 13/' src/door.c && echo 'int o;' >../other.c && "
            "logicov cc cc src/*.c tests/main.c -o door && ./door " DOOR_GAP " && "
@@ -102,8 +94,8 @@ END_TEST
 
 START_TEST(a_change_in_a_submodule_counts)
 {
-    scratch_ok(scratch, GIT " submodule -q add ./ lib");
-    commit();
+    scratch_ok(scratch, "git -c protocol.file.allow=always submodule -q add ./ lib");
+    repository_commit(scratch);
     scratch_ok(scratch, "sed -i 's/age < 12/age < 13/' lib/src/door.c && "
                         "logicov cc cc lib/src/*.c tests/main.c -o door && ./door " DOOR_GAP);
     expect(scratch, "logicov gate --cacc 100 --diff HEAD", 1, "Judged 1 *lib/src/door.c:3:9");
@@ -119,7 +111,7 @@ START_TEST(missing_history_is_an_error)
 {
     expect(scratch, "logicov gate --cacc 1 --diff mian", 2, "unknown revision 'mian'");
     scratch_ok(scratch, "echo >>src/door.c");
-    commit();
+    repository_commit(scratch);
     expect(scratch,
            "git clone -q --depth 1 --no-single-branch file://$PWD shallow && cd shallow && "
            "mkdir .logicov && logicov gate --cacc 1 --diff origin/base",
@@ -144,7 +136,7 @@ START_TEST(json_records_the_evidence)
     expect_json(json, "evidence.runs.0.status", "0");
     expect_json(json, "evidence.sources.2.file", "src/range.h");
     cJSON_Delete(json);
-    commit();
+    repository_commit(scratch);
     g_autofree char *kept =
         g_strdup_printf("\"revision\":\"%s\",\"modified\":false,\"revision_at\":\"run\"", revision);
     expect(scratch, "echo >>.gitignore; logicov report --format json", 0, kept);
@@ -161,7 +153,7 @@ START_TEST(removing_a_definition_changes_the_macro)
     scratch_ok(
         scratch,
         "printf '#if 0\\n#define TOP 1\\n#endif\\n#undef TOP\\n#define TOP 5\\n' >>src/range.h");
-    commit();
+    repository_commit(scratch);
     scratch_ok(scratch, "sed -i 's/TOP 1/TOP 2/' src/range.h");
     door_measure(scratch, DOOR_GAP);
     expect(scratch, "logicov gate --cacc 100 --diff HEAD", 0, "No predicates");
@@ -203,7 +195,7 @@ static const char *const conditionals[][3] = {
 START_TEST(code_that_comes_to_life_is_judged)
 {
     scratch_write(scratch, "src/extra.c", conditionals[_i][0]);
-    commit();
+    repository_commit(scratch);
     scratch_write(scratch, "src/extra.c", conditionals[_i][1]);
     scratch_ok(scratch, "logicov cc gcc -S src/extra.c");
     expect(scratch, "logicov gate --cacc 100 --diff HEAD --allow no-data",

@@ -55,6 +55,43 @@ START_TEST(a_killed_run_stays_unfinished)
 }
 END_TEST
 
+/* It says that it has started, and calls both(0, 0) once the file `go` is there. */
+static Scratch *waiting_project(void)
+{
+    Scratch *scratch = measured_new();
+    scratch_write(scratch, "wait.c",
+                  "#include <stdio.h>\n#include <unistd.h>\nint both(int, int);\n"
+                  "int main(void) { both(1, 0); fclose(fopen(\"started\", \"w\"));\n"
+                  "while (access(\"go\", F_OK)) usleep(1000);\nreturn both(0, 0); }\n");
+    scratch_ok(scratch, "logicov cc gcc -c both.c && logicov cc gcc both.o wait.c -o wait && "
+                        "logicov cc gcc both.o main.c");
+    return scratch;
+}
+
+#define UNTIL_STARTED "until [ -e started ]; do sleep 0.01; done; "
+
+START_TEST(a_second_run_joins_one_that_goes_on)
+{
+    Scratch *scratch = waiting_project();
+    scratch_ok(scratch, "logicov run ./wait & " UNTIL_STARTED "logicov run ./a.out 1 1; "
+                        "logicov gate --cacc 0; touch go; wait");
+    ck_assert_ptr_nonnull(strstr(scratch->err, "this one adds to it"));
+    ck_assert_ptr_nonnull(strstr(scratch->out, "'./wait' is still running"));
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TF TT");
+    scratch_ok(scratch, "logicov gate both.c --cacc 100");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_program_from_before_the_run_records_into_it)
+{
+    Scratch *scratch = waiting_project();
+    scratch_ok(scratch, "./wait & " UNTIL_STARTED "logicov run ./a.out 1 1; touch go; wait");
+    ck_assert_str_eq(measured_vectors(scratch, "both.c"), "F- TT");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(advice_mends_objects_that_were_up_to_date)
 {
     Scratch *scratch = measured_new();
@@ -121,6 +158,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, measures_recursive_make_that_ignores_cc);
     tcase_add_test(tests, forgets_unless_appending_and_returns_the_status);
     tcase_add_test(tests, a_killed_run_stays_unfinished);
+    tcase_add_test(tests, a_second_run_joins_one_that_goes_on);
+    tcase_add_test(tests, a_program_from_before_the_run_records_into_it);
     tcase_add_test(tests, advice_mends_objects_that_were_up_to_date);
     tcase_add_test(tests, advice_mends_a_makefile_with_an_absolute_compiler);
     tcase_add_test(tests, cmake_tree_is_measured_and_then_builds_without_logicov);
