@@ -83,14 +83,15 @@ void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadabl
     search_folder(&(Search){is_c, NULL, false, paths, unreadable}, folder);
 }
 
-static bool is_c_or_cpp(const char *name, const char *data G_GNUC_UNUSED)
+static bool is_code(const char *name, const char *data G_GNUC_UNUSED)
 {
-    return path_is_c(name) || path_is_cpp(name);
+    return path_is_c(name) || path_is_cpp(name) || g_str_has_suffix(name, ".y") ||
+           g_str_has_suffix(name, ".l");
 }
 
 void source_tree_list_all(const char *folder, GPtrArray *paths, GPtrArray *unreadable)
 {
-    search_folder(&(Search){is_c_or_cpp, NULL, true, paths, unreadable}, folder);
+    search_folder(&(Search){is_code, NULL, true, paths, unreadable}, folder);
 }
 
 static bool has_name(const char *name, const char *wanted)

@@ -9,8 +9,8 @@
  * folder that cannot be read is appended to `unreadable`, which may be NULL. */
 void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
 
-/* The same with C++, and with the hidden and scratch folders, apart from those of logicov and of
- * version control. */
+/* The same with C++ and the grammars of Bison and Flex, and with the hidden and scratch folders,
+ * apart from those of logicov and of version control. */
 void source_tree_list_all(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
 
 /* Returns the one file at any depth whose path has this ending, as path_ends_with reads it; NULL if

@@ -83,3 +83,8 @@ const char *toolchains_find(Toolchains *toolchains, const char *file)
     }
     return NULL;
 }
+
+bool toolchain_is_own_header(const char *path)
+{
+    return g_str_has_suffix(path, "/logicov/dump.h") || g_str_has_suffix(path, "/logicov/test.h");
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 typedef struct Toolchains Toolchains;
 
@@ -14,3 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Toolchains, toolchains_free)
  * the root, which is itself never a toolchain. The result lives as long as `toolchains`, which
  * looks at each folder once and is for one thread. */
 const char *toolchains_find(Toolchains *toolchains, const char *file);
+
+/* Whether the absolute path is that of one of logicov's own headers, wherever it was copied. */
+bool toolchain_is_own_header(const char *path);

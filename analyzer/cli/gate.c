@@ -1,7 +1,7 @@
 #include "coverage/gate.h"
 
 #include "base/error.h"
-#include "base/path.h"
+#include "cli/destination.h"
 #include "cli/subject.h"
 
 static bool read_thresholds(Gate *gate, const Arguments *arguments, GError **error)
@@ -116,7 +116,7 @@ static int gate_subject(Subject *subject, const Arguments *arguments)
     Gate gate = {.selection = subject->selection,
                  .thresholds = thresholds,
                  .allowed = subject->config->allowed | read_allowed(arguments),
-                 .is_strict = arguments_has(arguments, "strict")};
+                 .is_strict = subject->config->is_strict || arguments_has(arguments, "strict")};
     const char *path = arguments_value(arguments, "baseline", NULL);
     StoreDetail detail = output_format(arguments)->names_tests ? STORE_TESTS : STORE_TOTALS;
     Baseline *baseline = NULL;
@@ -131,20 +131,11 @@ static int gate_subject(Subject *subject, const Arguments *arguments)
     return status;
 }
 
-/* A failing gate would else lower the limit for the next one. */
-static bool would_replace_baseline(const Arguments *arguments)
-{
-    if (!arguments_has(arguments, "baseline") || !arguments_has(arguments, "output"))
-        return false;
-    g_autofree char *baseline = path_resolve(arguments_value(arguments, "baseline", NULL), NULL);
-    g_autofree char *output = path_resolve(arguments_value(arguments, "output", NULL), NULL);
-    return g_str_equal(baseline, output);
-}
-
 static int run_gate(const Arguments *arguments)
 {
-    if (would_replace_baseline(arguments))
-        return cli_fail("--output would replace the baseline; renew that with 'logicov report -o'");
+    /* A failing gate would else lower the limit for the next one. */
+    if (arguments_has(arguments, "baseline"))
+        destination_protect(arguments_value(arguments, "baseline", NULL));
     Subject subject;
     GError *error = NULL;
     bool opened =

@@ -56,22 +56,11 @@ static bool read_include(Config *config, const YamlNode *list, GError **error)
     return read_texts(list, setting_check_glob, &config->include, error);
 }
 
-/* gate_settings_read knows too few keys of an excuse, so it is shown the rest. */
-static bool read_gate_settings(Config *config, const YamlNode *root, GError **error)
-{
-    const YamlNode *excuses = yaml_tree_get(root, "excuses");
-    g_autoptr(GPtrArray) others = g_ptr_array_new();
-    g_ptr_array_extend(others, root->items, NULL, NULL);
-    g_ptr_array_remove(others, (void *)excuses);
-    return gate_settings_read(config, &(YamlNode){.kind = root->kind, .items = others}, error) &&
-           excuse_settings_read(config, excuses, error);
-}
-
 static bool read_config(Config *config, Project *project, const YamlNode *root, GError **error)
 {
     static const char *const keys[] = {"include",    "exclude",    "assertions", "noreturn",
                                        "path_limit", "thresholds", "allow",      "excuses",
-                                       "version",    NULL};
+                                       "strict",     "version",    NULL};
     return check_version(yaml_tree_get(root, "version"), error) &&
            yaml_tree_check_map(root, keys, error) &&
            read_include(config, yaml_tree_get(root, "include"), error) &&
@@ -83,7 +72,8 @@ static bool read_config(Config *config, Project *project, const YamlNode *root, 
                       error) &&
            read_number(yaml_tree_get(root, "path_limit"), 2, MAX_PATH_LIMIT, &project->path_limit,
                        error) &&
-           read_gate_settings(config, root, error);
+           gate_settings_read(config, root, error) &&
+           excuse_settings_read(config, yaml_tree_get(root, "excuses"), error);
 }
 
 static bool root_has(const Project *project, const char *name)

@@ -16,6 +16,7 @@ typedef struct {
     GArray *thresholds; /* Threshold */
     /* 1 << Doubt for each that the gate lets pass. */
     unsigned allowed;
+    bool is_strict;
     GPtrArray *excuses; /* Excuse */
 } Config;
 

@@ -60,58 +60,18 @@ static bool read_allowance(Config *config, const YamlNode *entry, GError **error
     return true;
 }
 
-static bool read_text(const YamlNode *entry, const char *key, SettingCheck *check, char **text,
-                      GError **error)
+static bool read_strict(Config *config, const YamlNode *node, GError **error)
 {
-    const YamlNode *value = yaml_tree_get(entry, key);
-    if (value && !check(value, error))
-        return false;
-    *text = value ? g_strstrip(g_strdup(value->text)) : NULL;
-    return true;
-}
-
-static bool read_lines(const YamlNode *value, ExcuseTarget *target, GError **error)
-{
-    if (!value)
-        return true;
-    if (!target->file)
-        return yaml_tree_fail(value->key, error, "'line' needs a 'path' beside it");
-    return (value->text && lines_parse(value->text, &target->first_line, &target->last_line)) ||
-           yaml_tree_fail(value, error, "write a line as 12, and several as 12-40");
-}
-
-static bool read_excuse(Config *config, const YamlNode *entry, GError **error)
-{
-    static const char *const keys[] = {"path",   "line",  "function", "predicate",
-                                       "clause", "macro", "reason",   NULL};
-    Excuse *excuse = g_new0(Excuse, 1);
-    g_ptr_array_add(config->excuses, excuse);
-    excuse->origin = EXCUSE_FROM_CONFIG;
-    excuse->file = g_strdup(entry->file);
-    excuse->line = entry->line;
-    ExcuseTarget *target = &excuse->target;
-    if (yaml_tree_get(entry, "file"))
-        return yaml_tree_fail(yaml_tree_get(entry, "file")->key, error,
-                              "unknown key 'file'; did you mean 'path'?");
-    if (!yaml_tree_check_map(entry, keys, error) ||
-        !read_text(entry, "path", setting_check_glob, &target->file, error) ||
-        !read_lines(yaml_tree_get(entry, "line"), target, error) ||
-        !read_text(entry, "function", setting_check_name, &target->function, error) ||
-        !read_text(entry, "predicate", setting_check_text, &target->predicate, error) ||
-        !read_text(entry, "clause", setting_check_text, &target->clause, error) ||
-        !read_text(entry, "macro", setting_check_name, &target->macro, error) ||
-        !read_text(entry, "reason", setting_check_text, &excuse->reason, error))
-        return false;
-    if (!excuse->reason)
-        return yaml_tree_fail(entry, error, "an excuse needs a 'reason'");
-    return entry->items->len > 1 ||
-           yaml_tree_fail(entry, error,
-                          "an excuse needs a 'path', 'function', 'predicate', 'clause' or 'macro'");
+    if (!node || !yaml_tree_text(node, error))
+        return !node;
+    config->is_strict = g_ascii_strcasecmp(node->text, "true") == 0;
+    return config->is_strict || g_ascii_strcasecmp(node->text, "false") == 0 ||
+           yaml_tree_fail(node, error, "'strict' must be true or false");
 }
 
 bool gate_settings_read(Config *config, const YamlNode *root, GError **error)
 {
     return read_list(config, yaml_tree_get(root, "thresholds"), read_thresholds, error) &&
            read_list(config, yaml_tree_get(root, "allow"), read_allowance, error) &&
-           read_list(config, yaml_tree_get(root, "excuses"), read_excuse, error);
+           read_strict(config, yaml_tree_get(root, "strict"), error);
 }

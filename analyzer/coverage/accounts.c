@@ -72,10 +72,13 @@ static FileState state_of_unread(const Lister *lister, const char *path, const c
         return FILE_STALE;
     if (*below && source_tree_skips(below))
         return *below == '.' || strstr(below, "/.") ? FILE_HIDDEN : FILE_SCRATCH;
-    if (*below && *path != '/' && toolchains_find(lister->toolchains, path))
+    if (toolchain_is_own_header(absolute) ||
+        (*below && *path != '/' && toolchains_find(lister->toolchains, path)))
         return FILE_TOOLCHAIN;
     if (path_is_cpp(path))
         return FILE_CPP;
+    if (!path_is_c(path))
+        return FILE_GRAMMAR;
     return g_str_has_suffix(path, ".h") ? state_of_header(lister, absolute) : FILE_NOT_BUILT;
 }
 

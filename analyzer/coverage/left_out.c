@@ -185,6 +185,8 @@ static const char *why_not_judged(const Lister *lister, const char *path)
         return file->source.has_skeleton ? "a generator's skeleton" : "no predicate changed";
     if (path_is_c(path) || path_is_cpp(path) || file)
         return "not asked for";
+    if (g_str_equal(path, CONFIG_FILE_NAME))
+        return "the configuration";
     if (changes_leave_untracked(lister->assembly->changes, path))
         return "not C, and not in git";
     return build_files_hold(path) ? "build files" : "not C";

@@ -9,7 +9,8 @@
 #include "store/folder.h"
 #include "store/notes.h"
 
-static const FileKind entry_kind = {"LOGICOVU", 1, "cached analysis"};
+/* Files of an earlier version would be read, so a change to what is cached needs another magic. */
+static const FileKind entry_kind = {"LOGICOVA", 1, "cached analysis"};
 
 /* An entry lists what it depends on as one of these letters and a path, each with a stamp. A new
  * header may hide one that was read, so folders count too, by the names of their headers. */

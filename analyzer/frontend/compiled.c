@@ -77,7 +77,7 @@ static Source *open_source(Reader *reader, const char *name, bool is_marked)
     if (compiled->sources->len > 0 && is_system_header(reader, path, relative, is_marked))
         return NULL;
     /* logicov's own are the system's, wherever they were copied. */
-    if (g_str_has_suffix(path, "/logicov/dump.h") || g_str_has_suffix(path, "/logicov/test.h"))
+    if (toolchain_is_own_header(path))
         return NULL;
     Source *source = g_hash_table_lookup(reader->by_path, path);
     if (!source) {

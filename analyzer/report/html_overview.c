@@ -47,7 +47,8 @@ static void add_unmeasured(cJSON *array, const Result *result)
         json_add_count(object, "last_line", code->last_line);
         json_add_text(object, "function", code->function);
         json_add_text(object, "reason", code->reason);
-        json_add_text(object, "excuse", code->excuse ? code->excuse->reason : NULL);
+        g_autofree char *words = code->excuse ? excuse_in_words(code->excuse) : NULL;
+        json_add_text(object, "excuse", words);
     }
 }
 
@@ -84,7 +85,8 @@ static void add_excuses(cJSON *array, const Result *result)
         add_path(object, "file", excuse->file);
         json_add_count(object, "line", excuse->line);
         json_add_text(object, "origin", excuse_origin_name(excuse->origin));
-        json_add_text(object, "reason", excuse->reason);
+        g_autofree char *words = excuse_in_words(excuse);
+        json_add_text(object, "reason", words);
         cJSON *states = json_add_array(object, "states");
         cJSON *counts = json_add_array(object, "requirements");
         for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {

@@ -167,6 +167,10 @@ static cJSON *excuse_object(const Result *result, const Excuse *excuse)
     json_add_count(object, "line", excuse->line);
     json_add_text(object, "origin", excuse_origin_name(excuse->origin));
     json_add_text(object, "reason", excuse->reason);
+    if (excuse->by)
+        json_add_text(object, "by", excuse->by);
+    if (excuse->ticket)
+        json_add_text(object, "ticket", excuse->ticket);
     json_add_text(object, "state", excuse_state_name(excuse_state(excuse, result->criterion)));
     json_add_count(object, "matches", excuse->judged_matches);
     json_add_count(object, "requirements", excuse->requirements[result->criterion]);

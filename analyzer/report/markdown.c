@@ -280,10 +280,13 @@ static void put_excuses(Document *document)
                true);
     for (guint i = 0; i < result->excuses->len; i++) {
         const Excuse *excuse = result->excuses->pdata[i];
-        if (!list_takes_row(document))
+        /* Markers that serve only line coverage would crowd out the rest. */
+        if (excuse_state(excuse, result->criterion) == EXCUSE_NO_CLAUSE ||
+            !list_takes_row(document))
             continue;
         put_place(document, excuse->file, excuse->line);
-        put_cell(document, excuse->reason);
+        g_autofree char *words = excuse_in_words(excuse);
+        put_cell(document, words);
         PUT(document, "| %s | %s |\n", COUNT(excuse->requirements[result->criterion]),
             excuse_state_name(excuse_state(excuse, result->criterion)));
     }

@@ -110,7 +110,9 @@ static bool accept_unit(Loader *loader, const Build *build, Unit *unit, GError *
     StoredUnit stored = {.unit = unit, .hits = g_malloc0(MAX(1, unit->slot_count))};
     bool fits = join_hits(loader->hits, &stored);
     g_array_append_val(loader->store->units, stored);
-    g_hash_table_add(loader->ids, &unit->id);
+    /* Notes of version 1 gave one id to configurations that differ in meaning, so each is kept. */
+    if (g_array_index(unit->files, SourceFile, 0).skipped || unit->predicates->len == 0)
+        g_hash_table_add(loader->ids, &unit->id);
     g_hash_table_insert(loader->sources, (char *)unit_source(unit), unit);
     return fits || stored_damaged(build->path, error);
 }

@@ -32,6 +32,8 @@ static const struct {
     {"src/types.h", "#define BOTH(a, b) (a && b)\nint f(void);", "excluded", "passes", 0},
     {"fuzzers/a.c", BOTH, "excluded", "Not judged (set aside): fuzzers/\n", 0},
     {"ui/window.cpp", BOTH, "excluded", "(C++, which is not measured): ui/window.cpp", 0},
+    {"src/sum.y", "%%", "excluded", "(grammars that no #line leads to): src/sum.y", 0},
+    {"lib/logicov/dump.h", BOTH, "excluded", "(part of a toolchain)", 0},
     {".old/a.c", BOTH, "excluded", "(hidden, and not built): .old/a.c", 0},
     {"b/CMakeFiles/id.c", BOTH, "excluded", "passes", 0},
     {"src/a.c", "#ifdef _WIN32\n" BOTH "\n#endif", "measured", "no build compiled: src/a.c:1-3", 0},
@@ -154,6 +156,8 @@ START_TEST(a_strict_gate_fails_on_what_is_infeasible)
     expect(scratch, "logicov gate --cacc 0", 0, "passes");
     expect(scratch, "logicov gate --cacc 0 --strict", 1, "FAIL  Not strict*src/a.c:1: ");
     expect(scratch, "logicov gate --cacc 0 --strict --allow strict", 2, "strict");
+    expect(scratch, "echo 'strict: true' >logicov.yaml; logicov gate --cacc 0", 1, "Not strict");
+    expect(scratch, "echo 'strict: on' >logicov.yaml; logicov gate --cacc 0", 2, "true or false");
 }
 END_TEST
 

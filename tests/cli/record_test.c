@@ -109,7 +109,11 @@ START_TEST(it_needs_no_build_and_writes_an_entry_once)
            "p < 0 is excused when true: a: #b (by Zoë, ticket T-1)");
     expect(scratch, "logicov analyze --format csv", 0,
            "false,unmet*true,excused,,,\"a: #b (by Zoë, ticket T-1)\"");
+    expect(scratch, "logicov analyze --format markdown", 0, "(by Zoë, ticket T-1)");
+    expect(scratch, "logicov analyze --format html | grep '^.overview'", 0, "(by Zoë, ticket T-1)");
     cJSON *report = scratch_json(scratch, "logicov analyze --format json");
+    expect_json(report, "excuses.0.by", "Zoë");
+    expect_json(report, "excuses.0.ticket", "T-1");
     expect_json(report, "predicates.0.clauses.0.when_true.excused_by", "Zoë");
     expect_json(report, "predicates.0.clauses.0.when_false", "absent");
     cJSON_Delete(report);

@@ -55,7 +55,10 @@ static bool run_compiler(const Workshop *workshop, const GPtrArray *arguments, G
     ProcessOptions options = {.capture = true, .direct = true};
     g_autoptr(Process) process =
         process_start_compiler(workshop->stubs->specimen->command, arguments, &options);
-    return process_finish(process) || error_set(error, "%s", g_strchomp(process->err->str));
+    if (process_finish(process))
+        return true;
+    g_autofree char *messages = process_without_colors(process->err->str);
+    return error_set(error, "%s", g_strchomp(messages));
 }
 
 bool workshop_compile(Workshop *workshop, unsigned roles, const char *const *words, GError **error)
