@@ -4,13 +4,18 @@
 
 #include <string.h>
 
+/* Spaces in a string or a character constant do count. */
 static bool same_without_spaces(const char *one, const char *other)
 {
-    for (;; one++, other++) {
-        one += strspn(one, " \t\r\n");
-        other += strspn(other, " \t\r\n");
+    char quote = 0;
+    for (bool is_escaped = false;; one++, other++) {
+        one += quote ? 0 : strspn(one, " \t\r\n");
+        other += quote ? 0 : strspn(other, " \t\r\n");
         if (*one != *other || !*one)
             return *one == *other;
+        if (!is_escaped && (quote ? *one == quote : *one == '"' || *one == '\''))
+            quote = (char)(quote ? 0 : *one);
+        is_escaped = !is_escaped && *one == '\\';
     }
 }
 

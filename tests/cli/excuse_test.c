@@ -164,6 +164,18 @@ START_TEST(an_excused_clause_needs_no_test_under_any_criterion)
 }
 END_TEST
 
+START_TEST(spaces_count_within_a_string)
+{
+    Scratch *scratch = measure("int f(int a, int b)\n{\n    // logicov-excuse(\"\\\" \" [a]): why\n"
+                               "    return \"\\\" \"[a] || \"\\\"\"[a] || b;\n}",
+                               "");
+    ck_assert_str_eq(scratch_ok(scratch, "logicov report --format json | jq -c "
+                                         "'[.predicates[0].clauses[].excuse]'"),
+                     "[\"why\",null,null]\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(unmeasured_code_can_be_excused)
 {
     const char *nested =
@@ -261,6 +273,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, an_excuse_takes_out_only_what_is_unmet, 0, G_N_ELEMENTS(cases));
     tcase_add_loop_test(tests, a_bad_excuse_is_an_error, 0, G_N_ELEMENTS(faults));
     tcase_add_test(tests, an_excused_clause_needs_no_test_under_any_criterion);
+    tcase_add_test(tests, spaces_count_within_a_string);
     tcase_add_test(tests, unmeasured_code_can_be_excused);
     tcase_add_loop_test(tests, strictness_asks_for_an_excuse_that_holds, 0,
                         G_N_ELEMENTS(strict_cases));
