@@ -62,6 +62,7 @@ void old_notes_check(Unit *unit, const char *root)
             g_canonicalize_filename(g_array_index(unit->files, SourceFile, i).path, root);
         check_source(&trust, path, is_clang);
     }
+    trust_check_packing(&trust, is_clang, (const char *const *)flags);
     for (guint i = 0; i < unit->predicates->len; i++) {
         Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
         const char *reason = predicate->problem ? doubt_about(&trust, predicate) : NULL;

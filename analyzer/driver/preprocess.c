@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "driver/effective_options.h"
 #include "driver/passes.h"
 #include "driver/process.h"
 #include "frontend/frontend.h"
@@ -102,6 +103,12 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command,
     g_ptr_array_add(flags, NULL);
     g_autofree char *folder =
         g_canonicalize_filename(request->directory ? request->directory : ".", NULL);
+    bool is_clang = strstr(text->str, "\n#define __clang__ ") != NULL;
+    bool is_gnu = is_clang || strstr(text->str, "\n#define __GNUC__ ");
+    g_auto(GStrv) effective =
+        is_gnu ? effective_options(command, is_clang, request->source,
+                                   pass_directory(command) ? NULL : request->directory)
+               : NULL;
     FrontendOptions options = {
         .root = project->root,
         .directory = folder,
@@ -109,14 +116,15 @@ Unit *preprocess_parse(const Project *project, const CommandLine *command,
         .program = request->program,
         .takes_shortcuts = request->takes_shortcuts,
         .skips_meaning = project->skips_meaning,
-        .flags = (const char *const *)flags->pdata,
+        .flags = (const char *const *)(effective ? effective : (char **)flags->pdata),
+        .may_have_other_flags = !effective,
         .assertions = (const char *const *)project->assertions,
         .noreturn = (const char *const *)project->noreturn,
         .path_limit = project->path_limit,
     };
     Unit *unit = frontend_read(text->str, text->len, &options, sites, error);
     if (unit) {
-        g_autofree char *quoted = words_quote(options.flags);
+        g_autofree char *quoted = words_quote((const char *const *)flags->pdata);
         g_autofree char *valid = g_utf8_make_valid(quoted, -1);
         unit->flags = unit_keep(unit, valid);
     }

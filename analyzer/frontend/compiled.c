@@ -25,6 +25,8 @@ typedef struct {
     Toolchains *toolchains;
     /* The predefined macros have all been read. */
     bool has_started;
+    /* How many braces are open in the project's code. */
+    int depth;
     /* CodeFlag: for the next code. */
     uint32_t flags;
     /* Code on its way to the array, to which appending one by one would cost as much as reading. */
@@ -141,9 +143,22 @@ static void follow_written_marker(Reader *reader, const Marker *marker)
     add_event(reader, (Event){EVENT_MARKER, .marker = {marker->line, true}});
 }
 
+/* If a source's first line is an #include, tcc goes from the command line's macros straight to the
+ * header, with a marker that neither leaves nor enters. */
+static bool skips_first_line(const Reader *reader, const Marker *marker)
+{
+    return current(reader)->is_predefined && reader->inclusions->len == 2 && !marker->enters &&
+           !marker->returns && marker->name.length > 0 && !is_predefined_section(&marker->name) &&
+           sites_predefine(reader->compiled->sites, "__TINYC__");
+}
+
 static void read_marker(Reader *reader, const Token *directive)
 {
     Marker marker = marker_read(directive);
+    if (skips_first_line(reader, &marker)) {
+        leave_file(reader);
+        reader->has_started = marker.enters = true;
+    }
     const Inclusion old = *current(reader);
     marker.name = marker.name.length ? marker.name : old.name;
     bool renames = !token_equal(&old.name, &marker.name);
@@ -223,8 +238,11 @@ static void read_directive(Reader *reader, const Token *directive)
         if (current(reader)->source || !g_str_has_prefix(directive->text, "#pragma GCC target"))
             trust_check_pragma(&compiled->trust, rest,
                                sites_predefine(compiled->sites, "__clang__"));
-        if (lexer_next(&rest, &name) && token_is(&name, "pack"))
+        if (lexer_next(&rest, &name) && token_is(&name, "pack")) {
+            if (reader->depth > 0)
+                trust_check_inner_pack(&compiled->trust);
             return;
+        }
         if (current(reader)->source)
             add_event(reader, (Event){EVENT_PRAGMA, .pragma = *directive});
     }
@@ -239,6 +257,7 @@ static void read_code(Reader *reader, const Token *token)
             continue;
         return;
     }
+    reader->depth += (token->text[0] == '{') - (token->text[0] == '}');
     reader->batch[reader->batched++] =
         (Code){.token = *token, .file = current(reader)->source->index, .flags = reader->flags};
     reader->flags = 0;

@@ -287,6 +287,8 @@ static void check_trust(const Parse *parse)
     Trust *trust = &compiled->trust;
     trust_check_compiler(trust, compiled->sites);
     trust_check_flags(trust, compiled->options->flags, compiled->options->directory);
+    if (!trust->doubts_all && compiled->options->may_have_other_flags)
+        trust->doubts_all = "the compiler does not show its options when given -###";
     if (!trust->doubts_all && has_other_sizes(parse))
         trust->doubts_all = "libclang lacks the target's type sizes";
     for (uint32_t i = 0; i < compiled->code->len; i++) {
@@ -297,6 +299,7 @@ static void check_trust(const Parse *parse)
                 trust, &code->token,
                 lexer_new(after, (size_t)(compiled->text + compiled->length - after)));
     }
+    trust_check_packing(trust, compiled->sites->is_clang, compiled->options->flags);
 }
 
 void extract_unit(const Parse *parse)

@@ -16,6 +16,8 @@ typedef struct {
     /* The lists end with NULL, and may be NULL. */
     /* The compiler's options. Those that change the language or the types are used. */
     const char *const *flags;
+    /* The compiler did not say which options it gets, so no proof is safe. */
+    bool may_have_other_flags;
     /* Assertion macros besides `assert`. */
     const char *const *assertions;
     /* Functions that never return and are not declared so. */

@@ -131,6 +131,10 @@ static const OptionGroup groups[] = {
      "save-restore small-data-limit=* div fdiv explicit-relocs riscv-attribute plt "
      "call-prologues ips* abicalls gpopt altivec vsx htm minimal-toc secure-plt multiple string "
      "zarch backchain packed-stack vx text-section-literals "},
+    /* GCC's driver adds these by itself for those processors. */
+    {"-m", true, OPTION_HARMLESS,
+     "libarch=* isa-spec=* n-flash=* skip-bug rmw short-calls sp8 absdata llsc shared synci "
+     "lxc1-sxc1 madd4 fpxx odd-spreg "},
 };
 
 static bool name_matches(const char *name, size_t length, const char *word, size_t word_length)

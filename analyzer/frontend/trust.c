@@ -31,6 +31,8 @@ void trust_check_compiler(Trust *trust, const Sites *sites)
         doubt(trust, OPTION_UNKNOWN, TRUST_OTHER_COMPILER);
     if (sites_predefine(sites, "_MSC_VER"))
         doubt(trust, OPTION_UNKNOWN, "Microsoft's ABI");
+    if (sites_predefine(sites, "_WIN32"))
+        trust->packing = "Microsoft's way with bit-fields";
     if (!dialect_knows_layout(sites))
         doubt(trust, OPTION_CHANGES_LAYOUT, "a target that libclang does not know");
     if (!dialect_keeps_to_ieee(sites))
@@ -187,6 +189,23 @@ void trust_check_pragma(Trust *trust, Lexer rest, bool is_clang)
         doubt(trust, token_is(&first, "pack") ? OPTION_CHANGES_LAYOUT : OPTION_UNKNOWN, cause);
 }
 
+void trust_check_inner_pack(Trust *trust)
+{
+    /* GCC goes by the packing at a structure's end, and Clang by that at its start. */
+    trust->packing = "#pragma pack between braces";
+}
+
+void trust_check_packing(Trust *trust, bool is_clang, const char *const *flags)
+{
+    const char *cause = trust->packing;
+    for (; flags && *flags; flags++) {
+        if (g_str_has_prefix(*flags, "-fpack-struct") || g_str_equal(*flags, "-mms-bitfields"))
+            cause = *flags;
+    }
+    if (cause && !is_clang)
+        doubt(trust, OPTION_CHANGES_LAYOUT, cause);
+}
+
 void trust_check_attribute(Trust *trust, const Token *name, Lexer rest)
 {
     bool is_reserved = name->length > 4 && memcmp(name->text, "__", 2) == 0;
@@ -199,6 +218,8 @@ void trust_check_attribute(Trust *trust, const Token *name, Lexer rest)
         check_local_options(trust, &rest, "-m", "the attribute target");
     else if (token_is(&word, "gcc_struct"))
         doubt(trust, OPTION_CHANGES_LAYOUT, "the attribute gcc_struct");
+    else if (token_is(&word, "ms_struct"))
+        trust->packing = "the attribute ms_struct";
     else if (token_is(&word, "hardbool") || token_is(&word, "scalar_storage_order"))
         doubt(trust, OPTION_UNKNOWN, "an attribute that libclang ignores");
 }

@@ -15,6 +15,8 @@ typedef struct {
     const char *doubts_layout;
     /* A pragma or an attribute sets options, so the predefined macros do not tell all. */
     bool has_local_options;
+    /* A way of packing that GCC and Clang follow differently in some structures. */
+    const char *packing;
 } Trust;
 
 void trust_check_compiler(Trust *trust, const Sites *sites);
@@ -25,6 +27,12 @@ void trust_check_flags(Trust *trust, const char *const *flags, const char *direc
 
 /* `rest` stands after the word `pragma`. */
 void trust_check_pragma(Trust *trust, Lexer rest, bool is_clang);
+
+/* For a `#pragma pack` between braces. */
+void trust_check_inner_pack(Trust *trust);
+
+/* Call it after all the other checks. */
+void trust_check_packing(Trust *trust, bool is_clang, const char *const *flags);
 
 /* `rest` stands after `name`, a word within an attribute. */
 void trust_check_attribute(Trust *trust, const Token *name, Lexer rest);

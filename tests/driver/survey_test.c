@@ -256,13 +256,13 @@ static int predicates_analyzed(void)
 
 START_TEST(a_source_is_read_again_only_after_a_change)
 {
-    scratch_write(scratch, "counting", "#!/bin/sh\necho >>calls\nexec cc \"$@\"\n");
+    scratch_write(scratch, "counting", "#!/bin/sh\necho \"$*\" >>calls\nexec cc \"$@\"\n");
     scratch_write(scratch, "a.c", "#include <sub/on.h>\nint f(int a) { return BODY; }\n");
     scratch_write(scratch, "far/sub/on.h", "#define BODY a\n");
     scratch_ok(scratch, "chmod +x counting && mkdir -p near/sub");
     ck_assert_int_eq(predicates_analyzed(), 0);
     ck_assert_int_eq(predicates_analyzed(), 0);
-    ck_assert_str_eq(scratch_ok(scratch, "wc -l <calls"), "1\n");
+    ck_assert_str_eq(scratch_ok(scratch, "grep -c -e ' -E ' calls"), "1\n");
 
     scratch_write(scratch, "far/sub/on.h", "#define BODY a ? 1 : 2\n");
     ck_assert_int_eq(predicates_analyzed(), 1);

@@ -31,7 +31,19 @@ static const struct {
      "#pragma GCC optimize"},
     {"gcc -fshort-wchar -fno-short-wchar", "int f(int x) { return !x && sizeof L'a' == 4; }", NULL},
     {"gcc -fsingle-precision-constant", "int f(int x) { return !x && 0.1 == 0.1f; }", "-fsingle"},
+    {"gcc -fpack-struct",
+     "struct s { char c; int i __attribute__((aligned(8))); };\n" SIZE("struct s", "16"),
+     "-fpack-struct"},
+    {"gcc", "struct s { char c;\n#pragma pack(1)\nint i; };\n" SIZE("struct s", "5"),
+     "#pragma pack"},
 #ifdef __x86_64__
+    {"gcc -mms-bitfields",
+     "union u { char c : 2; int i : 3; };\n" SIZE("struct { char c; union u u; }", "8"),
+     "-mms-bitfields"},
+    {"gcc",
+     "union __attribute__((ms_struct)) u { char c : 2; int i : 3; };\n" SIZE(
+         "struct { char c; union u u; }", "8"),
+     "the attribute ms_struct"},
     {"gcc -mms-bitfields",
      "struct __attribute__((gcc_struct)) s { char c : 1; int i : 1; };\n" SIZE("struct s", "4"),
      "the attribute gcc_struct"},
@@ -72,6 +84,44 @@ START_TEST(what_a_configuration_can_do_is_not_called_impossible)
 }
 END_TEST
 
+#define SMALL_ENUM "enum e { A };\n" SIZE("enum e", "1")
+#define PACKED "struct s { char c; int i; };\n" SIZE("struct s", "5")
+
+/* As above, where the compiler is a script that is called with -fshort-wchar. */
+static const struct {
+    const char *script;
+    const char *source;
+    bool keeps_proofs;
+} wrappers[] = {
+    {"exec gcc -fshort-enums \"$@\"", SMALL_ENUM, true},
+    {"exec gcc \"$@\" -fpack-struct", PACKED, true},
+    {"exec gcc -fpack-struct \"$@\" 2>&1", PACKED, true},
+    {"[ $1 = -fshort-wchar ] && shift; exec gcc \"$@\"", SIZE("L'a'", "4"), true},
+    {"exec gcc -fplan9-extensions \"$@\"", DERIVED SIZE("struct derived", "8"), false},
+    {"exec gcc -fexec-charset=ISO-8859-1 \"$@\"", SIZE("\"\xc2\xb0\"", "2"), false},
+    {"exec gcc -fshort-enums \"$@\" 2>/dev/null", SMALL_ENUM, false},
+    {"exec clang-19 \"-DQ='\\\\\\\" #'\" -fshort-enums -Wl,-z,relro \"$@\"", SMALL_ENUM, true},
+    {"exec clang-19 \"$@\" -Xclang -fpack-struct=1", PACKED, true},
+    {"CCC_OVERRIDE_OPTIONS='#+-fshort-enums' exec clang-19 \"$@\"", SMALL_ENUM, true},
+};
+
+START_TEST(the_options_of_a_wrapper_script_count)
+{
+    Scratch *scratch = scratch_new();
+    g_autofree char *source =
+        g_strconcat(PROVED, wrappers[_i].source, "int main(void) { return f(0) != 1; }\n", NULL);
+    g_autofree char *script = g_strconcat("#!/bin/sh\n", wrappers[_i].script, "\n", NULL);
+    scratch_write(scratch, "f.c", source);
+    scratch_write(scratch, "clang", script);
+    scratch_ok(scratch, "chmod +x clang && logicov cc ./clang -fshort-wchar -w f.c && ./a.out");
+    ck_assert_str_eq(scratch_ok(scratch,
+                                "logicov report --format json | jq -c '[.predicates[]"
+                                " | .impossible[]?.overruled == true] | [length > 0, any]'"),
+                     wrappers[_i].keeps_proofs ? "[true,false]\n" : "[false,false]\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 static const struct {
     const char *compiler;
     const char *heading;
@@ -84,6 +134,7 @@ static const struct {
      "-fno-delete-null-pointer-checks -fno-allow-store-data-races -ftrivial-auto-var-init=zero "
      "-fconserve-stack -falign-functions=16 -fno-asynchronous-unwind-tables -ffreestanding",
      "#pragma GCC diagnostic ignored \"-Wall\"\n#pragma pack(push, 1)\n"},
+    {"arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16", ""},
     {"clang-19 -Ofast -fsanitize=address -fcolor-diagnostics -mllvm -inline-threshold=9", ""},
     {"gcc", "#pragma GCC optimize(\"O3\", \"no-tree-vectorize\")\n"
             "__attribute__((optimize(2), target(\"default\"))) void g(void);\n"},
@@ -162,6 +213,7 @@ static const struct {
     {"clang 19.1.7", "", "#pragma once\n#pragma GCC diagnostic push\n", true},
     {"gcc 12.2.0", "-O2 -fplan9-extensions", "", false},
     {"gcc 12.2.0", "-malign-double", "", false},
+    {"gcc 12.2.0", "-fpack-struct", "", false},
     {"gcc 12.2.0", "-frounding-math", "", false},
     {"tcc 0.9.27", "", "", false},
     {"gcc 12.2.0", "", "#pragma GCC optimize \"short-enums\"\n", false},
@@ -193,6 +245,7 @@ Suite *test_suite(void)
     Suite *suite = test_suite_new("trust", &tests);
     tcase_add_loop_test(tests, what_a_configuration_can_do_is_not_called_impossible, 0,
                         G_N_ELEMENTS(surprises));
+    tcase_add_loop_test(tests, the_options_of_a_wrapper_script_count, 0, G_N_ELEMENTS(wrappers));
     tcase_add_loop_test(tests, an_ordinary_build_keeps_its_proofs, 0, G_N_ELEMENTS(ordinary));
     tcase_add_test(tests, an_option_is_unknown_unless_it_is_listed);
     tcase_add_loop_test(tests, configurations_share_no_proofs, 0, 2 * G_N_ELEMENTS(configurations));
