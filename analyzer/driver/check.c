@@ -53,10 +53,23 @@ static Process *call_quick_check(const Check *check, const char *option)
     "incompatible-pointer-types|int-conversion|missing-prototypes|strict-prototypes|date-time|"    \
     "declaration-after-statement|pointer-arith|vla|undef"
 
-/* The driver's own account has the options from specs files, -Wp, lists and wrapper scripts too. */
-bool check_syntax_is_blind(const Check *check)
+bool check_may_warn_late(const char *text)
 {
-    if (check->sites->is_clang && !command_line_find(check->command, "-Wframe-larger-than"))
+    static const char *const signs[] = {"(warning",          "(__warning__",  ".warning",
+                                        "pragma clang loop", "pragma unroll", "pragma GCC unroll",
+                                        "omp simd"};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        if (strstr(text, signs[i]))
+            return true;
+    }
+    return false;
+}
+
+/* The driver's own account has the options from specs files, -Wp, lists and wrapper scripts too. */
+bool check_syntax_is_blind(const Check *check, bool may_warn_late)
+{
+    if (check->sites->is_clang && !may_warn_late &&
+        !command_line_find(check->command, "-Wframe-larger-than"))
         return false;
     g_autoptr(Process) driver = call(check, with(pass_plain(check->command), "-###"));
     return driver->status != 0 ||

@@ -17,7 +17,10 @@ typedef struct {
 } Check;
 
 /* Whether warnings that check_syntax() misses could fail the plain call. */
-bool check_syntax_is_blind(const Check *check);
+bool check_syntax_is_blind(const Check *check, bool may_warn_late);
+
+/* Whether preprocessed `text` has something about which Clang warns only as it makes code. */
+bool check_may_warn_late(const char *text);
 
 /* Stops before code is made, and so misses the warnings of later stages. */
 bool check_syntax(const Check *check, GError **error);

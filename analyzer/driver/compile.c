@@ -164,6 +164,15 @@ static bool has_error_pragma(const Job *job)
     return false;
 }
 
+static bool is_check_blind(const Job *job, const Check *check)
+{
+    bool may_warn_late = false;
+    for (guint i = 0; check->sites->is_clang && i < job->count; i++)
+        may_warn_late = may_warn_late || check_may_warn_late(job->sources[i].text->str);
+    return (!check->sites->is_clang && has_error_pragma(job)) ||
+           check_syntax_is_blind(check, may_warn_late);
+}
+
 /* With warnings off, the messages are those of the assembler and the linker, and the compiler's
  * notes. The check has given two kinds already: `#pragma message`, with the lines around it, and
  * the driver's remarks on options, which come first. */
@@ -193,8 +202,7 @@ static bool compile_instrumented(Job *job, const Sites *sites, GError **error)
     g_autoptr(GPtrArray) arguments = pass_instrumented(job->command, sites, job->instrumented);
     ProcessOptions options = {.input = job->input, .capture = true, .hides_dependencies = true};
     g_autoptr(Process) compile = process_start_compiler(job->command, arguments, &options);
-    bool is_blind =
-        can_check && ((!sites->is_clang && has_error_pragma(job)) || check_syntax_is_blind(&check));
+    bool is_blind = can_check && is_check_blind(job, &check);
     if (can_check && !(is_blind ? check_in_full(&check, error) : check_syntax(&check, error))) {
         if (process_finish(compile))
             remove_outputs(job);
@@ -224,8 +232,17 @@ static void compile_plain(Job *job)
         g_ptr_array_add(job->result->notes, g_strdup(plain->err->str));
 }
 
-static bool save_notes(Job *job, GError **error)
+static void record_loss(const Job *job, const Source *source, const GError *error)
 {
+    char *note = g_strdup_printf("%s is not measured: %s", source->name, error->message);
+    g_ptr_array_add(job->result->notes, note);
+    losses_save(job->project->data, source->name, note, NULL);
+}
+
+/* Returns whether the notes of any source with probes were saved. */
+static bool save_notes(Job *job)
+{
+    bool has_saved = false;
     for (guint i = 0; i < job->count; i++) {
         Source *source = &job->sources[i];
         if (source->is_other_language)
@@ -241,10 +258,13 @@ static bool save_notes(Job *job, GError **error)
             source->unit->unmeasured->len == 0)
             continue;
         g_autofree char *output = pass_output(job->command, source->name);
-        if (!builds_save(job->project, source->unit, output, error))
-            return false;
+        g_autoptr(GError) error = NULL;
+        if (builds_save(job->project, source->unit, output, &error))
+            has_saved = has_saved || job->instrumented[i];
+        else
+            record_loss(job, source, error);
     }
-    return true;
+    return has_saved;
 }
 
 static bool prepare(Job *job, GError **error)
@@ -291,13 +311,13 @@ static void run_job(Job *job)
         compile_plain(job);
     if (instrumented)
         note_other_coverage(job);
-    if (job->result->status != 0 || (!error && save_notes(job, &error)))
+    if (job->result->status != 0)
         return;
-    char *note = g_strdup_printf("%s is not measured: %s", job->sources[0].name, error->message);
-    g_ptr_array_add(job->result->notes, note);
-    losses_save(job->project->data, job->sources[0].name, note, NULL);
-    /* Probes without notes would only slow the program down. */
-    if (instrumented)
+    for (guint i = 0; error && i < job->count; i++)
+        record_loss(job, &job->sources[i], error);
+    /* Probes without notes would only slow the program down. But notes that were saved must keep
+     * their probes, or code that ran would be shown as never evaluated. */
+    if (!error && !save_notes(job) && instrumented)
         compile_plain(job);
 }
 

@@ -228,6 +228,20 @@ static const char *instrumented_language(const CommandLine *command, const Sites
     return source->language && sites->is_gnu ? "cpp-output" : NULL;
 }
 
+/* Clang's driver drops these for preprocessed text, though __builtin_FILE() still needs them. */
+static void add_prefix_maps(const CommandLine *command, GPtrArray *words)
+{
+    for (guint i = 0; i < command->arguments->len; i++) {
+        const char *text = argument_at(command, i)->text;
+        if (!g_str_has_prefix(text, "-ffile-prefix-map=") &&
+            !g_str_has_prefix(text, "-fmacro-prefix-map="))
+            continue;
+        g_autofree char *option = g_strconcat("-fmacro-prefix-map", strchr(text, '='), NULL);
+        add(words, "-Xclang");
+        add(words, g_intern_string(option));
+    }
+}
+
 GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
                              char *const *instrumented)
 {
@@ -256,6 +270,7 @@ GPtrArray *pass_instrumented(const CommandLine *command, const Sites *sites,
     if (sites->is_clang) {
         add(words, "-Wno-everything");
         add(words, "-Qunused-arguments");
+        add_prefix_maps(command, words);
     }
     return words;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "instrument/loop_copies.h"
+#include "instrument/pragma_macros.h"
 #include "instrument/predicate_probes.h"
 #include "instrument/runtimes/runtime_text.h"
 
@@ -89,6 +90,8 @@ GString *probes_insert(const char *text, size_t length, const Unit *unit, const 
     edits_insert(edits, heading, g_string_append_c(declarations, '\n')->str);
     for (guint i = 0; i < sites->definitions->len; i++)
         edits_remove(edits, g_array_index(sites->definitions, Range, i));
+    if (sites->is_clang || !sites->is_gnu)
+        pragma_macros_add(edits, text);
     for (guint i = 0; sites->is_gnu && i < sites->line_corrections->len; i++) {
         LineCorrection correction = g_array_index(sites->line_corrections, LineCorrection, i);
         g_autofree char *marker = g_strdup_printf("\n# %u\n", correction.line);

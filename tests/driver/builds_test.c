@@ -244,6 +244,86 @@ START_TEST(no_output_replaces_an_input)
 }
 END_TEST
 
+static const char *const with_pragmas[] = {"clang-19", "clang-19 -O2", "clang-19 -x c", "tcc"};
+
+START_TEST(a_pragma_keeps_its_macros)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "#include <stdio.h>\n#define N 4\n#undef N\n#define N ONE\n#define ONE 1\n"
+                  "#pragma pack(push, N)\nstruct s { char c; int i; };\n#pragma pack(pop)\n"
+                  "#undef N\n#define TIMES(n) (n * 2)\n"
+                  "int main(int N, char **v) {\n#pragma unroll TIMES(TWO)\n"
+                  "    for (int i = 0; i < N; i++)\n"
+                  "        printf(\"%zu %d\\n\", sizeof(struct s), LINE);\n}\n");
+    ck_assert_str_eq(scratch_ok(scratch, "logicov cc %s -w -DTWO=2 -DLINE='%s' a.c 2>&1 && ./a.out",
+                                with_pragmas[_i], _i < 3 ? "__builtin_LINE()" : "__LINE__"),
+                     "5 14\n");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(a_prefix_map_reaches_the_built_in_file_name)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c",
+                  "#include <stdio.h>\n"
+                  "int main(int c, char **v) { return c && puts(__builtin_FILE()) < 0; }\n");
+    ck_assert_str_eq(
+        scratch_ok(scratch,
+                   "for kind in file macro; do logicov cc %s -f$kind-prefix-map=$PWD=/s"
+                   " $PWD/a.c 2>&1 && ./a.out; done",
+                   compilers[_i]),
+        "/s/a.c\n/s/a.c\n");
+    scratch_free(scratch);
+}
+END_TEST
+
+static const char *const late_warnings[][2] = {
+    {"void bad(void) __attribute__((warning(\"no\"))); void f(int x) { if (x) bad(); }",
+     "-Wattribute-warning"},
+    {"void f(int x) { if (x) __asm__(\".warning \\\"no\\\"\"); }", "-Winline-asm"},
+    {"int g(void); void f(void) {\n#pragma clang loop vectorize(enable)\nwhile (g()); }",
+     "-Wpass-failed"},
+};
+
+START_TEST(a_warning_from_clangs_back_end_fails_under_werror)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "a.c", late_warnings[_i][0]);
+    expect(scratch, "logicov cc clang-19 -O2 -Werror -c a.c", 1, late_warnings[_i][1]);
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(tcc_may_include_a_header_on_the_first_line)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "h.h", "static int h(int a) { return a > 0 && a < 5; }\n");
+    scratch_write(scratch, "a.c", "#include \"h.h\"\nint main(void) { return h(1) ? 0 : 1; }\n");
+    scratch_ok(scratch, "logicov cc tcc a.c && ./a.out");
+    expect(scratch, "logicov report", 0, "a.c:2:25: in main*h.h:1:30: in h: CACC 2 of 4");
+    scratch_free(scratch);
+}
+END_TEST
+
+START_TEST(notes_that_were_saved_keep_their_probes)
+{
+    Scratch *scratch = with_program();
+    scratch_write(scratch, "b.c", "int g(int a, int b) { return a || b; }\n");
+    /* A folder stands where the notes of b.c belong. */
+    scratch_ok(scratch, "logicov cc gcc a.c b.c && notes=$(grep -lF 'a || b' .logicov/units/*) && "
+                        "rm .logicov/units/* && mkdir $notes && logicov cc gcc a.c b.c && "
+                        "rmdir $notes && ./a.out");
+    ck_assert_msg(strstr(scratch->err, "b.c is not measured") && !strstr(scratch->err, "a.c"), "%s",
+                  scratch->err);
+    ck_assert_str_eq(scratch_ok(scratch, "logicov report --format json | jq .summary.pc.met"),
+                     "1\n");
+    ck_assert_int_eq(scratch_run(scratch, "logicov gate --cacc 0 --allow not-built"), 1);
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
@@ -261,6 +341,12 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_probe_on_dev_null_is_no_loss);
     tcase_add_loop_test(tests, colours_stay_out_of_reasons, 0, 2);
     tcase_add_loop_test(tests, a_precompiled_header_is_read_as_text, 0, 4);
+    tcase_add_loop_test(tests, a_pragma_keeps_its_macros, 0, G_N_ELEMENTS(with_pragmas));
+    tcase_add_loop_test(tests, a_prefix_map_reaches_the_built_in_file_name, 0, 2);
+    tcase_add_loop_test(tests, a_warning_from_clangs_back_end_fails_under_werror, 0,
+                        G_N_ELEMENTS(late_warnings));
+    tcase_add_test(tests, tcc_may_include_a_header_on_the_first_line);
+    tcase_add_test(tests, notes_that_were_saved_keep_their_probes);
     tcase_add_test(tests, no_output_replaces_an_input);
     return suite;
 }
