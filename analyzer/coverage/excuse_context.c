@@ -41,6 +41,8 @@ struct Contexts {
     GHashTable *hashes;
     /* From a Unit to a table of its functions by name. */
     GHashTable *functions;
+    /* From a path to the set of names that its text defines as functions. */
+    GHashTable *defined;
 };
 
 static const uint64_t base = 0x9e3779b97f4a7c15;
@@ -52,7 +54,8 @@ Contexts *contexts_new(const Project *project)
         project,
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
         g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref)};
     return contexts;
 }
 
@@ -61,7 +64,38 @@ void contexts_free(Contexts *contexts)
     g_hash_table_unref(contexts->words);
     g_hash_table_unref(contexts->hashes);
     g_hash_table_unref(contexts->functions);
+    g_hash_table_unref(contexts->defined);
     g_free(contexts);
+}
+
+/* Returns each NAME that stands as in `NAME(...) {`. */
+static GHashTable *defined_names_new(Source *source)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    source_lex(source);
+    for (uint32_t i = 1; i + 1 < source->tokens->len; i++) {
+        if (token_is(source_token(source, i), "("))
+            g_ptr_array_add(open, (void *)source_token(source, i - 1));
+        if (!token_is(source_token(source, i), ")") || open->len == 0)
+            continue;
+        const Token *name = g_ptr_array_steal_index(open, open->len - 1);
+        if (token_is(source_token(source, i + 1), "{"))
+            g_hash_table_add(names, g_strndup(name->text, name->length));
+    }
+    return names;
+}
+
+bool context_text_defines(Contexts *contexts, const char *path, const char *function)
+{
+    GHashTable *names = g_hash_table_lookup(contexts->defined, path);
+    if (!names) {
+        g_autofree char *absolute = project_absolute_path(contexts->project, path);
+        Source *source = source_new(absolute, 0);
+        g_hash_table_insert(contexts->defined, g_strdup(path), names = defined_names_new(source));
+        source_free(source);
+    }
+    return function && g_hash_table_contains(names, function);
 }
 
 static GArray *words_new(Source *source)
@@ -170,14 +204,33 @@ static Function function_around(Contexts *contexts, const PredicateCopy *copy)
     return (Function){.first_line = 1, .last_line = UINT32_MAX - 1};
 }
 
-static Hashes *hashes_new(const GArray *array, Function function, const PredicateCopy *copy)
+/* Tokens by number: those of a predicate are from `first` to before `end`, and those of its
+ * function from `top` to before `bottom`. */
+typedef struct {
+    uint32_t top;
+    uint32_t first;
+    uint32_t end;
+    uint32_t bottom;
+} Place;
+
+static Place place_of(Contexts *contexts, const PredicateCopy *copy)
+{
+    const GArray *words = words_of(contexts, path_of(copy));
+    Function function = function_around(contexts, copy);
+    uint32_t first = word_at(words, copy->predicate->span.start);
+    uint32_t end = word_at(words, copy->predicate->span.end);
+    return (Place){word_at(words, (Position){function.first_line, 0}), first, MAX(first, end),
+                   word_at(words, (Position){function.last_line + 1, 0})};
+}
+
+/* The hashes that `copy` would have at `place`. */
+static Hashes *hashes_new(const GArray *array, Place place, const PredicateCopy *copy)
 {
     const Word *words = (const Word *)array->data;
-    uint32_t top = word_at(array, (Position){function.first_line, 0});
-    uint32_t bottom = word_at(array, (Position){function.last_line + 1, 0});
-    uint32_t first = word_at(array, copy->predicate->span.start);
-    uint32_t end = word_at(array, copy->predicate->span.end);
-    end = MAX(first, end);
+    uint32_t top = place.top;
+    uint32_t first = place.first;
+    uint32_t end = place.end;
+    uint32_t bottom = place.bottom;
     uint32_t own_start = words[first].statement_start;
     uint32_t before = MAX(top, own_start ? words[own_start - 1].statement_start : 0);
     uint32_t after = MIN(bottom, words[end].statement_end);
@@ -200,8 +253,7 @@ static const Hashes *hashes_of(Contexts *contexts, const PredicateCopy *copy)
 {
     Hashes *hashes = g_hash_table_lookup(contexts->hashes, copy->predicate);
     if (!hashes) {
-        hashes =
-            hashes_new(words_of(contexts, path_of(copy)), function_around(contexts, copy), copy);
+        hashes = hashes_new(words_of(contexts, path_of(copy)), place_of(contexts, copy), copy);
         g_hash_table_insert(contexts->hashes, (void *)copy->predicate, hashes);
     }
     return hashes;
@@ -258,6 +310,40 @@ char *context_make(Contexts *contexts, const PredicateCopy *copy, const GPtrArra
     return g_string_free(text, text->len == 0);
 }
 
+/* Whether the same tokens have the hash elsewhere in the file, as in another branch of #if. */
+static bool is_found_elsewhere(Contexts *contexts, const PredicateCopy *copy, uint32_t hash)
+{
+    const GArray *array = words_of(contexts, path_of(copy));
+    const Word *words = (const Word *)array->data;
+    Place own = place_of(contexts, copy);
+    uint32_t length = own.end - own.first;
+    uint64_t tokens = hash_run(words, own.first, own.end);
+    for (uint32_t first = 0; first + length < array->len; first++) {
+        if (hash_run(words, first, first + length) != tokens)
+            continue;
+        bool is_inside = own.top <= first && first + length <= own.bottom;
+        Place place = {is_inside ? own.top : 0, first, first + length,
+                       is_inside ? own.bottom : array->len - 1};
+        g_autofree Hashes *hashes = hashes_new(array, place, copy);
+        if (has_hash(hashes, hash))
+            return true;
+    }
+    return false;
+}
+
+/* Whether code that this build did not compile fits the context better than `copy` does. */
+static bool has_better_twin(Contexts *contexts, const PredicateCopy *copy, char **parts)
+{
+    for (; *parts; parts++) {
+        uint32_t hash = (uint32_t)g_ascii_strtoull(*parts, NULL, 16);
+        if (has_hash(hashes_of(contexts, copy), hash))
+            return false;
+        if (is_found_elsewhere(contexts, copy, hash))
+            return true;
+    }
+    return false;
+}
+
 void context_select(Contexts *contexts, const char *context, GPtrArray *twins)
 {
     g_auto(GStrv) parts = g_strsplit(context, "-", -1);
@@ -272,5 +358,6 @@ void context_select(Contexts *contexts, const char *context, GPtrArray *twins)
             g_ptr_array_set_size(chosen, 0);
     }
     g_ptr_array_set_size(twins, 0);
-    g_ptr_array_extend(twins, chosen, NULL, NULL);
+    if (chosen->len && !has_better_twin(contexts, chosen->pdata[0], parts))
+        g_ptr_array_extend(twins, chosen, NULL, NULL);
 }

@@ -20,3 +20,6 @@ char *context_make(Contexts *contexts, const PredicateCopy *copy, const GPtrArra
 
 /* Leaves in `twins` (PredicateCopy) only the one that the context means, or none. */
 void context_select(Contexts *contexts, const char *context, GPtrArray *twins);
+
+/* Whether the file's text defines the function, even if no build compiled it. */
+bool context_text_defines(Contexts *contexts, const char *path, const char *function);

@@ -116,7 +116,8 @@ static GPtrArray *find_matches(ExcuseIndex *index, Contexts *contexts, const Exc
     const ExcuseTarget *target = &excuse->target;
     GPtrArray *matches = matches_in(index, excuse, target->found_in);
     if (target->found_in && matches->len == 0 &&
-        !excuse_index_defines(index, target->found_in, target->function)) {
+        !excuse_index_defines(index, target->found_in, target->function) &&
+        !context_text_defines(contexts, target->found_in, target->function)) {
         g_ptr_array_unref(matches);
         matches = matches_in(index, excuse, NULL);
     }

@@ -164,6 +164,35 @@ START_TEST(an_excused_clause_needs_no_test_under_any_criterion)
 }
 END_TEST
 
+#define CHECKED(call) "    a = " call "(1);\n    if (a < 0) return -1;\n"
+#define PORT(body) "int f(int a)\n{\n" body "    return 0;\n}\n"
+
+/* The excuse is made for f.c:4 while that is built, and then the other code is built instead. */
+static const char *const ports[][2] = {
+    {PORT(CHECKED("posix")), "other.c"},
+    {"int f(int a) {\n#ifndef W\n" CHECKED("posix") "#else\n" CHECKED(
+         "windows") "#endif\nreturn 0; }",
+     "-DW f.c"},
+    {"#ifndef W\nint f(int a) { a++;\n" CHECKED("posix") "return 0; }\n#else\n" PORT(
+         CHECKED("windows")) "#endif\n",
+     "-DW f.c"},
+};
+
+START_TEST(an_excuse_stays_on_code_that_is_not_compiled)
+{
+    Scratch *scratch = scratch_new();
+    scratch_write(scratch, "f.c", ports[_i][0]);
+    scratch_write(scratch, "other.c", PORT(CHECKED("windows")));
+    const char *count = "logicov report --format json | jq .summary.cacc.excused";
+    ck_assert_str_eq(scratch_ok(scratch,
+                                "logicov cc gcc -w -c f.c && logicov excuse f.c:4 --reason why >&2 "
+                                "&& %s && rm -r .logicov/* && logicov cc gcc -w -c %s && %s",
+                                count, ports[_i][1], count),
+                     "2\n0\n");
+    scratch_free(scratch);
+}
+END_TEST
+
 START_TEST(spaces_count_within_a_string)
 {
     Scratch *scratch = measure("int f(int a, int b)\n{\n    // logicov-excuse(\"\\\" \" [a]): why\n"
@@ -273,6 +302,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, an_excuse_takes_out_only_what_is_unmet, 0, G_N_ELEMENTS(cases));
     tcase_add_loop_test(tests, a_bad_excuse_is_an_error, 0, G_N_ELEMENTS(faults));
     tcase_add_test(tests, an_excused_clause_needs_no_test_under_any_criterion);
+    tcase_add_loop_test(tests, an_excuse_stays_on_code_that_is_not_compiled, 0,
+                        G_N_ELEMENTS(ports));
     tcase_add_test(tests, spaces_count_within_a_string);
     tcase_add_test(tests, unmeasured_code_can_be_excused);
     tcase_add_loop_test(tests, strictness_asks_for_an_excuse_that_holds, 0,
