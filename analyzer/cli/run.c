@@ -1,6 +1,5 @@
-#include "base/path.h"
 #include "base/git.h"
-#include "store/vanished.h"
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/summary.h"
 #include "config/config.h"
@@ -12,6 +11,7 @@
 #include "store/prune.h"
 #include "store/root.h"
 #include "store/runs.h"
+#include "store/vanished.h"
 
 #include <string.h>
 #include <time.h>
@@ -65,6 +65,8 @@ static void summarize(const Project *project, const char *const *words, int stat
     } else if (status == 0) {
         explain_idle(project, words, built);
     }
+    if (status == 0 && store->stale->len)
+        cli_note("the command did not build the stale files again; clean the tree first");
     if (built && store->units->len > 0)
         cli_note("the objects built here stay instrumented until the tree is cleaned");
     store_free(store);

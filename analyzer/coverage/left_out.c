@@ -179,6 +179,9 @@ static const char *why_not_judged(const Lister *lister, const char *path)
 {
     const Account *account = result_find_account(lister->result, path);
     const KnownFile *file = g_hash_table_lookup(lister->inventory->by_path, path);
+    if (!file && changes_leave_untracked(lister->assembly->changes, path) &&
+        (!account || account->state >= FILE_DECLARATIONS))
+        return "not in git";
     if (account && account->state != FILE_MEASURED)
         return file_state_words(account->state);
     if (account)
@@ -187,8 +190,6 @@ static const char *why_not_judged(const Lister *lister, const char *path)
         return "not asked for";
     if (g_str_equal(path, CONFIG_FILE_NAME))
         return "the configuration";
-    if (changes_leave_untracked(lister->assembly->changes, path))
-        return "not C, and not in git";
     return build_files_hold(path) ? "build files" : "not C";
 }
 

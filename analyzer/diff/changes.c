@@ -40,11 +40,49 @@ static void read_earlier_config(Changes *changes)
     project_free(before);
 }
 
-static void look_at_files(Changes *changes)
+static GHashTable *generated_by(const GArray *runs)
+{
+    GHashTable *generated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < runs->len; i++) {
+        for (char **path = g_array_index(runs, StoredRun, i).generated; *path; path++)
+            g_hash_table_add(generated, *path);
+    }
+    return generated;
+}
+
+/* Whether nothing changed that a generator could depend on. Untracked files that no unit read are
+ * taken for other outputs. */
+static bool is_quiet(const Changes *changes)
+{
+    const History *history = changes->history;
+    for (guint i = 0; i < history->changed->len; i++) {
+        const char *path = history->changed->pdata[i];
+        bool is_read = g_hash_table_contains(changes->sources, path);
+        if (!is_read && g_hash_table_contains(history->untracked, path))
+            continue;
+        if (is_read || path_is_c(path) ? versions_find(changes->inputs.versions, path) != NULL
+                                       : !build_files_ignore(path))
+            return false;
+    }
+    return true;
+}
+
+/* A file that git ignores is new, unless a run made it from what has not changed. */
+static void find_remade(Changes *changes)
+{
+    bool quiet = is_quiet(changes);
+    GHashTableIter generated;
+    g_hash_table_iter_init(&generated, changes->generated);
+    for (gpointer path; g_hash_table_iter_next(&generated, &path, NULL);) {
+        if (changes_ignore(changes, path) && !history_is_nested(changes->history, path) &&
+            (quiet || history_has_copy(changes->history, path)))
+            g_hash_table_add(changes->remade, path);
+    }
+}
+
+static void look_at_headers(Changes *changes)
 {
     const GPtrArray *versions = changes->inputs.versions->changed;
-    g_autoptr(GPtrArray) files = changes_files(changes);
-    changes->is_quiet = files->len + versions->len == 0;
     for (guint i = 0; i < versions->len; i++) {
         const Version *version = versions->pdata[i];
         if (!g_str_has_suffix(version->path, ".h") || !version->before)
@@ -63,10 +101,13 @@ Changes *changes_find(const Selection *selection, const Store *store, const char
                          .selection = selection,
                          .store = store,
                          .sources = sources_of(store),
+                         .generated = generated_by(store->runs),
+                         .remade = g_hash_table_new(g_str_hash, g_str_equal),
                          .lost_settings = g_hash_table_new(NULL, NULL),
                          .of_units = g_ptr_array_new_with_free_func(g_free),
                          .strings = g_string_chunk_new(256)};
-    changes->history = history_load(selection->project->root, revision, changes->sources, error);
+    changes->history = history_load(selection->project->root, revision, changes->sources,
+                                    changes->generated, error);
     if (!changes->history) {
         changes_free(changes);
         return NULL;
@@ -74,7 +115,8 @@ Changes *changes_find(const Selection *selection, const Store *store, const char
     changes->inputs.versions = versions_new(changes->history, changes->sources);
     changes->inputs.build_files = build_files_new(changes->history);
     read_earlier_config(changes);
-    look_at_files(changes);
+    look_at_headers(changes);
+    find_remade(changes);
     for (guint i = 0; i < store->units->len; i++)
         g_ptr_array_add(
             changes->of_units,
@@ -92,6 +134,8 @@ void changes_free(Changes *changes)
     history_free(changes->history);
     config_free(changes->config);
     g_hash_table_unref(changes->sources);
+    g_hash_table_unref(changes->generated);
+    g_hash_table_unref(changes->remade);
     g_hash_table_unref(changes->lost_settings);
     g_ptr_array_unref(changes->of_units);
     g_string_chunk_free(changes->strings);

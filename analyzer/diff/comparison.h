@@ -8,8 +8,11 @@ struct Changes {
     char *revision;
     const Selection *selection;
     const Store *store;
-    /* The set of the paths that units read. */
+    /* The set of the paths that units read, and that of those which a run generated. */
     GHashTable *sources;
+    GHashTable *generated;
+    /* The set of the files that git ignores, and that can be taken to be as they were. */
+    GHashTable *remade;
     History *history;
     ReplayInputs inputs;
     /* The earlier configuration, or NULL if it was not valid. */
@@ -18,8 +21,6 @@ struct Changes {
     GHashTable *lost_settings;
     bool deletes_header;
     bool edits_header_macros;
-    /* Nothing changed that a generator could depend on. */
-    bool is_quiet;
     /* For each unit, a Change for each of its predicates and then for its unmeasured code. */
     GPtrArray *of_units;
     GStringChunk *strings;

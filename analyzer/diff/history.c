@@ -23,6 +23,7 @@ typedef struct {
 typedef struct {
     History *history;
     GHashTable *sources;
+    GHashTable *generated;
 } Loading;
 
 static char *absolute_path(const History *history, const char *path)
@@ -63,15 +64,27 @@ bool history_is_nested(const History *history, const char *path)
     return false;
 }
 
-/* Whether git would give these bytes the blob's name. */
-static bool has_object_name(const Blob *blob, GBytes *bytes)
+/* Returns the name that git would give the bytes, in a repository with names like `example`. */
+static char *object_name(GBytes *bytes, const char *example)
 {
     g_autoptr(GChecksum) sum =
-        g_checksum_new(strlen(blob->object) == SHA1_DIGITS ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256);
+        g_checksum_new(strlen(example) == SHA1_DIGITS ? G_CHECKSUM_SHA1 : G_CHECKSUM_SHA256);
     g_autofree char *head = g_strdup_printf("blob %zu", g_bytes_get_size(bytes));
     g_checksum_update(sum, (const guchar *)head, (gssize)strlen(head) + 1);
     g_checksum_update(sum, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes));
-    return g_str_equal(g_checksum_get_string(sum), blob->object);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+bool history_has_copy(const History *history, const char *path)
+{
+    GHashTableIter objects;
+    gpointer example = NULL;
+    g_hash_table_iter_init(&objects, history->kept_objects);
+    g_autoptr(GBytes) bytes = history_read_now(history, path);
+    g_autofree char *name = bytes && g_hash_table_iter_next(&objects, &example, NULL)
+                                ? object_name(bytes, example)
+                                : NULL;
+    return name && g_hash_table_contains(history->kept_objects, name);
 }
 
 typedef struct {
@@ -87,8 +100,11 @@ static void compare_blob(size_t index, void *data)
     char *target = blob->is_link ? g_file_read_link(path, NULL) : NULL;
     g_autoptr(GBytes) bytes = target ? g_bytes_new_take(target, strlen(target))
                                      : history_read_now(comparison->history, blob->path);
-    blob->differs = !bytes || g_bytes_get_size(bytes) != blob->size ||
-                    (!blob->is_large && !has_object_name(blob, bytes));
+    blob->differs = !bytes || g_bytes_get_size(bytes) != blob->size;
+    if (blob->differs || blob->is_large)
+        return;
+    g_autofree char *name = object_name(bytes, blob->object);
+    blob->differs = !g_str_equal(name, blob->object);
 }
 
 static bool fetch_contents(History *history, const char *folder, const GArray *blobs,
@@ -100,6 +116,9 @@ static bool fetch_contents(History *history, const char *folder, const GArray *b
         Blob *blob = &g_array_index(blobs, Blob, i);
         if (blob->differs)
             g_ptr_array_add(history->changed, (char *)blob->path);
+        else
+            g_hash_table_add(history->kept_objects,
+                             g_string_chunk_insert(history->strings, blob->object));
         if (blob->differs && !blob->is_large) {
             g_string_append_printf(names, "%s\n", blob->object);
             g_ptr_array_add(wanted, blob);
@@ -173,7 +192,9 @@ static bool read_entry(const Loading *loading, const char *prefix, const char *t
     char *path = keep_path(history, prefix, entry);
     g_autofree char *absolute = absolute_path(history, path);
     struct stat status;
-    if (lstat(absolute, &status) != 0)
+    bool is_output = *tagged == '?' && g_hash_table_contains(loading->generated, path) &&
+                     !g_hash_table_contains(history->before, path);
+    if (is_output || lstat(absolute, &status) != 0)
         return true;
     if (!S_ISDIR(status.st_mode)) {
         if (!g_hash_table_add(history->now, path) || g_hash_table_contains(history->before, path))
@@ -219,7 +240,8 @@ static bool read_repository(const Loading *loading, const char *prefix, const ch
     return true;
 }
 
-History *history_load(const char *root, const char *revision, GHashTable *sources, GError **error)
+History *history_load(const char *root, const char *revision, GHashTable *sources,
+                      GHashTable *generated, GError **error)
 {
     g_autofree char *commit = git_merge_base(root, revision, error);
     if (!commit)
@@ -233,10 +255,11 @@ History *history_load(const char *root, const char *revision, GHashTable *source
         .changed = g_ptr_array_new(),
         .contents =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
+        .kept_objects = g_hash_table_new(g_str_hash, g_str_equal),
         .links = g_ptr_array_new(),
         .strings = g_string_chunk_new(4096),
     };
-    bool loaded = read_repository(&(Loading){history, sources}, "", commit, error) &&
+    bool loaded = read_repository(&(Loading){history, sources, generated}, "", commit, error) &&
                   (g_hash_table_size(history->before) + g_hash_table_size(history->now) ||
                    error_set(error, "git ignores all of %s, so it cannot tell what changed", root));
     if (!loaded) {
@@ -261,6 +284,7 @@ void history_free(History *history)
     g_hash_table_unref(history->untracked);
     g_ptr_array_unref(history->changed);
     g_hash_table_unref(history->contents);
+    g_hash_table_unref(history->kept_objects);
     g_ptr_array_unref(history->links);
     g_string_chunk_free(history->strings);
     g_free(history);

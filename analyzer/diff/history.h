@@ -20,15 +20,18 @@ typedef struct {
     GPtrArray *changed;
     /* From those of them that the commit has to their bytes then (GBytes). */
     GHashTable *contents;
+    /* The set of git's names for the contents of the files that are as they were. */
+    GHashTable *kept_objects;
     /* The symbolic links among them. */
     GPtrArray *links;
     GStringChunk *strings;
 } History;
 
 /* Compares with the merge base of `revision` and HEAD. A file of over 1 MiB that is neither C nor
- * in the set `sources` is compared by its size alone, and its bytes are not kept. The caller frees
- * the result. */
-History *history_load(const char *root, const char *revision, GHashTable *sources, GError **error);
+ * in the set `sources` is compared by its size alone, and its bytes are not kept. An untracked file
+ * in the set `generated` counts as one that git ignores. The caller frees the result. */
+History *history_load(const char *root, const char *revision, GHashTable *sources,
+                      GHashTable *generated, GError **error);
 void history_free(History *history);
 
 /* Whether git has the file, had it, or would add it. */
@@ -44,3 +47,6 @@ GBytes *history_read_now(const History *history, const char *path);
 
 /* Whether the file lies in a submodule or a nested clone. */
 bool history_is_nested(const History *history, const char *path);
+
+/* Whether the file has the bytes of one that git has, and that has not changed. */
+bool history_has_copy(const History *history, const char *path);

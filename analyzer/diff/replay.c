@@ -67,7 +67,7 @@ struct Replay {
     GHashTable *paths;
     /* The paths that no #include leads to, such as those of -include. They are read first. */
     GPtrArray *prelude;
-    /* From the hash of each context to its State. */
+    /* From two keys of each branch, which hold the hash of its context, to its State. */
     GHashTable *states;
     /* Sets of hashes: conditions that hold, the unit's `system_macros`, and includes that led to
      * none of its files. */
@@ -253,22 +253,26 @@ static void define(Replay *replay, const char *path, const Outline *outline,
                         keep(replay, &definition, sizeof definition));
 }
 
-static State earlier_state(const Replay *now, const Context *context)
+/* `keys` are those under which today's replay would have the same branch, surest first. */
+static State earlier_state(const Replay *now, const Context *context, const Context *parent,
+                           const uint64_t keys[2])
 {
-    State state = GPOINTER_TO_UINT(g_hash_table_lookup(now->states, HASH_KEY(context->hash)));
-    if (state != STATE_UNKNOWN)
-        return state;
-    if (holds(now, ~context->condition))
-        return STATE_SKIPPED;
-    return holds(now, context->condition) ? context_state(context->outer) : STATE_UNKNOWN;
+    for (int i = 0; i < 2; i++) {
+        State state = GPOINTER_TO_UINT(g_hash_table_lookup(now->states, HASH_KEY(keys[i])));
+        if (state != STATE_UNKNOWN)
+            return state;
+    }
+    for (const Context *at = context; at != parent; at = at->outer) {
+        if (holds(now, ~at->condition))
+            return STATE_SKIPPED;
+    }
+    return all_hold(now, context, parent) ? context_state(parent) : STATE_UNKNOWN;
 }
 
 static Context *add_condition(Replay *replay, const Context *outer, uint64_t condition)
 {
     Context context = {outer, condition, hash_mix(context_hash(outer), condition),
                        context_state(outer)};
-    if (is_earlier(replay) && context.state != STATE_SKIPPED)
-        context.state = earlier_state(replay->now, &context);
     return keep(replay, &context, sizeof context);
 }
 
@@ -287,12 +291,21 @@ static void open_branch(Replay *replay, const char *path, Visit *visit, const Di
         context = add_condition(replay, context ? context : outer,
                                 directive_meaning(replay, visit->outline, directive));
     visit->contexts[directive->branch] = context;
-    if (is_earlier(replay))
+    if (context->state == STATE_SKIPPED)
         return;
+    /* A branch without content is never noted as skipped, so it says nothing of one that has some.
+     */
+    uint64_t keys[2] = {hash_mix(context->hash, (uintptr_t)branch),
+                        hash_mix(context->hash, branch->has_content)};
+    if (is_earlier(replay)) {
+        context->state = earlier_state(replay->now, context, outer, keys);
+        return;
+    }
     const SourceFile *file = g_hash_table_lookup(replay->files, path);
     if (skipped_branch_find(file->skipped, directive->line))
         context->state = STATE_SKIPPED;
-    g_hash_table_insert(replay->states, HASH_KEY(context->hash), GUINT_TO_POINTER(context->state));
+    for (int i = 0; i < 2; i++)
+        g_hash_table_insert(replay->states, HASH_KEY(keys[i]), GUINT_TO_POINTER(context->state));
 }
 
 bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source)

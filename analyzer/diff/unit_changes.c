@@ -211,25 +211,12 @@ static Change compare_pieces(Comparer *comparer, const Stretch *stretch)
     return is_redefined ? CHANGE_EDITED : CHANGE_NONE;
 }
 
-/* A file that git ignores is new, unless a run made it from sources that are all as they were. */
-static bool is_remade_alike(const Changes *changes, const char *path)
-{
-    if (!changes->is_quiet || history_is_nested(changes->history, path))
-        return false;
-    for (guint i = 0; i < changes->store->runs->len; i++) {
-        char **generated = g_array_index(changes->store->runs, StoredRun, i).generated;
-        if (bsearch((const void *)&path, (const void *)generated, g_strv_length(generated),
-                    sizeof path, path_compare))
-            return true;
-    }
-    return false;
-}
-
 static Change compare_stretch(Comparer *comparer, const Stretch *stretch)
 {
     Changes *changes = comparer->changes;
-    if (changes_ignore(changes, stretch->path))
-        return is_remade_alike(changes, stretch->path) ? CHANGE_NONE : CHANGE_EDITED;
+    if (changes_ignore(changes, stretch->path) &&
+        !g_hash_table_contains(changes->remade, stretch->path))
+        return CHANGE_EDITED;
     if (comparer->has_same_directives && !versions_find(changes->inputs.versions, stretch->path))
         return is_newly_judged(comparer, stretch->path, stretch->path) ? CHANGE_EDITED
                                                                        : CHANGE_NONE;

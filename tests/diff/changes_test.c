@@ -123,6 +123,9 @@ static const struct {
     {"put a.h '#define NEW 0'; "
      "put a.c '#if NEW' '" F "' '#endif' '" G "'",
      "sed -i 's/0/1/' a.h", "cc -include a.h -c a.c", "a.c:2"},
+    {"put a.c '#ifdef X' '#define TOP 1' '#endif' '#ifdef X' '#include <io.h>' '#endif' '#ifndef "
+     "TOP' '#define TOP 2' '#endif' 'int g(int b) { return b > TOP ? 1 : 2; }'",
+     "sed -i '1i#define OTHER' a.c", NULL, ""},
     /* Branches that no build compiles. */
     {"put a.c '" G "'", "sed -i '$a#ifdef _WIN32\\nint w;\\n#endif' a.c", NULL, "not-built a.c:3"},
     {"put a.c '#ifdef _WIN32' '" F "' '#endif' '" G "'", "sed -i 's/a > 1/a>1/; $s/^/\\n/' a.c",
@@ -259,6 +262,8 @@ static const struct {
      "put .gitignore 'b.c'",
      "sed -i 's/2/3/' b.txt", "cp b.txt b.c; cc -c *.c", "b.c:1"},
     {"put a.c '" F "'; printf '/* \\0 \\r */\\r' >b.c", "echo '" G "' >>b.c", NULL, "b.c:3"},
+    {"put a.c '" F "'; put b.txt '" G "'", "sed -i s/1/3/ a.c", "cp b.txt b.c; cc -c *.c", "a.c:1"},
+    {"put b.txt '" G "'", "true", "sed s/2/3/ b.txt >b.c; cc -c *.c", ""},
     /* Unmeasured code. */
     {"put a.c 'int n(int a) { int inner(void) { return a ? 1 : 2; }' 'return inner(); }' '" G "'",
      "sed -i 's/b > 2/b>2/; $a int v;' a.c", "gcc -c a.c", ""},
