@@ -240,6 +240,33 @@ static bool read_repository(const Loading *loading, const char *prefix, const ch
     return true;
 }
 
+static void note_if_link(History *history, const char *path)
+{
+    g_autofree char *absolute = absolute_path(history, path);
+    if (!g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
+        return;
+    g_hash_table_add(history->links, (char *)path);
+    g_autofree char *target = path_resolve(absolute, NULL);
+    const char *below = path_below(target, history->root);
+    bool is_new = !g_hash_table_contains(history->before, path);
+    /* Builds make links to the files and folders that they always had. */
+    if (below && !(is_new && g_file_test(target, G_FILE_TEST_IS_DIR)) &&
+        !g_hash_table_contains(history->untracked, path))
+        g_hash_table_add(history->link_targets, g_string_chunk_insert(history->strings, below));
+}
+
+bool history_is_newly_linked(const History *history, const char *path)
+{
+    g_autofree char *part = g_hash_table_size(history->link_targets) ? g_strdup(path) : NULL;
+    while (part && !g_hash_table_contains(history->link_targets, part)) {
+        char *slash = strrchr(part, '/');
+        if (!slash)
+            return false;
+        *slash = '\0';
+    }
+    return part != NULL;
+}
+
 History *history_load(const char *root, const char *revision, GHashTable *sources,
                       GHashTable *generated, GError **error)
 {
@@ -256,7 +283,8 @@ History *history_load(const char *root, const char *revision, GHashTable *source
         .contents =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
         .kept_objects = g_hash_table_new(g_str_hash, g_str_equal),
-        .links = g_ptr_array_new(),
+        .links = g_hash_table_new(g_str_hash, g_str_equal),
+        .link_targets = g_hash_table_new(g_str_hash, g_str_equal),
         .strings = g_string_chunk_new(4096),
     };
     bool loaded = read_repository(&(Loading){history, sources, generated}, "", commit, error) &&
@@ -267,11 +295,8 @@ History *history_load(const char *root, const char *revision, GHashTable *source
         return NULL;
     }
     g_ptr_array_sort(history->changed, path_compare);
-    for (guint i = 0; i < history->changed->len; i++) {
-        g_autofree char *absolute = absolute_path(history, history->changed->pdata[i]);
-        if (g_file_test(absolute, G_FILE_TEST_IS_SYMLINK))
-            g_ptr_array_add(history->links, history->changed->pdata[i]);
-    }
+    for (guint i = 0; i < history->changed->len; i++)
+        note_if_link(history, history->changed->pdata[i]);
     return history;
 }
 
@@ -285,7 +310,8 @@ void history_free(History *history)
     g_ptr_array_unref(history->changed);
     g_hash_table_unref(history->contents);
     g_hash_table_unref(history->kept_objects);
-    g_ptr_array_unref(history->links);
+    g_hash_table_unref(history->links);
+    g_hash_table_unref(history->link_targets);
     g_string_chunk_free(history->strings);
     g_free(history);
 }

@@ -22,8 +22,9 @@ typedef struct {
     GHashTable *contents;
     /* The set of git's names for the contents of the files that are as they were. */
     GHashTable *kept_objects;
-    /* The symbolic links among them. */
-    GPtrArray *links;
+    /* The sets of the changed files that are symbolic links, and of where those in git now lead. */
+    GHashTable *links;
+    GHashTable *link_targets;
     GStringChunk *strings;
 } History;
 
@@ -50,3 +51,6 @@ bool history_is_nested(const History *history, const char *path);
 
 /* Whether the file has the bytes of one that git has, and that has not changed. */
 bool history_has_copy(const History *history, const char *path);
+
+/* Whether a link was added to the file, or was turned to it or to one of its folders. */
+bool history_is_newly_linked(const History *history, const char *path);

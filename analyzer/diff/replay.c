@@ -54,9 +54,10 @@ struct Replay {
     /* Counts the definitions. */
     uint32_t time;
     uint32_t depth;
-    /* The set and the sum of the hashes of the system's headers so far. */
+    /* The set of the hashes of the names of the system's headers so far, and a sum over the
+     * definitions such as _GNU_SOURCE that choose what those define. */
     GHashTable *system_headers;
-    uint64_t system_hash;
+    uint64_t feature_hash;
     /* A sum over the includes whose file a macro names. */
     uint64_t computed_hash;
     GPtrArray *owned;
@@ -69,11 +70,11 @@ struct Replay {
     GPtrArray *prelude;
     /* From two keys of each branch, which hold the hash of its context, to its State. */
     GHashTable *states;
-    /* Sets of hashes: conditions that hold, the unit's `system_macros`, and includes that led to
-     * none of its files. */
+    /* Sets of hashes: conditions that hold, and includes that led to none of the unit's files. */
     GHashTable *truths;
-    GHashTable *system_macros;
     GHashTable *foreign_includes;
+    /* From the hash of each of the unit's `system_macros` to that of its header's name. */
+    GHashTable *system_macros;
 };
 
 static void *keep(Replay *replay, const void *bytes, size_t size)
@@ -159,10 +160,11 @@ static const Definition *definition_at(const Replay *replay, uint64_t name, uint
 /* What a name means that no file of the project defines. */
 static uint64_t outside_meaning(const Replay *replay, const Mention *name)
 {
-    bool is_system = g_hash_table_contains(replay->now->system_macros, HASH_KEY(name->hash));
+    void *header = g_hash_table_lookup(replay->now->system_macros, HASH_KEY(name->hash));
+    bool is_system = header && g_hash_table_contains(replay->system_headers, header);
     bool was_set =
         is_earlier(replay) && build_files_set_macro(replay->inputs->build_files, &name->token);
-    return (is_system ? replay->system_hash : 0) + was_set;
+    return (is_system ? hash_mix(replay->feature_hash, 0) : 0) + was_set;
 }
 
 typedef struct {
@@ -230,6 +232,10 @@ static void define(Replay *replay, const char *path, const Outline *outline,
                              directive,
                              directive->hash,
                              directive->kind == DIRECTIVE_UNDEF ? UNDEFINED : DEFINED};
+    const Token *subject = &directive->subject;
+    if (subject->length > 7 && subject->text[0] == '_' &&
+        memcmp(subject->text + subject->length - 7, "_SOURCE", 7) == 0)
+        replay->feature_hash += directive->hash;
     if (directive->is_enumerator)
         definition.definedness = earlier ? earlier->definedness : NOT_SEEN;
     bool is_unsure = is_earlier(replay) &&
@@ -316,12 +322,8 @@ bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source)
         return true;
     if (version && !version->before && !is_made_by_build(inputs, path))
         return false;
-    for (guint i = 0; i < history->links->len; i++) {
-        g_autofree char *target = path_resolve(history->links->pdata[i], history->root);
-        g_autofree char *absolute = g_canonicalize_filename(path, history->root);
-        if (path_is_within(absolute, target))
-            return false;
-    }
+    if (history_is_newly_linked(history, path))
+        return false;
     return !build_files_bring_in(inputs->build_files, path,
                                  is_source || g_str_has_suffix(path, ".c"));
 }
@@ -348,10 +350,9 @@ static const char *find_header(const Replay *replay, GHashTable *paths, const ch
     return found;
 }
 
-static const char *resolve_include(Replay *replay, const char *includer, const Directive *directive,
-                                   const Context *context)
+static const char *resolve_include(Replay *replay, const char *includer, const char *name,
+                                   const Directive *directive, const Context *context)
 {
-    g_autofree char *name = g_strndup(directive->subject.text + 1, directive->subject.length - 2);
     void *key = HASH_KEY(hash_mix(directive->hash, context_hash(context)));
     if (!is_earlier(replay)) {
         const char *path = find_header(replay, replay->paths, includer, name, false);
@@ -379,11 +380,12 @@ static void include(Replay *replay, const char *includer, const Outline *outline
             hash_mix(directive_meaning(replay, outline, directive), context_hash(context));
         return;
     }
-    const char *path = resolve_include(replay, includer, directive, context);
+    g_autofree char *name = g_strndup(directive->subject.text + 1, directive->subject.length - 2);
+    const char *path = resolve_include(replay, includer, name, directive, context);
     if (path)
         visit_file(replay, path, context);
-    else if (g_hash_table_add(replay->system_headers, HASH_KEY(directive->hash)))
-        replay->system_hash += directive->hash;
+    else
+        g_hash_table_add(replay->system_headers, HASH_KEY(hash_text(path_name(name))));
 }
 
 static bool is_within(const Context *context, const Context *outer)
@@ -493,8 +495,12 @@ static Replay *replay_with_prelude(ReplayInputs *inputs, const Unit *unit, GPtrA
     now->system_macros = g_hash_table_new(NULL, NULL);
     now->foreign_includes = g_hash_table_new(NULL, NULL);
     g_auto(GStrv) names = g_strsplit(unit->system_macros, " ", -1);
-    for (char **name = names; *name; name++)
-        g_hash_table_add(now->system_macros, HASH_KEY(hash_text(*name)));
+    for (char **entry = names; *entry; entry++) {
+        char *header = *entry;
+        const char *name = strsep(&header, "=");
+        g_hash_table_insert(now->system_macros, HASH_KEY(hash_text(name)),
+                            HASH_KEY(hash_text(header ? header : "")));
+    }
     for (guint i = 0; i < unit->files->len; i++) {
         SourceFile *file = &g_array_index(unit->files, SourceFile, i);
         g_hash_table_insert(now->files, (char *)file->path, file);

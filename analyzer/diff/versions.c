@@ -164,14 +164,13 @@ Versions *versions_new(const History *history, GHashTable *sources)
         history, g_ptr_array_new_with_free_func((GDestroyNotify)version_free),
         g_hash_table_new(g_str_hash, g_str_equal),
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)outline_free)};
-    for (guint i = 0, link = 0; i < history->changed->len; i++) {
+    for (guint i = 0; i < history->changed->len; i++) {
         const char *path = history->changed->pdata[i];
         /* A deleted grammar or `.inc` file may have been renamed to one that is read. */
         bool is_deleted = !g_hash_table_contains(history->now, path);
-        if (link < history->links->len && history->links->pdata[link] == path)
-            link++;
-        else if (path_is_c(path) || g_hash_table_contains(sources, path) ||
-                 (is_deleted && !path_is_cpp(path)))
+        if (!g_hash_table_contains(history->links, path) &&
+            (path_is_c(path) || g_hash_table_contains(sources, path) ||
+             (is_deleted && !path_is_cpp(path))))
             add_version(versions, path);
     }
     pair_versions(versions);

@@ -2,6 +2,8 @@
  * takes. So a branch that holds some of those, and gave none, was skipped. */
 #include "frontend/branches.h"
 
+#include "base/path.h"
+
 typedef struct {
     SkippedBranch place;
     bool has_content;
@@ -50,11 +52,11 @@ static void note_system_macros(const Compiled *compiled, const Token *directive,
     Lexer lexer = lexer_enter_directive(directive);
     for (Token name; lexer_next(&lexer, &name);) {
         const Macro *macro = macro_table_find(&compiled->expander.macros, &name);
-        if (!macro || !macro->is_system)
+        if (!macro || macro->header.length < 2)
             continue;
-        g_autofree char *text = g_strndup(name.text, name.length);
-        if (!sites_predefine(compiled->sites, text))
-            g_hash_table_add(names, g_steal_pointer(&text));
+        g_autofree char *header = g_strndup(macro->header.text + 1, macro->header.length - 2);
+        g_hash_table_add(
+            names, g_strdup_printf("%.*s=%s", (int)name.length, name.text, path_name(header)));
     }
 }
 

@@ -212,6 +212,8 @@ static void read_definition(Reader *reader, const Token *directive)
     } else {
         macro->source = inclusion->source;
         macro->is_system = !inclusion->source;
+        for (const Inclusion *at = inclusion; !at->source && !at->is_predefined; at--)
+            macro->header = at->name;
     }
     macro->is_assertion = token_is(&macro->name, "assert") ||
                           token_is_among(&macro->name, compiled->options->assertions);

@@ -13,6 +13,8 @@ typedef struct Macro {
     /* Where the project defines it; NULL on the command line and in system headers. */
     Source *source;
     uint32_t line;
+    /* Otherwise, the quoted path of the system header that the project included to get it. */
+    Token header;
     /* Its place among the unit's macros, plus 1; 0 until a predicate uses it. */
     uint32_t unit_number;
     /* It is being expanded, and so does not expand again. */

@@ -142,7 +142,8 @@ typedef struct {
     const char *flags;
     /* What it was compiled to, in the form of a SourceFile's path; NULL if it was only read. */
     const char *output;
-    /* The macros of system headers that its #if directives test, with spaces between. */
+    /* The macros of system headers that its #if directives test, with spaces between. Each has the
+     * name of the header that was included for it, as in "EAGAIN=errno.h". */
     const char *system_macros;
     GArray *files;      /* SourceFile; the first is the one that was compiled */
     GArray *macros;     /* MacroDefinition */

@@ -126,6 +126,10 @@ static const struct {
     {"put a.c '#ifdef X' '#define TOP 1' '#endif' '#ifdef X' '#include <io.h>' '#endif' '#ifndef "
      "TOP' '#define TOP 2' '#endif' 'int g(int b) { return b > TOP ? 1 : 2; }'",
      "sed -i '1i#define OTHER' a.c", NULL, ""},
+    {"put a.c '#include <errno.h>' '#ifdef EAGAIN' '" F "' '#endif'",
+     "sed -i '1i#include <float.h>' a.c", NULL, ""},
+    {"put a.c '#include <fcntl.h>' '#ifdef O_DIRECT' '" F "' '#endif'",
+     "sed -i '1i#define _GNU_SOURCE' a.c", NULL, "a.c:4"},
     /* Branches that no build compiles. */
     {"put a.c '" G "'", "sed -i '$a#ifdef _WIN32\\nint w;\\n#endif' a.c", NULL, "not-built a.c:3"},
     {"put a.c '#ifdef _WIN32' '" F "' '#endif' '" G "'", "sed -i 's/a > 1/a>1/; $s/^/\\n/' a.c",
