@@ -22,6 +22,17 @@ bool path_is_cpp(const char *name)
     return dot && g_strv_contains(endings, dot);
 }
 
+bool path_is_fragment(const char *name)
+{
+    return g_str_has_suffix(name, ".inc") || g_str_has_suffix(name, ".inl") ||
+           g_str_has_suffix(name, ".def");
+}
+
+bool path_is_grammar(const char *name)
+{
+    return g_str_has_suffix(name, ".y") || g_str_has_suffix(name, ".l");
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

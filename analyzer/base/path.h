@@ -14,6 +14,11 @@ bool path_is_c(const char *name);
 /* Whether it ends as the sources and headers of C++ do. */
 bool path_is_cpp(const char *name);
 
+/* Whether it ends as a part of C that is included does, such as `.inc`; or as Bison's or Flex's
+ * input. */
+bool path_is_fragment(const char *name);
+bool path_is_grammar(const char *name);
+
 /* Returns the part after the last slash. */
 const char *path_name(const char *path);
 

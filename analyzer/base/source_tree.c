@@ -85,8 +85,7 @@ void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadabl
 
 static bool is_code(const char *name, const char *data G_GNUC_UNUSED)
 {
-    return path_is_c(name) || path_is_cpp(name) || g_str_has_suffix(name, ".y") ||
-           g_str_has_suffix(name, ".l");
+    return path_is_c(name) || path_is_cpp(name) || path_is_fragment(name) || path_is_grammar(name);
 }
 
 void source_tree_list_all(const char *folder, GPtrArray *paths, GPtrArray *unreadable)

@@ -9,7 +9,7 @@
  * folder that cannot be read is appended to `unreadable`, which may be NULL. */
 void source_tree_list(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
 
-/* The same with C++ and the grammars of Bison and Flex, and with the hidden and scratch folders,
+/* The same with C++, fragments and grammars, and with the hidden and scratch folders,
  * apart from those of logicov and of version control. */
 void source_tree_list_all(const char *folder, GPtrArray *paths, GPtrArray *unreadable);
 

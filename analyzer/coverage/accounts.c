@@ -64,6 +64,31 @@ static FileState state_of_header(const Lister *lister, const char *absolute)
     return !decides ? FILE_DECLARATIONS : is_copy ? FILE_COPY : FILE_NOT_BUILT;
 }
 
+/* Makefiles, assembly and manual pages have these endings too. */
+static bool holds_c(const char *absolute)
+{
+    g_autofree char *text = NULL;
+    return g_file_get_contents(absolute, &text, NULL, NULL) &&
+           g_regex_match_simple(
+               path_is_grammar(absolute) ? "^%%" : "\\b(if|while|for) ?\\(.*\\)|\\breturn\\b.*;",
+               text, G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+}
+
+/* A grammar that no #line leads to may still have been built, as `parse.y` is as `parse.tab.c`. */
+static FileState state_of_grammar(const Lister *lister, const char *path)
+{
+    g_autofree char *stem = path_stem(path);
+    for (guint i = 0; i < lister->inventory->files->len; i++) {
+        const char *name =
+            path_name(((const KnownFile *)lister->inventory->files->pdata[i])->source.path);
+        if (g_str_has_suffix(name, ".c") &&
+            (strstr(name, stem) ||
+             g_str_equal(name, g_str_has_suffix(path, ".y") ? "y.tab.c" : "lex.yy.c")))
+            return FILE_GRAMMAR;
+    }
+    return FILE_NOT_BUILT;
+}
+
 /* `below` is the part of the path that the user did not name. */
 static FileState state_of_unread(const Lister *lister, const char *path, const char *absolute,
                                  const char *below)
@@ -77,9 +102,9 @@ static FileState state_of_unread(const Lister *lister, const char *path, const c
         return FILE_TOOLCHAIN;
     if (path_is_cpp(path))
         return FILE_CPP;
-    if (!path_is_c(path))
-        return FILE_GRAMMAR;
-    return g_str_has_suffix(path, ".h") ? state_of_header(lister, absolute) : FILE_NOT_BUILT;
+    if (path_is_grammar(path))
+        return state_of_grammar(lister, path);
+    return g_str_has_suffix(path, ".c") ? FILE_NOT_BUILT : state_of_header(lister, absolute);
 }
 
 static void add_found(const Lister *lister, const char *absolute, const char *below, bool is_folder)
@@ -92,7 +117,8 @@ static void add_found(const Lister *lister, const char *absolute, const char *be
     g_autofree char *path = project_relative_path(project, absolute);
     Standing standing = selection_standing(lister->selection, path, NULL);
     if (g_hash_table_contains(lister->listed, path) || standing == STANDING_NOT_ASKED ||
-        path_is_within(absolute, project->data))
+        path_is_within(absolute, project->data) ||
+        ((path_is_fragment(path) || path_is_grammar(path)) && !holds_c(absolute)))
         return;
     if (standing != STANDING_JUDGED && !is_folder)
         add(lister, path, state_by_standing(standing));

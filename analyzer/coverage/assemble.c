@@ -33,18 +33,7 @@ static void add_files(Result *result, const Inventory *inventory)
     }
 }
 
-static void add_predicate(GArray *predicates, const PredicateCopy *copies, const ResultFile *file,
-                          const Store *store)
-{
-    ResultPredicate predicate = {.file = file, .source = copies->predicate, .copies = copies};
-    observation_init(&predicate.observed, &predicate);
-    for (const PredicateCopy *copy = copies; store && copy; copy = copy->next)
-        observation_add_hits(&predicate.observed, copy,
-                             g_array_index(store->units, StoredUnit, copy->unit_index).hits);
-    g_array_append_val(predicates, predicate);
-}
-
-static bool has_changed(const Changes *changes, const PredicateCopy *copies)
+static Change change_of(const Changes *changes, const PredicateCopy *copies)
 {
     Change change = CHANGE_UNSEEN;
     for (const PredicateCopy *copy = copies; copy; copy = copy->next) {
@@ -53,7 +42,21 @@ static bool has_changed(const Changes *changes, const PredicateCopy *copies)
             changes_of_predicate(changes, copy->unit_index, (uint32_t)(copy->predicate - first));
         change = MAX(change, own);
     }
-    return change != CHANGE_NONE;
+    return change;
+}
+
+static void add_predicate(GArray *predicates, const PredicateCopy *copies, const ResultFile *file,
+                          const Assembly *assembly)
+{
+    const Store *store = assembly->store;
+    ResultPredicate predicate = {.file = file, .source = copies->predicate, .copies = copies};
+    if (assembly->changes)
+        predicate.why_changed = change_words(change_of(assembly->changes, copies));
+    observation_init(&predicate.observed, &predicate);
+    for (const PredicateCopy *copy = copies; store && copy; copy = copy->next)
+        observation_add_hits(&predicate.observed, copy,
+                             g_array_index(store->units, StoredUnit, copy->unit_index).hits);
+    g_array_append_val(predicates, predicate);
 }
 
 static bool is_chosen(const Assembly *assembly, const KnownFile *file, const PredicateCopy *copies)
@@ -62,7 +65,7 @@ static bool is_chosen(const Assembly *assembly, const KnownFile *file, const Pre
         const Predicate *predicate = copy->predicate;
         if (selection_has_code(assembly->selection, file->source.path, predicate->span.start.line,
                                predicate->span.end.line, predicate->function))
-            return !assembly->changes || has_changed(assembly->changes, copies);
+            return !assembly->changes || change_of(assembly->changes, copies) != CHANGE_NONE;
     }
     return false;
 }
@@ -124,9 +127,9 @@ static bool add_predicates(Result *result, const Assembly *assembly, const Inven
         Standing standing = standing_of(assembly, file, copies->predicate);
         if (standing == STANDING_JUDGED)
             add_predicate(result->predicates, copies, result_file(result, file->result_index),
-                          result->store);
+                          assembly);
         else if (standing == STANDING_SET_ASIDE)
-            add_predicate(aside, copies, NULL, result->store);
+            add_predicate(aside, copies, NULL, assembly);
         else
             result->excluded_count++;
     }

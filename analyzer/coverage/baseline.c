@@ -135,8 +135,16 @@ static bool keep_predicate(Baseline *baseline, const cJSON *predicate, uint32_t 
         g_string_chunk_insert_const(baseline->strings, text_member(predicate, "file")),
         g_string_chunk_insert_const(baseline->strings, function ? function : ""), line,
         .key = read_key(predicate)};
-    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++)
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
         entry.met[criterion] = coverage->of[criterion].met;
+        entry.total[criterion] = coverage->of[criterion].total;
+    }
+    g_auto(GStrv) words =
+        g_strsplit(text_member(predicate, "text") ? text_member(predicate, "text") : "", " ", -1);
+    g_autofree char *text = g_strjoinv("", words);
+    entry.text = g_string_chunk_insert_const(baseline->strings, text);
+    if (text_member(predicate, "macro_hash"))
+        entry.macro_values = g_ascii_strtoull(text_member(predicate, "macro_hash"), NULL, 16);
     bool is_valid = read_observed(predicate, &entry);
     g_array_append_val(baseline->predicates, entry);
     return is_valid;

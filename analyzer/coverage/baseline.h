@@ -11,11 +11,16 @@ typedef struct {
     uint32_t line;
     /* As baseline_key gives it. */
     uint64_t key;
+    /* Without white space. */
+    const char *text;
+    /* As in Predicate, or 0 if it is not known. */
+    uint64_t macro_values;
     /* It has marks if the predicate was wide. A report of the first release gives none for such a
      * predicate, and then `has_counts_only` is set. */
     Observation observed;
     bool has_counts_only;
     uint64_t met[CRITERION_COUNT];
+    uint64_t total[CRITERION_COUNT];
 } BaselinePredicate;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "coverage/inventory.h"
 
+#include "base/hash.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +82,17 @@ void inventory_free(Inventory *inventory)
 }
 
 /* A predicate's identity, and then what makes the order of its copies certain. */
-enum { KEY_FILE, KEY_LINE, KEY_COLUMN, KEY_ORDER, KEY_SHAPE, KEY_UNIT, KEY_INDEX, KEY_COUNT };
+enum {
+    KEY_FILE,
+    KEY_LINE,
+    KEY_COLUMN,
+    KEY_ORDER,
+    KEY_CODE,
+    KEY_SHAPE,
+    KEY_UNIT,
+    KEY_INDEX,
+    KEY_COUNT
+};
 
 typedef struct {
     uint32_t parts[KEY_COUNT];
@@ -97,8 +109,19 @@ static int compare_keys(gconstpointer one, gconstpointer other)
     return 0;
 }
 
+/* A file that is included twice with other macros, as a template is, gives other code at one
+ * position. */
+static uint32_t code_of(const Predicate *predicate, bool knows_macros)
+{
+    return (uint32_t)hash_mix(hash_text(predicate->function ? predicate->function : ""),
+                              knows_macros ? predicate->macro_code : 0);
+}
+
 static GArray *sorted_keys(const Inventory *inventory, const GPtrArray *units)
 {
+    bool knows_macros = true;
+    for (guint i = 0; i < units->len; i++)
+        knows_macros &= !unit_is_version_1(units->pdata[i]);
     GArray *keys = g_array_new(FALSE, FALSE, sizeof(SortKey));
     for (guint i = 0; i < units->len; i++) {
         const GArray *predicates = ((const Unit *)units->pdata[i])->predicates;
@@ -106,7 +129,8 @@ static GArray *sorted_keys(const Inventory *inventory, const GPtrArray *units)
             const Predicate *predicate = &g_array_index(predicates, Predicate, j);
             const KnownFile *file = inventory->of_unit[i][predicate->file];
             SortKey key = {{file->rank, predicate->span.start.line, predicate->span.start.column,
-                            predicate->order, formula_hash(predicate->formula), i, j}};
+                            predicate->order, code_of(predicate, knows_macros),
+                            formula_hash(predicate->formula), i, j}};
             g_array_append_val(keys, key);
         }
     }

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "coverage/accounts.h"
-#include "diff/build_files.h"
+#include "diff/build_lines.h"
 
 #include <string.h>
 
@@ -54,7 +54,7 @@ static const char *keep(Result *result, char *text)
 static const char *why_not_built(const Lister *lister, const char *path)
 {
     const char *changed = lister->assembly->changes ? "it changed, and " : "";
-    if (g_str_has_suffix(path, ".h"))
+    if (!g_str_has_suffix(path, ".c"))
         return keep(lister->result, g_strconcat(changed, "no measured build read it", NULL));
     g_autofree char *object = project_absolute_path(lister->assembly->selection->project, path);
     object[strlen(object) - 1] = 'o';
@@ -175,6 +175,26 @@ static void add_outdated_output(const Lister *lister, guint unit_index)
     }
 }
 
+/* A submodule has no ending that would show it to be free of C. */
+static void add_absent_files(const Lister *lister)
+{
+    const GPtrArray *paths = changes_absent(lister->assembly->changes);
+    for (guint i = 0; i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        g_autofree char *folder = project_absolute_path(lister->assembly->selection->project, path);
+        bool is_submodule = g_file_test(folder, G_FILE_TEST_IS_DIR);
+        g_autofree char *inner = g_strconcat(path, is_submodule ? "/." : "", NULL);
+        ResultUnmeasured entry = {path, .reason = "it changed, and is not checked out",
+                                  .is_not_built = true};
+        if ((is_submodule || path_is_c(path)) &&
+            selection_standing(lister->assembly->selection, inner, NULL) == STANDING_JUDGED)
+            add(lister, &entry, true);
+        else
+            g_array_append_vals(lister->result->unjudged_changes,
+                                &(UnjudgedChange){path, "not checked out"}, 1);
+    }
+}
+
 static const char *why_not_judged(const Lister *lister, const char *path)
 {
     const Account *account = result_find_account(lister->result, path);
@@ -187,10 +207,10 @@ static const char *why_not_judged(const Lister *lister, const char *path)
     if (account)
         return file->source.has_skeleton ? "a generator's skeleton" : "no predicate changed";
     if (path_is_c(path) || path_is_cpp(path) || file)
-        return "not asked for";
+        return *path == '/' ? "outside the project" : "not asked for";
     if (g_str_equal(path, CONFIG_FILE_NAME))
         return "the configuration";
-    return build_files_hold(path) ? "build files" : "not C";
+    return path_is_build_file(path) ? "build files, read only for their words" : "not C";
 }
 
 static void add_unjudged_changes(const Lister *lister)
@@ -253,7 +273,9 @@ void left_out_list(Result *result, const Assembly *assembly, const Inventory *in
     } else {
         add_unanalyzed_files(&lister);
     }
-    if (assembly->changes)
+    if (assembly->changes) {
+        add_absent_files(&lister);
         add_unjudged_changes(&lister);
+    }
     sort_unmeasured(result->unmeasured);
 }

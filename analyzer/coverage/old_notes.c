@@ -48,7 +48,7 @@ static const char *doubt_about(const Trust *trust, const Predicate *predicate)
 
 void old_notes_check(Unit *unit, const char *root)
 {
-    if (g_array_index(unit->files, SourceFile, 0).skipped || !unit->compiler)
+    if (!unit_is_version_1(unit) || !unit->compiler)
         return;
     Trust trust = {.unit = unit};
     bool is_clang = g_str_has_prefix(unit->compiler, "clang ");

@@ -4,13 +4,15 @@
 #include "coverage/doubts.h"
 #include "coverage/observation.h"
 #include "coverage/regressions.h"
+#include "diff/outline.h"
 #include "logic/vector.h"
-
-#include <inttypes.h>
+#include "store/folder.h"
 
 /* What tells a predicate of either side from the others. */
 typedef struct {
     uint64_t file;
+    /* The hash of the file's bytes. */
+    uint64_t content;
     uint64_t function;
     uint64_t key;
     /* Of the keys of all its function's predicates, in order. */
@@ -26,10 +28,19 @@ typedef struct {
     Identity *now;
     /* For each of the result's predicates, the same one in the baseline or NULL. */
     const BaselinePredicate **earlier;
+    /* For each, whether it is held to the baseline's ratio. */
+    bool *is_new;
 } Ratchet;
 
 /* The ways in which two predicates can be one, surest first. */
-typedef enum { IN_PLACE, FUNCTION_MOVED, FUNCTION_RENAMED, WAY_COUNT } Way;
+typedef enum {
+    IN_PLACE,
+    FILE_RENAMED,
+    FUNCTION_MOVED,
+    FUNCTION_RENAMED,
+    PREDICATE_MOVED,
+    WAY_COUNT
+} Way;
 
 static const BaselinePredicate *baseline_predicate(const Ratchet *ratchet, guint index)
 {
@@ -53,15 +64,18 @@ static void identify(Ratchet *ratchet)
 {
     for (guint i = 0; i < ratchet->baseline->predicates->len; i++) {
         const BaselinePredicate *predicate = baseline_predicate(ratchet, i);
-        ratchet->before[i] = (Identity){hash_text(predicate->file), hash_text(predicate->function),
-                                        .key = predicate->key};
+        const char *hash = g_hash_table_lookup(ratchet->baseline->hashes, predicate->file);
+        ratchet->before[i] =
+            (Identity){hash_text(predicate->file), hash ? g_ascii_strtoull(hash, NULL, 16) : 0,
+                       hash_text(predicate->function), .key = predicate->key};
     }
     for (guint i = 0; i < ratchet->result->predicates->len; i++) {
         const ResultPredicate *predicate = result_predicate(ratchet->result, i);
         const char *function = predicate->source->function;
         g_autofree char *path = g_utf8_make_valid(predicate->file->path, -1);
-        ratchet->now[i] = (Identity){hash_text(path), hash_text(function ? function : ""),
-                                     .key = baseline_key(predicate->source)};
+        ratchet->now[i] =
+            (Identity){hash_text(path), predicate->file->hash, hash_text(function ? function : ""),
+                       .key = baseline_key(predicate->source)};
     }
     find_function_shapes(ratchet->before, ratchet->baseline->predicates->len);
     find_function_shapes(ratchet->now, ratchet->result->predicates->len);
@@ -74,9 +88,11 @@ static GHashTable *group(const Identity *all, guint count, Way way)
     for (guint i = 0; i < count; i++) {
         if (all[i].is_paired)
             continue;
-        uint64_t owner = way == FUNCTION_RENAMED ? all[i].function_shape : all[i].function;
-        void *key =
-            HASH_KEY(hash_mix(hash_mix(way == IN_PLACE ? all[i].file : 0, owner), all[i].key));
+        const Identity *own = &all[i];
+        const uint64_t owners[WAY_COUNT] = {hash_mix(own->file, own->function),
+                                            hash_mix(own->content, own->function), own->function,
+                                            own->function_shape, own->file};
+        void *key = HASH_KEY(hash_mix(owners[way], own->key));
         GArray *members = g_hash_table_lookup(groups, key);
         if (!members)
             g_hash_table_insert(groups, key, members = g_array_new(FALSE, FALSE, sizeof(guint)));
@@ -97,6 +113,21 @@ static bool loses_anything(const Ratchet *ratchet, guint before, guint now)
     return false;
 }
 
+/* Whether a macro in it changed, or it has requirements that were infeasible or excused. */
+static bool asks_more(const Ratchet *ratchet, guint before, guint now)
+{
+    const BaselinePredicate *earlier = baseline_predicate(ratchet, before);
+    const ResultPredicate *predicate = result_predicate(ratchet->result, now);
+    uint64_t values = predicate->source->macro_values;
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const Tally *tally = &predicate->coverage.of[criterion];
+        if (ratchet->compared & 1U << criterion && tally->total > earlier->total[criterion] &&
+            tally_missing(tally))
+            return true;
+    }
+    return values && earlier->macro_values && values != earlier->macro_values;
+}
+
 /* A report may have been edited, and the logic takes only vectors that the formula can give. */
 static bool fits(const ResultPredicate *predicate, const BaselinePredicate *earlier)
 {
@@ -110,7 +141,7 @@ static bool fits(const ResultPredicate *predicate, const BaselinePredicate *earl
 
 /* Predicates with the same words pair up in order. Where one was added or deleted among them, it
  * is taken to be the one without which nothing is lost. */
-static void pair_group(Ratchet *ratchet, const GArray *before, const GArray *now)
+static void pair_group(Ratchet *ratchet, const GArray *before, const GArray *now, Way way)
 {
     for (guint i = 0, j = 0; i < before->len && j < now->len;) {
         guint one = g_array_index(before, guint, i);
@@ -123,6 +154,7 @@ static void pair_group(Ratchet *ratchet, const GArray *before, const GArray *now
             continue;
         }
         ratchet->earlier[other] = baseline_predicate(ratchet, one);
+        ratchet->is_new[other] = way == PREDICATE_MOVED || asks_more(ratchet, one, other);
         ratchet->before[one].is_paired = ratchet->now[other].is_paired = true;
         i++;
         j++;
@@ -137,7 +169,7 @@ static void pair_predicates(Ratchet *ratchet, Way way)
     g_hash_table_iter_init(&groups, now);
     for (gpointer key, members; g_hash_table_iter_next(&groups, &key, &members);) {
         if (g_hash_table_contains(before, key))
-            pair_group(ratchet, g_hash_table_lookup(before, key), members);
+            pair_group(ratchet, g_hash_table_lookup(before, key), members, way);
     }
 }
 
@@ -164,10 +196,10 @@ static void add_checks(Verdict *verdict, const Ratchet *ratchet, Criterion crite
         const ResultPredicate *predicate = result_predicate(result, i);
         const Tally *tally = &predicate->coverage.of[criterion];
         kept.tally.not_measured += tally->not_measured;
-        if (!ratchet->earlier[i]) {
+        if (ratchet->is_new[i])
             tally_add(&fresh.tally, tally);
+        if (!ratchet->earlier[i])
             continue;
-        }
         uint64_t lost = regressions_find(predicate, &predicate->observed, ratchet->earlier[i],
                                          criterion, verdict->regressions);
         kept.tally.total += MAX(MIN(ratchet->earlier[i]->met[criterion], tally->total), lost);
@@ -178,8 +210,9 @@ static void add_checks(Verdict *verdict, const Ratchet *ratchet, Criterion crite
     kept.tally.met = kept.tally.total - kept.shortfall;
     doubts_add_too_wide(verdict->problems, result, &kept);
     g_array_append_val(verdict->checks, kept);
-    if (whole->total)
-        fresh.shortfall = tally_shortfall(&fresh.tally, whole->met, whole->total);
+    /* A baseline with nothing to meet met it all. */
+    fresh.shortfall = whole->total ? tally_shortfall(&fresh.tally, whole->met, whole->total)
+                                   : tally_missing(&fresh.tally);
     if (fresh.tally.total)
         g_array_append_val(verdict->checks, fresh);
 }
@@ -198,31 +231,73 @@ static void add_steps(Verdict *verdict, const Ratchet *ratchet, guint index)
     observation_clear(&observed);
 }
 
+/* Returns the piece's tokens without white space. */
+static char *words_of(const Outline *outline, const Piece *piece)
+{
+    GString *words = g_string_new(NULL);
+    for (uint32_t i = piece->first_token; i <= piece->last_token; i++) {
+        const Token *token = source_token(outline->source, i);
+        g_string_append_len(words, token->text, token->length);
+    }
+    g_string_replace(words, " ", "", 0);
+    return g_string_free(words, FALSE);
+}
+
+/* Returns the line at which a branch that was not compiled still has the predicate, or 0. Code
+ * under `#if 0` is as good as deleted. */
+static uint32_t find_uncompiled(const Outline *outline, const ResultFile *file,
+                                const BaselinePredicate *predicate, bool is_same_file)
+{
+    for (guint i = 0; i < outline->pieces->len; i++) {
+        const Piece *piece = outline_piece(outline, i);
+        const Directive *opener =
+            piece->branch
+                ? outline_directive(outline, outline_branch(outline, piece->branch)->directive)
+                : NULL;
+        if (!opener || opener->hash == ~CONDITION_TRUE ||
+            !skipped_branch_find(file->skipped, opener->line))
+            continue;
+        g_autofree char *words =
+            token_is(&outline_part(outline, piece->part)->name, predicate->function)
+                ? words_of(outline, piece)
+                : NULL;
+        if (is_same_file ? piece->span.start.line <= predicate->line &&
+                               predicate->line <= piece->span.end.line
+                         : words && strstr(words, predicate->text))
+            return piece->span.start.line;
+    }
+    return 0;
+}
+
 /* Tested code is no loss if it was deleted, but it is if only the build has dropped its branch. */
 static void add_uncompiled(Verdict *verdict, const Ratchet *ratchet)
 {
     const Result *result = ratchet->result;
-    g_autoptr(GHashTable) same = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < result->files->len; i++) {
-        const ResultFile *file = result_file(result, i);
-        g_autofree char *hash = g_strdup_printf("%016" PRIx64, file->hash);
-        if (g_strcmp0(hash, g_hash_table_lookup(ratchet->baseline->hashes, file->path)) == 0)
-            g_hash_table_insert(same, (char *)file->path, (void *)file);
-    }
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < result->files->len; i++)
+        g_hash_table_insert(files, (char *)result_file(result, i)->path,
+                            (void *)result_file(result, i));
+    g_autoptr(Outline) outline = NULL;
+    const ResultFile *outlined = NULL;
     for (guint i = 0; i < ratchet->baseline->predicates->len; i++) {
         const BaselinePredicate *predicate = baseline_predicate(ratchet, i);
-        const ResultFile *file = ratchet->before[i].is_paired || !predicate->met[CRITERION_PC]
-                                     ? NULL
-                                     : g_hash_table_lookup(same, predicate->file);
-        for (guint j = 0; file && file->skipped && j < file->skipped->len; j++) {
-            const SkippedBranch *branch = &g_array_index(file->skipped, SkippedBranch, j);
-            if (branch->first_line < predicate->line && predicate->line < branch->last_line) {
-                doubts_add(verdict->problems, DOUBT_NOT_BUILT, file->path, predicate->line,
-                           "the baseline tested this, and no measured build compiles its branch of "
-                           "#if now");
-                break;
-            }
+        const ResultFile *file = g_hash_table_lookup(files, predicate->file);
+        if (ratchet->before[i].is_paired || !predicate->met[CRITERION_PC] || !file ||
+            !file->skipped || file->skipped->len == 0)
+            continue;
+        if (file != outlined) {
+            g_autofree char *path = g_canonicalize_filename(file->path, result->root);
+            g_autoptr(GBytes) bytes = folder_read(path, NULL);
+            outline_free(outline);
+            outline = outline_new(path, bytes);
+            outlined = file;
         }
+        uint32_t line =
+            find_uncompiled(outline, file, predicate, ratchet->before[i].content == file->hash);
+        if (line)
+            doubts_add(
+                verdict->problems, DOUBT_NOT_BUILT, file->path, line,
+                "the baseline tested this, and no measured build compiles its branch of #if now");
     }
 }
 
@@ -233,14 +308,13 @@ void ratchet_judge(Verdict *verdict, const Baseline *baseline, const Result *res
     g_autofree Identity *before = g_new(Identity, baseline->predicates->len);
     g_autofree Identity *now = g_new(Identity, count);
     g_autofree const BaselinePredicate **earlier = g_new0(const BaselinePredicate *, count);
-    Ratchet ratchet = {baseline, result, compared, before, now, earlier};
+    Ratchet ratchet = {baseline, result, compared, before, now, earlier, g_new(bool, count + 1)};
+    verdict->is_new = memset(ratchet.is_new, true, count);
     identify(&ratchet);
     for (Way way = 0; way < WAY_COUNT; way++)
         pair_predicates(&ratchet, way);
 
-    verdict->is_new = g_new(bool, count);
     for (guint i = 0; i < count; i++) {
-        verdict->is_new[i] = !earlier[i];
         if (earlier[i])
             add_steps(verdict, &ratchet, i);
     }

@@ -143,7 +143,7 @@ static const struct {
     [FILE_EXCLUDED] = {"excluded", "excluded"},
     [FILE_SET_ASIDE] = {"excluded", "in a folder that is set aside"},
     [FILE_CPP] = {"excluded", "C++, which is not measured"},
-    [FILE_GRAMMAR] = {"excluded", "grammars that no #line leads to"},
+    [FILE_GRAMMAR] = {"excluded", "grammars whose C is judged in their place"},
     [FILE_HIDDEN] = {"excluded", "hidden, and not built"},
     [FILE_SCRATCH] = {"excluded", "scratch files of CMake or Meson"},
     [FILE_TOOLCHAIN] = {"excluded", "part of a toolchain"},

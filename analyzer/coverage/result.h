@@ -55,6 +55,8 @@ typedef struct {
     const Predicate *source;
     const PredicateCopy *copies;
     Observation observed;
+    /* Under --diff, why it is judged though its own tokens are the same; else NULL. */
+    const char *why_changed;
     /* What is proved in all its copies, or NULL. */
     Proofs *proofs;
     /* NULL unless both values of every clause are excused. */
@@ -162,7 +164,7 @@ typedef struct {
     GPtrArray *not_built;     /* paths, in order */
     GArray *not_compiled;     /* NotCompiled, by file and line */
     GArray *accounts;         /* Account, by path; only under RESULT_MEASURED */
-    GArray *unjudged_changes; /* UnjudgedChange, by file */
+    GArray *unjudged_changes; /* UnjudgedChange */
     GPtrArray *excuses;       /* Excuse: those that bear on what is judged, by file and line */
 
     /* The evidence. Each Unit has its compiler, flags and source hashes. The store has the runs,

@@ -11,18 +11,17 @@ typedef struct BuildFiles BuildFiles;
 BuildFiles *build_files_new(const History *history);
 void build_files_free(BuildFiles *files);
 
-/* Whether the name is that of a Makefile, a CMake or Meson file, a script or the like. */
-bool build_files_hold(const char *path);
-/* Whether it is that of a document or a picture, which no build depends on. */
-bool build_files_ignore(const char *path);
-
-/* Whether any macro may have been set anew, and whether this one may. */
+/* Whether any macro may have been set anew. */
 bool build_files_set_macros(const BuildFiles *files);
-bool build_files_set_macro(const BuildFiles *files, const Token *name);
 
-/* Whether the build files newly name one of the path's folders or, if `by_name`, the file itself.
- */
-bool build_files_bring_in(BuildFiles *files, const char *path, bool by_name);
+/* Whether this one may, in a unit that was compiled with `flags`. */
+bool build_files_set_macro(const BuildFiles *files, const Token *name, const char *flags);
 
-/* Whether the build files named the file before or, if `by_folder`, its own folder. */
-bool build_files_named(BuildFiles *files, const char *path, bool by_folder);
+/* The same for a macro of a generated header, which any changed file may have set. */
+bool build_files_write_macro(const BuildFiles *files, const Token *name);
+
+/* Whether the build files bring in the source or header now, and did not before. */
+bool build_files_bring_in(BuildFiles *files, const char *path);
+
+/* Whether they did before. */
+bool build_files_named(BuildFiles *files, const char *path);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "diff/build_lines.h"
 #include "store/folder.h"
 
 static GHashTable *sources_of(const Store *store)
@@ -50,32 +51,48 @@ static GHashTable *generated_by(const GArray *runs)
     return generated;
 }
 
-/* Whether nothing changed that a generator could depend on. Untracked files that no unit read are
- * taken for other outputs. */
-static bool is_quiet(const Changes *changes)
+/* Returns the time after which a generated file may hold other code: 0 if any script may have
+ * written something else, and INT64_MAX if nothing changed. A generator in C is compiled before it
+ * runs. Untracked files that no unit read are taken for other outputs. */
+static int64_t first_changed_generator(const Changes *changes)
 {
     const History *history = changes->history;
+    const Versions *versions = changes->inputs.versions;
     for (guint i = 0; i < history->changed->len; i++) {
         const char *path = history->changed->pdata[i];
-        bool is_read = g_hash_table_contains(changes->sources, path);
-        if (!is_read && g_hash_table_contains(history->untracked, path))
-            continue;
-        if (is_read || path_is_c(path) ? versions_find(changes->inputs.versions, path) != NULL
-                                       : !build_files_ignore(path))
-            return false;
+        if (!g_hash_table_contains(changes->sources, path) &&
+            !g_hash_table_contains(history->untracked, path) &&
+            (path_is_c(path) ? versions_find(versions, path) != NULL : !path_is_document(path)))
+            return 0;
     }
-    return true;
+    int64_t first = INT64_MAX;
+    for (guint i = 0; i < changes->store->units->len; i++) {
+        const Unit *unit = g_array_index(changes->store->units, StoredUnit, i).unit;
+        for (guint j = 0; j < unit->files->len; j++) {
+            const SourceFile *file = &g_array_index(unit->files, SourceFile, j);
+            if (!versions_find(versions, file->path))
+                continue;
+            g_autofree char *object = project_absolute_path(changes->selection->project,
+                                                            unit->output ? unit->output : "");
+            int64_t time = file->generated_file || !unit->output ? 0 : folder_file_time(object);
+            first = MIN(first, time);
+        }
+    }
+    return first;
 }
 
 /* A file that git ignores is new, unless a run made it from what has not changed. */
 static void find_remade(Changes *changes)
 {
-    bool quiet = is_quiet(changes);
+    int64_t first = first_changed_generator(changes);
     GHashTableIter generated;
     g_hash_table_iter_init(&generated, changes->generated);
     for (gpointer path; g_hash_table_iter_next(&generated, &path, NULL);) {
+        g_autofree char *absolute = project_absolute_path(changes->selection->project, path);
+        int64_t time = folder_file_time(absolute);
         if (changes_ignore(changes, path) && !history_is_nested(changes->history, path) &&
-            (quiet || history_has_copy(changes->history, path)))
+            (first == INT64_MAX || (time && time < first) ||
+             history_has_copy(changes->history, path)))
             g_hash_table_add(changes->remade, path);
     }
 }
@@ -136,11 +153,23 @@ void changes_free(Changes *changes)
     g_hash_table_unref(changes->sources);
     g_hash_table_unref(changes->generated);
     g_hash_table_unref(changes->remade);
+    g_clear_pointer(&changes->header_macros, g_hash_table_unref);
     g_hash_table_unref(changes->lost_settings);
     g_ptr_array_unref(changes->of_units);
     g_string_chunk_free(changes->strings);
     g_free(changes->revision);
     g_free(changes);
+}
+
+const char *change_words(Change change)
+{
+    static const char *const words[CHANGE_EDITED + 1] = {
+        [CHANGE_UNSEEN] = "an edit of an #if, an #include or a build file may have brought it in",
+        [CHANGE_IGNORED] = "git has no earlier version",
+        [CHANGE_NEWLY_JUDGED] = "it was not judged before",
+        [CHANGE_MACRO] = "a macro or an enumerator in it may have changed",
+    };
+    return words[change];
 }
 
 const char *changes_revision(const Changes *changes)
@@ -166,6 +195,11 @@ bool changes_judged_before(const Changes *changes, const char *path)
     return changes->config && selection_standing(&before, path, NULL) == STANDING_JUDGED;
 }
 
+const GPtrArray *changes_absent(const Changes *changes)
+{
+    return changes->history->absent;
+}
+
 bool changes_leave_untracked(const Changes *changes, const char *path)
 {
     return g_hash_table_contains(changes->history->untracked, path);
@@ -179,6 +213,8 @@ bool changes_ignore(const Changes *changes, const char *path)
 bool changes_touch_file(Changes *changes, const char *path)
 {
     const Version *version = versions_find(changes->inputs.versions, path);
+    if (changes_redefine_file(changes, path))
+        return true;
     if (!version || !version->now)
         return !changes_ignore(changes, path) && !changes_judged_before(changes, path);
     for (guint i = 0; i < version->now->parts->len; i++) {
@@ -210,7 +246,7 @@ GPtrArray *changes_files(const Changes *changes)
         bool is_code = path_is_c(path) || g_hash_table_contains(changes->sources, path);
         if (g_hash_table_contains(changes->history->now, path) &&
             (is_code ? versions_find(changes->inputs.versions, path) != NULL
-                     : !build_files_ignore(path)))
+                     : !path_is_document(path)))
             g_ptr_array_add(files, path);
     }
     return files;

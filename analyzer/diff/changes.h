@@ -12,8 +12,14 @@ typedef enum {
     /* This unit may not have compiled it before. */
     CHANGE_UNSEEN,
     CHANGE_NONE,
+    CHANGE_IGNORED,
+    CHANGE_NEWLY_JUDGED,
+    CHANGE_MACRO,
     CHANGE_EDITED,
 } Change;
+
+/* Says why code counts as changed though its own tokens are the same; NULL for other changes. */
+const char *change_words(Change change);
 
 /* Lines of a branch that was not compiled. */
 typedef struct {
@@ -49,6 +55,9 @@ bool changes_outdate(const Changes *changes, const char *path, const char *gener
 /* Returns the paths of the files that are there and changed in more than layout, other than
  * documents, in order. The caller frees the array. */
 GPtrArray *changes_files(const Changes *changes);
+
+/* The files and submodules that changed in git, and are not checked out. */
+const GPtrArray *changes_absent(const Changes *changes);
 
 /* Whether the file is new, and was not added to git. */
 bool changes_leave_untracked(const Changes *changes, const char *path);

@@ -19,6 +19,9 @@ struct Changes {
     Config *config;
     /* The set of the hashes of the names that `assertions` and `noreturn` lost. */
     GHashTable *lost_settings;
+    /* The set of the hashes of the macros that were edited in headers, or that use such a one. NULL
+     * until it is needed. */
+    GHashTable *header_macros;
     bool deletes_header;
     bool edits_header_macros;
     /* For each unit, a Change for each of its predicates and then for its unmeasured code. */
@@ -28,6 +31,10 @@ struct Changes {
 
 /* Whether the earlier configuration judged the file. */
 bool changes_judged_before(const Changes *changes, const char *path);
+
+/* Whether a statement with a decision has a macro that was edited, in that file or in a header. It
+ * goes by names alone, for files that no unit read. */
+bool changes_redefine_file(Changes *changes, const char *path);
 
 /* Returns the unit's member of `of_units`. */
 uint8_t *changes_compare_unit(Changes *changes, const Unit *unit);

@@ -19,6 +19,7 @@ static void read_condition(Outline *outline, Directive *directive, const Token *
     bool is_enclosed = false;
     uint32_t count = 0;
     Token last = {"", 0, 0};
+    directive->lists_alternatives = true;
     for (Token word; lexer_next(rest, &word);) {
         if (token_is(&word, "defined")) {
             is_tested = true;
@@ -30,6 +31,8 @@ static void read_condition(Outline *outline, Directive *directive, const Token *
             is_negated = !is_negated;
         } else {
             add_word(outline, directive, &word, is_tested);
+            directive->lists_alternatives &= is_tested || token_is(&word, "||");
+            directive->looks_for_file |= token_is(&word, "__has_include");
             last = word;
             is_tested = false;
             count++;
@@ -37,6 +40,8 @@ static void read_condition(Outline *outline, Directive *directive, const Token *
     }
     if (count == 1 && (token_is(&last, "0") || token_is(&last, "1")))
         directive->hash = token_is(&last, "1") ? CONDITION_TRUE : ~CONDITION_TRUE;
+    directive->lists_alternatives &= count == 1 || !is_negated;
+    directive->is_negated = is_negated;
     if (is_negated)
         directive->hash = count == 1 ? ~directive->hash : hash_mix(directive->hash, '!');
 }
@@ -45,9 +50,11 @@ static void read_definition(Outline *outline, Directive *directive, Lexer *rest)
 {
     lexer_next(rest, &directive->subject);
     bool takes_arguments = rest->at < rest->end && *rest->at == '(';
-    directive->hash = hash_mix(token_hash(&directive->subject), directive->kind * 2 + takes_arguments);
+    directive->hash =
+        hash_mix(token_hash(&directive->subject), directive->kind * 2 + takes_arguments);
     for (Token word; lexer_next(rest, &word);) {
         add_word(outline, directive, &word, false);
+        directive->pastes |= token_is(&word, "##");
         /* The `while` of `do { ... } while (0)` decides nothing. */
         Lexer ahead = *rest;
         Token next = word;
@@ -77,7 +84,8 @@ static void read_include(Outline *outline, Directive *directive, Lexer *rest)
 static void append(Outline *outline, const Directive *directive)
 {
     g_array_append_vals(outline->directives, directive, 1);
-    outline->directives_hash = hash_mix(outline->directives_hash + directive->kind, directive->hash);
+    outline->directives_hash =
+        hash_mix(outline->directives_hash + directive->kind, directive->hash);
 }
 
 static Directive directive_at(const Outline *outline, DirectiveKind kind, uint32_t line,
@@ -110,6 +118,7 @@ uint32_t directives_add(Outline *outline, const Token *token, uint32_t branch)
     outline_branch(outline, branch)->has_content |= directive_gives_output(kind);
     Directive directive =
         directive_at(outline, kind, token->line, follow_branches(outline, kind, branch));
+    directive.text = *token;
     Lexer rest = lexer_enter_directive(token);
     Token name = {"", 0, 0};
     lexer_next(&rest, &name);

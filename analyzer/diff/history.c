@@ -4,6 +4,7 @@
 #include "base/git.h"
 #include "base/parallel.h"
 #include "base/path.h"
+#include "diff/build_lines.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -18,6 +19,8 @@ typedef struct {
     bool is_link;
     bool is_large;
     bool differs;
+    /* It is not checked out, so the index stands for it. */
+    bool is_absent;
 } Blob;
 
 typedef struct {
@@ -96,6 +99,8 @@ static void compare_blob(size_t index, void *data)
 {
     const Comparison *comparison = data;
     Blob *blob = &comparison->blobs[index];
+    if (blob->is_absent)
+        return;
     g_autofree char *path = absolute_path(comparison->history, blob->path);
     char *target = blob->is_link ? g_file_read_link(path, NULL) : NULL;
     g_autoptr(GBytes) bytes = target ? g_bytes_new_take(target, strlen(target))
@@ -181,63 +186,140 @@ static bool holds_source(const Loading *loading, const char *prefix)
 }
 
 static bool read_repository(const Loading *loading, const char *prefix, const char *commit,
-                            GError **error);
+                            const GPtrArray *paths, GError **error);
 
-/* Reads a letter, a space and a name. A nested clone's name has a slash after it. */
-static bool read_entry(const Loading *loading, const char *prefix, const char *tagged,
-                       GHashTable *submodules, GError **error)
+/* A line of `git ls-files -t --stage`: "? PATH", or "TAG MODE OBJECT STAGE<tab>PATH". */
+typedef struct {
+    const char *path;
+    /* NULL if it is untracked. */
+    const char *object;
+    bool is_skipped;
+} Entry;
+
+static Entry read_entry(char *line)
 {
-    History *history = loading->history;
-    const char *entry = tagged + 2;
-    char *path = keep_path(history, prefix, entry);
-    g_autofree char *absolute = absolute_path(history, path);
-    struct stat status;
-    bool is_output = *tagged == '?' && g_hash_table_contains(loading->generated, path) &&
-                     !g_hash_table_contains(history->before, path);
-    if (is_output || lstat(absolute, &status) != 0)
-        return true;
-    if (!S_ISDIR(status.st_mode)) {
-        if (!g_hash_table_add(history->now, path) || g_hash_table_contains(history->before, path))
-            return true;
-        g_ptr_array_add(history->changed, path);
-        if (*tagged == '?')
-            g_hash_table_add(history->untracked, path);
+    if (*line == '?')
+        return (Entry){.path = line + 2};
+    char *rest = strchr(line + 2, ' ') + 1;
+    const char *object = strsep(&rest, " ");
+    return (Entry){strchr(rest, '\t') + 1, object, *line == 'S'};
+}
+
+/* Git lists a submodule by its name, and a nested clone by its name and a slash. */
+static bool add_folder(const Loading *loading, char *path, const char *earlier, const Entry *entry,
+                       GError **error)
+{
+    if (!is_repository(loading->history, path)) {
+        if (entry->object && g_strcmp0(earlier, entry->object) != 0)
+            g_ptr_array_add(loading->history->absent, path);
         return true;
     }
     g_autofree char *inner = g_strconcat(path, g_str_has_suffix(path, "/") ? "" : "/", NULL);
     g_autoptr(GError) failure = NULL;
-    if (!is_repository(history, path) ||
-        read_repository(loading, inner, g_hash_table_lookup(submodules, entry), &failure) ||
-        !holds_source(loading, inner))
-        return true;
-    return error_set(error,
+    return read_repository(loading, inner, earlier, NULL, &failure) ||
+           !holds_source(loading, inner) ||
+           error_set(error,
                      "the submodule %s cannot be compared, and may need its history fetched: %s",
                      inner, failure->message);
 }
 
+/* `blobs` leads from each earlier path to its Blob, and `submodules` from each name to its commit.
+ */
+static bool add_entry(const Loading *loading, const char *prefix, const Entry *entry,
+                      GHashTable *blobs, GHashTable *submodules, GError **error)
+{
+    History *history = loading->history;
+    char *path = keep_path(history, prefix, entry->path);
+    g_autofree char *absolute = absolute_path(history, path);
+    Blob *blob = g_hash_table_lookup(blobs, path);
+    struct stat status;
+    if (lstat(absolute, &status) != 0) {
+        const char *earlier = blob ? blob->object : g_hash_table_lookup(submodules, entry->path);
+        if (blob)
+            blob->is_absent = entry->is_skipped;
+        if (entry->is_skipped && g_strcmp0(earlier, entry->object) != 0)
+            g_ptr_array_add(history->absent, path);
+        return true;
+    }
+    if (S_ISDIR(status.st_mode))
+        return add_folder(loading, path, g_hash_table_lookup(submodules, entry->path), entry,
+                          error);
+    bool is_output = !entry->object && !blob && g_hash_table_contains(loading->generated, path);
+    if (is_output || !g_hash_table_add(history->now, path) || blob)
+        return true;
+    g_ptr_array_add(history->changed, path);
+    if (!entry->object)
+        g_hash_table_add(history->untracked, path);
+    return true;
+}
+
+/* `words` ends with NULL, and `paths` may be NULL for all. */
+static GPtrArray *list_paths(const char *folder, const char *const *words, const GPtrArray *paths,
+                             GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, "--literal-pathspecs");
+    g_strv_builder_addv(builder, (const char **)words);
+    g_strv_builder_add(builder, "--");
+    for (guint i = 0; paths && i < paths->len; i++)
+        g_strv_builder_add(builder, paths->pdata[i]);
+    g_auto(GStrv) all = g_strv_builder_end(builder);
+    return git_list(folder, (const char *const *)all, error);
+}
+
 /* With no commit, every file is new. */
 static bool read_repository(const Loading *loading, const char *prefix, const char *commit,
-                            GError **error)
+                            const GPtrArray *paths, GError **error)
 {
     History *history = loading->history;
     g_autofree char *folder = absolute_path(history, prefix);
+    const char *const tree_words[] = {"ls-tree", "-z", "-r", "-l", commit, NULL};
+    const char *const file_words[] = {"ls-files",           "-z", "-t", "--stage", "--others",
+                                      "--exclude-standard", NULL};
     g_autoptr(GPtrArray) tree =
-        commit ? GIT_LIST(folder, error, "ls-tree", "-z", "-r", "-l", commit) : g_ptr_array_new();
-    g_autoptr(GPtrArray) files = tree ? GIT_LIST(folder, error, "ls-files", "-z", "-t", "--cached",
-                                                 "--others", "--exclude-standard")
-                                      : NULL;
+        commit ? list_paths(folder, tree_words, paths, error) : g_ptr_array_new();
+    g_autoptr(GPtrArray) files = tree ? list_paths(folder, file_words, paths, error) : NULL;
     if (!files)
         return false;
     g_autoptr(GHashTable) submodules = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) blobs = read_tree(loading, prefix, tree, submodules);
-    parallel_for(blobs->len, 0, compare_blob, &(Comparison){history, (Blob *)blobs->data});
-    if (!fetch_contents(history, folder, blobs, error))
-        return false;
+    g_autoptr(GHashTable) by_path = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < blobs->len; i++)
+        g_hash_table_insert(by_path, (char *)g_array_index(blobs, Blob, i).path,
+                            &g_array_index(blobs, Blob, i));
     for (guint i = 0; i < files->len; i++) {
-        if (!read_entry(loading, prefix, files->pdata[i], submodules, error))
+        Entry entry = read_entry(files->pdata[i]);
+        if (!add_entry(loading, prefix, &entry, by_path, submodules, error))
             return false;
     }
-    return true;
+    parallel_for(blobs->len, 0, compare_blob, &(Comparison){history, (Blob *)blobs->data});
+    return fetch_contents(history, folder, blobs, error);
+}
+
+static bool read_above_root(const Loading *loading, const char *commit, GError **error)
+{
+    const char *root = loading->history->root;
+    g_autofree char *shown = GIT(root, NULL, "rev-parse", "--show-toplevel");
+    g_autofree char *top = path_resolve(shown ? shown : root, NULL);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    GHashTableIter sources;
+    g_hash_table_iter_init(&sources, loading->sources);
+    for (gpointer path; g_hash_table_iter_next(&sources, &path, NULL);) {
+        if (*(char *)path == '/' && path_below(path, top))
+            g_ptr_array_add(paths, g_strdup(path));
+    }
+    for (const char *slash = path_below(root, top) ? root + strlen(top) : "";
+         (slash = strchr(slash, '/')); slash++) {
+        g_autofree char *folder = g_strndup(root, (size_t)(slash - root) + 1);
+        g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+        for (const char *name; entries && (name = g_dir_read_name(entries));) {
+            g_autofree char *path = g_strconcat(folder, name, NULL);
+            if (path_is_build_file(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+                g_ptr_array_add(paths, g_steal_pointer(&path));
+        }
+    }
+    g_autofree char *prefix = g_strconcat(top, "/", NULL);
+    return paths->len == 0 || read_repository(loading, prefix, commit, paths, error);
 }
 
 static void note_if_link(History *history, const char *path)
@@ -283,13 +365,17 @@ History *history_load(const char *root, const char *revision, GHashTable *source
         .contents =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_bytes_unref),
         .kept_objects = g_hash_table_new(g_str_hash, g_str_equal),
+        .absent = g_ptr_array_new(),
         .links = g_hash_table_new(g_str_hash, g_str_equal),
         .link_targets = g_hash_table_new(g_str_hash, g_str_equal),
         .strings = g_string_chunk_new(4096),
     };
-    bool loaded = read_repository(&(Loading){history, sources, generated}, "", commit, error) &&
-                  (g_hash_table_size(history->before) + g_hash_table_size(history->now) ||
-                   error_set(error, "git ignores all of %s, so it cannot tell what changed", root));
+    Loading loading = {history, sources, generated};
+    bool loaded =
+        read_repository(&loading, "", commit, NULL, error) &&
+        (g_hash_table_size(history->before) + g_hash_table_size(history->now) ||
+         error_set(error, "git ignores all of %s, so it cannot tell what changed", root)) &&
+        read_above_root(&loading, commit, error);
     if (!loaded) {
         history_free(history);
         return NULL;
@@ -310,6 +396,7 @@ void history_free(History *history)
     g_ptr_array_unref(history->changed);
     g_hash_table_unref(history->contents);
     g_hash_table_unref(history->kept_objects);
+    g_ptr_array_unref(history->absent);
     g_hash_table_unref(history->links);
     g_hash_table_unref(history->link_targets);
     g_string_chunk_free(history->strings);

@@ -1,6 +1,7 @@
 /* The project's files at an earlier commit. Git supplies that commit and the names of today's
  * files, and the bytes are compared here, so no setting, attribute or flag in the index can hide a
- * change. Paths are as in SourceFile. */
+ * change. Paths are as in SourceFile. Outside the root it covers the files that units read, and the
+ * build files in the folders above. */
 #pragma once
 
 #include <glib.h>
@@ -20,6 +21,8 @@ typedef struct {
     GPtrArray *changed;
     /* From those of them that the commit has to their bytes then (GBytes). */
     GHashTable *contents;
+    /* The files and submodules that changed in git, and are not checked out. */
+    GPtrArray *absent;
     /* The set of git's names for the contents of the files that are as they were. */
     GHashTable *kept_objects;
     /* The sets of the changed files that are symbolic links, and of where those in git now lead. */

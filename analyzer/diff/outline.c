@@ -11,6 +11,7 @@
 
 #include "base/hash.h"
 #include "diff/directives.h"
+#include "frontend/flex.h"
 
 enum { MAX_PARENTHESES = 8 };
 
@@ -242,7 +243,7 @@ static void finish_part(Outline *outline, Part *part)
     outline->hash = hash_mix(outline->hash, part->hash);
 }
 
-Outline *outline_new(GBytes *bytes)
+Outline *outline_new(const char *path, GBytes *bytes)
 {
     gsize size = 0;
     const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
@@ -256,6 +257,7 @@ Outline *outline_new(GBytes *bytes)
         .piece_hashes = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
         .parts = g_array_new(FALSE, FALSE, sizeof(Part)),
     };
+    flex_hide_patterns(path, outline->source);
     source_lex(outline->source);
     g_autoptr(GArray) at_conditions = g_array_new(FALSE, FALSE, sizeof(Nesting));
     Cutter cutter = {outline, .at_conditions = at_conditions,

@@ -30,8 +30,15 @@ typedef struct {
     /* Its run of the outline's `mentions`. */
     uint32_t first_mention;
     uint32_t mention_count;
-    /* It is a macro that may hold a predicate. */
+    /* It is a macro that may hold a predicate, or one that has ##. */
     bool decides;
+    bool pastes;
+    /* It is `defined(A) || defined(B) ...` or one such test, which may then be negated. */
+    bool lists_alternatives;
+    bool is_negated;
+    /* It has __has_include, and this is all of it. */
+    bool looks_for_file;
+    Token text;
 } Directive;
 
 /* A branch of #if. Branch 0 is the whole file. */
@@ -94,8 +101,8 @@ typedef struct {
     bool decides;
 } Outline;
 
-/* `bytes` may be NULL for none. The caller frees the outline. */
-Outline *outline_new(GBytes *bytes);
+/* `bytes` may be NULL for none. `path` only tells their language. The caller frees the outline. */
+Outline *outline_new(const char *path, GBytes *bytes);
 void outline_free(Outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
 

@@ -157,14 +157,19 @@ static const Definition *definition_at(const Replay *replay, uint64_t name, uint
     return definition;
 }
 
+/* Whether the build may have given the name another meaning, in the earlier replay. */
+static bool was_set(const Replay *replay, const Mention *name)
+{
+    const BuildFiles *files = replay->inputs->build_files;
+    return is_earlier(replay) && build_files_set_macro(files, &name->token, replay->unit->flags);
+}
+
 /* What a name means that no file of the project defines. */
 static uint64_t outside_meaning(const Replay *replay, const Mention *name)
 {
     void *header = g_hash_table_lookup(replay->now->system_macros, HASH_KEY(name->hash));
     bool is_system = header && g_hash_table_contains(replay->system_headers, header);
-    bool was_set =
-        is_earlier(replay) && build_files_set_macro(replay->inputs->build_files, &name->token);
-    return (is_system ? hash_mix(replay->feature_hash, 0) : 0) + was_set;
+    return (is_system ? hash_mix(replay->feature_hash, 0) : 0) + was_set(replay, name);
 }
 
 typedef struct {
@@ -175,6 +180,9 @@ typedef struct {
     GHashTable *seen;
     GPtrArray *pending; /* Mention */
     uint64_t sum;
+    /* Every name that it met (Mention), and whether a macro pastes tokens. */
+    GPtrArray *met;
+    bool pastes;
 } Closure;
 
 static void push_mentions(GPtrArray *pending, const Outline *outline, const Directive *directive)
@@ -188,6 +196,9 @@ static void add_to_closure(Closure *closure, const Mention *name)
 {
     const Definition *definition = definition_at(closure->replay, name->hash, closure->time);
     uint64_t meaning = 0;
+    if (closure->is_condition)
+        g_ptr_array_add(closure->met, (Mention *)name);
+    closure->pastes |= definition && !name->is_tested && definition->directive->pastes;
     if (definition)
         meaning = name->is_tested ? definition->definedness : definition->hash;
     else if (closure->is_condition)
@@ -200,24 +211,76 @@ static void add_to_closure(Closure *closure, const Mention *name)
         push_mentions(closure->pending, definition->outline, definition->directive);
 }
 
+/* A name that ## makes is not written anywhere, so an edited macro counts if a name is part of it.
+ */
+static bool may_paste_edited_macro(const Closure *closure)
+{
+    GHashTableIter edited;
+    g_hash_table_iter_init(&edited, closure->replay->inputs->versions->edited_macros);
+    for (gpointer macro; g_hash_table_iter_next(&edited, &macro, NULL);) {
+        for (guint i = 0; i < closure->met->len; i++) {
+            const Token *name = &((const Mention *)closure->met->pdata[i])->token;
+            if (name->length > 1 && memmem(macro, strlen(macro), name->text, name->length))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A sum over all the names that `pending` leads to, so their order and cycles do not matter. */
 static uint64_t meaning_of(const Replay *replay, GPtrArray *pending, uint32_t time,
                            bool is_condition)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Closure closure = {replay, time, is_condition, seen, pending, 0};
+    g_autoptr(GPtrArray) met = g_ptr_array_new();
+    Closure closure = {replay, time, is_condition, seen, pending, .met = met};
     while (pending->len)
         add_to_closure(&closure, g_ptr_array_steal_index_fast(pending, pending->len - 1));
-    return closure.sum;
+    return closure.sum + (closure.pastes && is_earlier(replay) && may_paste_edited_macro(&closure));
+}
+
+/* Whether the condition is `defined(A) || defined(B) ...`, and one of those is surely defined. */
+static bool has_true_alternative(const Replay *replay, const Outline *outline,
+                                 const Directive *directive)
+{
+    for (uint32_t i = 0; directive->lists_alternatives && i < directive->mention_count; i++) {
+        const Mention *name =
+            &g_array_index(outline->mentions, Mention, directive->first_mention + i);
+        const Definition *definition = definition_at(replay, name->hash, replay->time);
+        bool is_predefined = g_hash_table_lookup(replay->now->system_macros,
+                                                 HASH_KEY(name->hash)) == HASH_KEY(hash_text(""));
+        if (definition ? definition->definedness == DEFINED
+                       : is_predefined && !was_set(replay, name))
+            return true;
+    }
+    return false;
+}
+
+/* Whether __has_include may ask for a file that was added or deleted. */
+static bool may_find_other_file(const Replay *replay, const Directive *directive)
+{
+    const GPtrArray *changed = replay->inputs->versions->changed;
+    const Token *text = &directive->text;
+    for (guint i = 0; directive->looks_for_file && is_earlier(replay) && i < changed->len; i++) {
+        const Version *version = changed->pdata[i];
+        const char *name = path_name(version->path);
+        if (!(version->before && version->now) &&
+            memmem(text->text, text->length, name, strlen(name)))
+            return true;
+    }
+    return false;
 }
 
 static uint64_t directive_meaning(const Replay *replay, const Outline *outline,
                                   const Directive *directive)
 {
+    if (has_true_alternative(replay, outline, directive))
+        return directive->is_negated ? ~CONDITION_TRUE : CONDITION_TRUE;
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     push_mentions(pending, outline, directive);
     /* An exclusive or keeps a condition the inverse of its negation. */
-    return directive->hash ^ meaning_of(replay, pending, replay->time, true);
+    return directive->hash ^ meaning_of(replay, pending, replay->time, true) ^
+           (uint64_t)may_find_other_file(replay, directive) << 1;
 }
 
 static void define(Replay *replay, const char *path, const Outline *outline,
@@ -239,7 +302,7 @@ static void define(Replay *replay, const char *path, const Outline *outline,
     if (directive->is_enumerator)
         definition.definedness = earlier ? earlier->definedness : NOT_SEEN;
     bool is_unsure = is_earlier(replay) &&
-                     build_files_set_macro(replay->inputs->build_files, &directive->subject) &&
+                     build_files_write_macro(replay->inputs->build_files, &directive->subject) &&
                      is_made_by_build(replay->inputs, path);
     if (is_unsure || context_state(context) == STATE_UNKNOWN) {
         uint64_t doubt = hash_mix(context_hash(context), earlier ? earlier->hash : 0);
@@ -314,7 +377,7 @@ static void open_branch(Replay *replay, const char *path, Visit *visit, const Di
         g_hash_table_insert(replay->states, HASH_KEY(keys[i]), GUINT_TO_POINTER(context->state));
 }
 
-bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source)
+bool replay_was_in_build(ReplayInputs *inputs, const char *path)
 {
     const History *history = inputs->versions->history;
     const Version *version = versions_find(inputs->versions, path);
@@ -324,8 +387,7 @@ bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source)
         return false;
     if (history_is_newly_linked(history, path))
         return false;
-    return !build_files_bring_in(inputs->build_files, path,
-                                 is_source || g_str_has_suffix(path, ".c"));
+    return !build_files_bring_in(inputs->build_files, path);
 }
 
 /* Among `paths`, prefers the file beside the includer, and then one that was not read yet. */
@@ -339,7 +401,7 @@ static const char *find_header(const Replay *replay, GHashTable *paths, const ch
     for (guint i = 0; alike && i < alike->len; i++) {
         const char *path = alike->pdata[i];
         if (g_str_equal(path, includer) ||
-            (is_earlier(replay) && !replay_was_in_build(replay->inputs, path, false)))
+            (is_earlier(replay) && !replay_was_in_build(replay->inputs, path)))
             continue;
         if (g_str_equal(path + (*path == '/'), beside + strspn(beside, "/")))
             return path;
@@ -540,7 +602,7 @@ static Replay *replay_earlier(const Replay *now, const char *source, bool reads_
         const Version *version = versions_find(now->inputs->versions, path);
         if (version && version->origin)
             path = version->origin->path;
-        if (!replay_reaches(before, path) && replay_was_in_build(now->inputs, path, true))
+        if (!replay_reaches(before, path) && replay_was_in_build(now->inputs, path))
             visit_file(before, path, NULL);
     }
     visit_file(before, source, NULL);

@@ -43,4 +43,4 @@ bool replay_compiles_alike(const Replay *now, ReplayPlace place, const Replay *b
 uint64_t replay_meaning(const Replay *replay, ReplayPlace place, const GArray *names);
 
 /* Whether the file may have been part of the build before, as far as the build files tell. */
-bool replay_was_in_build(ReplayInputs *inputs, const char *path, bool is_source);
+bool replay_was_in_build(ReplayInputs *inputs, const char *path);

@@ -1,4 +1,4 @@
-/* Changed code in the branches of #if that no build compiled. */
+/* Changed code that no build compiled: in a branch of #if, or in a whole file. */
 #include "diff/comparison.h"
 
 #include "base/hash.h"
@@ -11,6 +11,97 @@ typedef struct {
     bool *is_skipped;
     GArray *lines; /* ChangedLines */
 } Finder;
+
+/* Adds the macros of the outline that use one of the set. Returns whether there were any. */
+static bool add_dependents(GHashTable *macros, const Outline *outline)
+{
+    bool has_grown = false;
+    for (uint32_t i = 0; i < outline->directives->len; i++) {
+        const Directive *directive = outline_directive(outline, i);
+        for (uint32_t j = 0; directive->kind == DIRECTIVE_DEFINE && j < directive->mention_count;
+             j++) {
+            const Mention *name =
+                &g_array_index(outline->mentions, Mention, directive->first_mention + j);
+            if (g_hash_table_contains(macros, HASH_KEY(name->hash)))
+                has_grown |= g_hash_table_add(macros, HASH_KEY(token_hash(&directive->subject)));
+        }
+    }
+    return has_grown;
+}
+
+/* Adds the macros that lost a definition in `path`, or in any header if that is NULL. */
+static void add_edited(GHashTable *macros, const Versions *versions, const char *path)
+{
+    GHashTableIter edited;
+    g_hash_table_iter_init(&edited, versions->edited_macros);
+    for (gpointer name, loser; g_hash_table_iter_next(&edited, &name, &loser);) {
+        if (loser && (path ? g_str_equal(loser, path) : g_str_has_suffix(loser, ".h")))
+            g_hash_table_add(macros, HASH_KEY(hash_text(name)));
+    }
+}
+
+static GHashTable *header_macros(Changes *changes)
+{
+    if (changes->header_macros)
+        return changes->header_macros;
+    GHashTable *macros = changes->header_macros = g_hash_table_new(NULL, NULL);
+    add_edited(macros, changes->inputs.versions, NULL);
+    for (bool has_grown = g_hash_table_size(macros); has_grown;) {
+        has_grown = false;
+        GHashTableIter sources;
+        g_hash_table_iter_init(&sources, changes->sources);
+        for (gpointer path; g_hash_table_iter_next(&sources, &path, NULL);) {
+            if (g_str_has_suffix(path, ".h"))
+                has_grown |= add_dependents(macros, versions_now(changes->inputs.versions, path));
+        }
+    }
+    return macros;
+}
+
+static void add_key(gpointer key, gpointer value G_GNUC_UNUSED, gpointer set)
+{
+    g_hash_table_add(set, key);
+}
+
+/* Returns the set of the macros that may mean something else in the file, or NULL if there are
+ * none. */
+static GHashTable *edited_macros_for(Changes *changes, const char *path)
+{
+    g_autoptr(GHashTable) macros = g_hash_table_new(NULL, NULL);
+    g_hash_table_foreach(header_macros(changes), add_key, macros);
+    add_edited(macros, changes->inputs.versions, path);
+    if (g_hash_table_size(macros) == 0)
+        return NULL;
+    while (add_dependents(macros, versions_now(changes->inputs.versions, path)))
+        continue;
+    return g_steal_pointer(&macros);
+}
+
+/* `macros` may be NULL. */
+static bool decides_by(GHashTable *macros, const Outline *outline, const Piece *piece)
+{
+    bool decides = false;
+    bool has_macro = false;
+    for (uint32_t i = piece->first_token; macros && i <= piece->last_token; i++) {
+        const Token *token = source_token(outline->source, i);
+        decides |= token_decides(token);
+        has_macro |= g_hash_table_contains(macros, HASH_KEY(token_hash(token)));
+    }
+    return decides && has_macro;
+}
+
+bool changes_redefine_file(Changes *changes, const char *path)
+{
+    g_autoptr(GHashTable) macros =
+        changes_ignore(changes, path) ? NULL : edited_macros_for(changes, path);
+    const Outline *outline = macros ? versions_now(changes->inputs.versions, path) : NULL;
+    bool is_redefined = false;
+    for (uint32_t i = 0; outline && !is_redefined && i < outline->pieces->len; i++)
+        is_redefined = decides_by(macros, outline, outline_piece(outline, i));
+    if (!g_hash_table_contains(changes->sources, path))
+        versions_release(changes->inputs.versions, path);
+    return is_redefined;
+}
 
 static const Directive *opener_of(const Outline *outline, uint32_t branch)
 {
@@ -98,7 +189,8 @@ static void add_macros(const Finder *finder, const Outline *earlier)
         const Directive *directive = outline_directive(finder->outline, i);
         if (directive->decides && finder->is_skipped[directive->branch] &&
             !g_hash_table_contains(known, HASH_KEY(directive->hash)))
-            g_array_append_vals(finder->lines, &(ChangedLines){directive->line, directive->line, NULL}, 1);
+            g_array_append_vals(finder->lines,
+                                &(ChangedLines){directive->line, directive->line, NULL}, 1);
     }
 }
 
@@ -106,8 +198,11 @@ GArray *changes_in_branches(Changes *changes, const char *path, const GArray *sk
 {
     GArray *lines = g_array_new(FALSE, FALSE, sizeof(ChangedLines));
     const Version *version = versions_find(changes->inputs.versions, path);
-    if ((skipped && skipped->len == 0) || changes_ignore(changes, path) ||
-        (!version && changes_judged_before(changes, path)))
+    if ((skipped && skipped->len == 0) || changes_ignore(changes, path))
+        return lines;
+    g_autoptr(GHashTable) macros = edited_macros_for(changes, path);
+    bool is_same = !version && changes_judged_before(changes, path);
+    if (is_same && !macros)
         return lines;
     const Outline *outline = versions_now(changes->inputs.versions, path);
     g_autofree bool *is_skipped = find_skipped(outline, skipped);
@@ -115,12 +210,17 @@ GArray *changes_in_branches(Changes *changes, const char *path, const GArray *sk
     const Piece *previous = NULL;
     for (uint32_t i = 0; i < outline->pieces->len; i++) {
         const Piece *piece = outline_piece(outline, i);
-        if (is_skipped[piece->branch] && (!finder.version || is_piece_changed(&finder, i))) {
+        if (is_skipped[piece->branch] &&
+            (decides_by(macros, outline, piece) ||
+             (!is_same && (!finder.version || is_piece_changed(&finder, i))))) {
             add_piece(&finder, piece, previous);
             previous = piece;
         }
     }
+    if (is_same)
+        return lines;
     const Version *origin = version ? version->origin : NULL;
-    add_macros(&finder, origin && changes_judged_before(changes, origin->path) ? origin->before : NULL);
+    add_macros(&finder,
+               origin && changes_judged_before(changes, origin->path) ? origin->before : NULL);
     return lines;
 }

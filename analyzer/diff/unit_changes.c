@@ -57,14 +57,13 @@ static bool has_source_in(GHashTable *paths, const char *folder)
 static bool was_built_until_moved(Changes *changes, const char *path, const char *heir)
 {
     BuildFiles *files = changes->inputs.build_files;
-    if (build_files_named(files, path, false))
+    if (build_files_named(files, path))
         return true;
-    if (build_files_bring_in(files, heir, true) && !build_files_named(files, path, true))
+    if (build_files_bring_in(files, heir))
         return false;
     g_autofree char *from = g_path_get_dirname(path);
     g_autofree char *to = g_path_get_dirname(heir);
-    if (g_str_equal(from, to) || g_str_equal(from, ".") || build_files_named(files, path, true) ||
-        has_source_in(changes->sources, from))
+    if (g_str_equal(from, to) || g_str_equal(from, ".") || has_source_in(changes->sources, from))
         return true;
     return !has_source_in(changes->history->now, from) &&
            !has_source_in(changes->history->before, to);
@@ -77,7 +76,7 @@ static bool was_built(Changes *changes, const char *path, const char *heir)
     if (version && !version->now)
         return was_built_until_moved(changes, path, heir);
     return (!version || version->before) && g_hash_table_contains(changes->sources, path) &&
-           replay_was_in_build(&changes->inputs, path, true);
+           replay_was_in_build(&changes->inputs, path);
 }
 
 static const Replay *replay_from(Comparer *comparer, const char *source)
@@ -135,7 +134,8 @@ static GArray *names_in(const Comparer *comparer, const Stretch *stretch, const 
         g_array_append_val(names, hash);
         *is_redefined |=
             g_hash_table_contains(changes->lost_settings, HASH_KEY(hash)) ||
-            (macro->file == NO_FILE && build_files_set_macro(changes->inputs.build_files, &name));
+            (macro->file == NO_FILE &&
+             build_files_set_macro(changes->inputs.build_files, &name, comparer->unit->flags));
     }
     return names;
 }
@@ -188,8 +188,10 @@ static Change compare_pieces(Comparer *comparer, const Stretch *stretch)
         return CHANGE_EDITED;
     uint32_t start =
         find_earlier(versions_find(versions, stretch->path), first, last, &earlier_path);
-    if (start == NO_MATCH || is_newly_judged(comparer, earlier_path, stretch->path))
+    if (start == NO_MATCH)
         return CHANGE_EDITED;
+    if (is_newly_judged(comparer, earlier_path, stretch->path))
+        return CHANGE_NEWLY_JUDGED;
     const Replay *before = replay_reaching(comparer, earlier_path, stretch->path);
     if (!before || !replay_reaches(comparer->now, stretch->path))
         return CHANGE_UNSEEN;
@@ -208,7 +210,7 @@ static Change compare_pieces(Comparer *comparer, const Stretch *stretch)
         is_redefined |=
             replay_meaning(comparer->now, place, names) != replay_meaning(before, old_place, names);
     }
-    return is_redefined ? CHANGE_EDITED : CHANGE_NONE;
+    return is_redefined ? CHANGE_MACRO : CHANGE_NONE;
 }
 
 static Change compare_stretch(Comparer *comparer, const Stretch *stretch)
@@ -216,9 +218,9 @@ static Change compare_stretch(Comparer *comparer, const Stretch *stretch)
     Changes *changes = comparer->changes;
     if (changes_ignore(changes, stretch->path) &&
         !g_hash_table_contains(changes->remade, stretch->path))
-        return CHANGE_EDITED;
+        return CHANGE_IGNORED;
     if (comparer->has_same_directives && !versions_find(changes->inputs.versions, stretch->path))
-        return is_newly_judged(comparer, stretch->path, stretch->path) ? CHANGE_EDITED
+        return is_newly_judged(comparer, stretch->path, stretch->path) ? CHANGE_NEWLY_JUDGED
                                                                        : CHANGE_NONE;
     return compare_pieces(comparer, stretch);
 }
@@ -264,7 +266,7 @@ static bool has_same_directives(Changes *changes, const Unit *unit)
         return false;
     for (guint i = 0; i < unit->files->len; i++) {
         const Version *version = versions_find(changes->inputs.versions, path_at(unit, i));
-        if (!replay_was_in_build(&changes->inputs, path_at(unit, i), true) ||
+        if (!replay_was_in_build(&changes->inputs, path_at(unit, i)) ||
             (version && (!version->now || !version->before ||
                          version->before->directives_hash != version->now->directives_hash)))
             return false;

@@ -18,8 +18,8 @@ static void add_version(Versions *versions, const char *path)
     g_autoptr(GBytes) now = history_read_now(versions->history, path);
     Version *version = g_new(Version, 1);
     *version = (Version){.path = path,
-                         .before = before ? outline_new(before) : NULL,
-                         .now = now ? outline_new(now) : NULL};
+                         .before = before ? outline_new(path, before) : NULL,
+                         .now = now ? outline_new(path, now) : NULL};
     if (before && now ? version->before->hash == version->now->hash : !before && !now) {
         version_free(version);
         return;
@@ -157,23 +157,62 @@ static void pair_versions(const Versions *versions)
     }
 }
 
+/* Adds to `counts` how often each definition stands in the outline, times `sign`. */
+static void count_definitions(GHashTable *counts, const Outline *outline, int sign)
+{
+    for (uint32_t i = 0; outline && i < outline->directives->len; i++) {
+        void *key = HASH_KEY(outline_directive(outline, i)->hash);
+        g_hash_table_insert(
+            counts, key, GINT_TO_POINTER(GPOINTER_TO_INT(g_hash_table_lookup(counts, key)) + sign));
+    }
+}
+
+static void note_edited_macros(const Versions *versions, GHashTable *counts, const Outline *outline,
+                               const char *loser)
+{
+    for (uint32_t i = 0; outline && i < outline->directives->len; i++) {
+        const Directive *directive = outline_directive(outline, i);
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(counts, HASH_KEY(directive->hash)));
+        if (directive_gives_output(directive->kind) && (loser ? count < 0 : count > 0))
+            g_hash_table_insert(versions->edited_macros,
+                                g_strndup(directive->subject.text, directive->subject.length),
+                                (char *)loser);
+    }
+}
+
+static void find_edited_macros(const Versions *versions)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(NULL, NULL);
+    Version **all = (Version **)versions->changed->pdata;
+    for (guint i = 0; i < versions->changed->len; i++) {
+        count_definitions(counts, all[i]->before, -1);
+        count_definitions(counts, all[i]->now, 1);
+    }
+    for (guint i = 0; i < versions->changed->len; i++)
+        note_edited_macros(versions, counts, all[i]->now, NULL);
+    for (guint i = 0; i < versions->changed->len; i++)
+        note_edited_macros(versions, counts, all[i]->before, all[i]->path);
+}
+
 Versions *versions_new(const History *history, GHashTable *sources)
 {
     Versions *versions = g_new(Versions, 1);
     *versions = (Versions){
         history, g_ptr_array_new_with_free_func((GDestroyNotify)version_free),
         g_hash_table_new(g_str_hash, g_str_equal),
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)outline_free)};
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)outline_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (guint i = 0; i < history->changed->len; i++) {
         const char *path = history->changed->pdata[i];
         /* A deleted grammar or `.inc` file may have been renamed to one that is read. */
         bool is_deleted = !g_hash_table_contains(history->now, path);
         if (!g_hash_table_contains(history->links, path) &&
-            (path_is_c(path) || g_hash_table_contains(sources, path) ||
-             (is_deleted && !path_is_cpp(path))))
+            (path_is_c(path) || path_is_fragment(path) || path_is_grammar(path) ||
+             g_hash_table_contains(sources, path) || (is_deleted && !path_is_cpp(path))))
             add_version(versions, path);
     }
     pair_versions(versions);
+    find_edited_macros(versions);
     return versions;
 }
 
@@ -182,6 +221,7 @@ void versions_free(Versions *versions)
     if (!versions)
         return;
     g_hash_table_unref(versions->unchanged);
+    g_hash_table_unref(versions->edited_macros);
     g_hash_table_unref(versions->by_path);
     g_ptr_array_unref(versions->changed);
     g_free(versions);
@@ -194,7 +234,7 @@ const Outline *versions_now(Versions *versions, const char *path)
     if (outline || (outline = g_hash_table_lookup(versions->unchanged, path)))
         return outline;
     g_autoptr(GBytes) bytes = history_read_now(versions->history, path);
-    outline = outline_new(bytes);
+    outline = outline_new(path, bytes);
     g_hash_table_insert(versions->unchanged, g_strdup(path), outline);
     return outline;
 }

@@ -35,6 +35,9 @@ typedef struct {
     GHashTable *by_path;
     /* From the paths of other files to their Outlines, as far as they were asked for. */
     GHashTable *unchanged;
+    /* From the name of each macro that gained or lost a definition, to the path of a file that lost
+     * one; or to NULL. */
+    GHashTable *edited_macros;
 } Versions;
 
 /* Compares the C files that changed, and those in the set `sources`. It borrows the history. */

@@ -52,9 +52,11 @@ static void note_system_macros(const Compiled *compiled, const Token *directive,
     Lexer lexer = lexer_enter_directive(directive);
     for (Token name; lexer_next(&lexer, &name);) {
         const Macro *macro = macro_table_find(&compiled->expander.macros, &name);
-        if (!macro || macro->header.length < 2)
+        if (!macro || macro->source)
             continue;
-        g_autofree char *header = g_strndup(macro->header.text + 1, macro->header.length - 2);
+        g_autofree char *header = macro->header.length < 2
+                                      ? g_strdup("")
+                                      : g_strndup(macro->header.text + 1, macro->header.length - 2);
         g_hash_table_add(
             names, g_strdup_printf("%.*s=%s", (int)name.length, name.text, path_name(header)));
     }

@@ -1,5 +1,6 @@
 #include "frontend/describe.h"
 
+#include "base/hash.h"
 #include "frontend/operators.h"
 
 typedef struct {
@@ -96,6 +97,21 @@ static Leaf describe_choice(const Compiled *compiled, const Choice *choice)
                   keep_outer_macros(compiled, choice->wording.expansion)};
 }
 
+static void hash_macro_tokens(const Compiled *compiled, Extent extent, Predicate *predicate)
+{
+    for (uint32_t i = extent.first; i <= extent.last; i++) {
+        const Code *code = compiled_code(compiled, i);
+        const Expansion *expansion = expander_get(&compiled->expander, code->origin.expansion);
+        if (!expansion->macro || expansion->macro->is_system || expansion->system ||
+            code->token.text[0] == '"' || written_filled_name(compiled, i) ||
+            strchr("()", code->token.text[0]))
+            continue;
+        predicate->macro_values = hash_mix(predicate->macro_values, token_hash(&code->token));
+        if (expansion->macro->is_function_like && !g_ascii_isdigit(code->token.text[0]))
+            predicate->macro_code = hash_mix(predicate->macro_code, token_hash(&code->token));
+    }
+}
+
 static void describe_leaves(const Syntax *syntax, const Tree *tree, Predicate *predicate)
 {
     predicate->clauses = g_new(Leaf, tree->formula->clause_count);
@@ -107,6 +123,8 @@ static void describe_leaves(const Syntax *syntax, const Tree *tree, Predicate *p
         Leaf leaf = describe_choice(syntax->compiled, &choice);
         if (node->kind == FORMULA_CLAUSE) {
             predicate->clauses[node->left] = leaf;
+            hash_macro_tokens(syntax->compiled, syntax_extent(syntax, tree_node(tree, i)->core),
+                              predicate);
         } else {
             predicate->constants =
                 g_renew(Leaf, predicate->constants, predicate->constant_count + 1);

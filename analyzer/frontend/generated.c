@@ -6,6 +6,7 @@
 #include "base/align.h"
 #include "base/path.h"
 #include "base/source_tree.h"
+#include "frontend/flex.h"
 
 #include <stdlib.h>
 
@@ -84,6 +85,7 @@ static Original *original_named(Generated *generated, const Token *quoted)
     if (path) {
         original = g_new(Original, 1);
         *original = (Original){path, source_new(path, 0), .found = g_hash_table_new(NULL, NULL)};
+        flex_hide_patterns(path, original->source);
         source_lex(original->source);
         g_ptr_array_add(generated->originals, original);
     }

@@ -8,6 +8,16 @@ typedef struct {
     bool is_calls;
 } Row;
 
+const Token *written_filled_name(const Compiled *compiled, uint32_t index)
+{
+    const Code *code = compiled_code(compiled, index);
+    const Macro *macro = expander_get(&compiled->expander, code->origin.expansion)->macro;
+    if (!macro || code->origin.index >= macro->body->len || token_is_name(&code->token))
+        return NULL;
+    const Token *written = &g_array_index(macro->body, Token, code->origin.index);
+    return written->length > 4 && strncmp(written->text, "__", 2) == 0 ? written : NULL;
+}
+
 static Item row_item(Row row, uint32_t index)
 {
     if (row.is_calls)
@@ -17,7 +27,7 @@ static Item row_item(Row row, uint32_t index)
     /* The compiler fills in names such as __LINE__, and may respell those that are not ASCII. */
     const Token *written =
         item.origin.expansion
-            ? NULL
+            ? written_filled_name(row.compiled, index)
             : source_token(compiled_source(row.compiled, index), item.origin.index);
     if (written && token_is_name(written))
         item.token = *written;

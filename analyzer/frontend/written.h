@@ -38,3 +38,6 @@ const Macro *written_in_macro(const Compiled *compiled, uint32_t index);
 
 /* A number that is equal for the copies that macros make of one written token. */
 uint64_t written_identity(const Compiled *compiled, uint32_t index);
+
+/* The name in a macro's body, such as __LINE__, for which the compiler put that code; or NULL. */
+const Token *written_filled_name(const Compiled *compiled, uint32_t index);

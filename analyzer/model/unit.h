@@ -72,7 +72,7 @@ typedef enum {
 } PredicateKind;
 
 /* One copy of a predicate. Copies, in this unit or another, are one predicate if their file,
- * `span.start`, `order` and formula are equal. */
+ * `span.start`, `order`, function, `macro_code` and formula are equal. */
 typedef struct {
     uint32_t file;
     Span span;
@@ -105,6 +105,10 @@ typedef struct {
      * That may be a later one, and in damaged notes any number. */
     uint32_t guard;
     bool guard_result;
+    /* Hashes of what the project's macros put into its clauses, or 0 for nothing: all but strings
+     * and line numbers; and only the operators and names from macros with arguments. */
+    uint64_t macro_values;
+    uint64_t macro_code;
     /* Why logicov proves less of it than it otherwise would, such as "-fplan9-extensions may change
      * what the code means"; or NULL. */
     const char *withheld;
@@ -142,8 +146,9 @@ typedef struct {
     const char *flags;
     /* What it was compiled to, in the form of a SourceFile's path; NULL if it was only read. */
     const char *output;
-    /* The macros of system headers that its #if directives test, with spaces between. Each has the
-     * name of the header that was included for it, as in "EAGAIN=errno.h". */
+    /* The macros from outside the project that its #if directives test, with spaces between. Each
+     * has the name of the header that was included for it, or none if it was predefined:
+     * "EAGAIN=errno.h __linux__=". */
     const char *system_macros;
     GArray *files;      /* SourceFile; the first is the one that was compiled */
     GArray *macros;     /* MacroDefinition */
@@ -180,3 +185,10 @@ int skipped_branch_compare(const void *one, const void *other);
 
 /* Returns the one of `skipped`, which may be NULL, that opens at the line; or NULL. */
 const SkippedBranch *skipped_branch_find(const GArray *skipped, uint32_t first_line);
+
+/* Whether it has predicates from notes of version 1, which lack what is added since. */
+static inline bool unit_is_version_1(const Unit *unit)
+{
+    return unit->predicates->len && unit->files->len &&
+           !g_array_index(unit->files, SourceFile, 0).skipped;
+}

@@ -44,6 +44,11 @@ static void print_predicates(FILE *out, const Result *result, const ReportOption
         cJSON *object = json_predicate(result, predicate);
         if (predicate->observed.marks && result->store)
             add_marks(object, &predicate->observed);
+        if (predicate->source->macro_values) {
+            g_autofree char *hash =
+                g_strdup_printf("%016" G_GINT64_MODIFIER "x", predicate->source->macro_values);
+            json_add_text(object, "macro_hash", hash);
+        }
         if (left_out_withheld(result, predicate))
             json_add_text(object, "withheld", left_out_withheld(result, predicate));
         cJSON *member = NULL;

@@ -88,6 +88,12 @@ GArray *left_out_lists(const Result *result)
         const UnjudgedChange *change = &g_array_index(result->unjudged_changes, UnjudgedChange, i);
         add(&lists, "Changed, and not judged", change->reason, g_strdup(change->file), false);
     }
+    for (guint i = 0; i < result->predicates->len; i++) {
+        const ResultPredicate *predicate = result_predicate(result, i);
+        if (predicate->why_changed)
+            add(&lists, "Judged, though not edited", predicate->why_changed,
+                g_strdup(predicate->file->path), false);
+    }
     add_files(&lists, result);
     for (guint i = 0; i < result->not_compiled->len; i++) {
         const NotCompiled *branch = &g_array_index(result->not_compiled, NotCompiled, i);

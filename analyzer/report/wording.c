@@ -92,9 +92,9 @@ char *check_in_words(const GateCheck *check)
         return g_strdup_printf("%s has no requirement %s", label, lacking);
     g_autofree char *figure = tally_in_words(&check->tally);
     Tally baseline = {.met = check->limit.numerator, .total = check->limit.denominator};
-    g_autofree char *limit = is_baseline ? tally_in_words(&baseline) : percent_text(check->limit);
-    if (is_baseline && baseline.total == 0)
-        return g_strdup_printf("%s %s has no figure in the baseline", label, figure);
+    g_autofree char *limit = !is_baseline     ? percent_text(check->limit)
+                             : baseline.total ? tally_in_words(&baseline)
+                                              : g_strdup("100%");
     const char *whose = is_baseline ? "the baseline's " : "";
     if (!check->shortfall)
         return g_strdup_printf("%s %s reaches %s%s", label, figure, whose, limit);

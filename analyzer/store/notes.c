@@ -305,6 +305,8 @@ static void write_additions(GByteArray *out, const Unit *unit)
     for (guint i = 0; i < unit->predicates->len; i++) {
         const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
         write_text(out, predicate->withheld);
+        write_number(out, predicate->macro_values);
+        write_number(out, predicate->macro_code);
         write_number(out, predicate->is_skeleton);
         if (g_array_index(unit->files, SourceFile, predicate->file).generated_file)
             write_span(out, predicate->generated_span);
@@ -323,6 +325,8 @@ static void read_additions(Reader *in, Unit *unit)
     for (guint i = 0; i < unit->predicates->len && !in->failed; i++) {
         Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
         predicate->withheld = read_optional_text(in);
+        predicate->macro_values = read_number(in);
+        predicate->macro_code = read_number(in);
         predicate->is_skeleton = read_index(in, 2);
         if (g_array_index(unit->files, SourceFile, predicate->file).generated_file)
             predicate->generated_span = read_span(in);

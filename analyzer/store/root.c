@@ -23,6 +23,9 @@ static char *search_upwards(const char *start, char *(*ask)(const char *folder))
 static char *if_marked(const char *folder)
 {
     bool marked = folder_holds(folder, CONFIG_FILE_NAME) || folder_holds(folder, DATA_FOLDER_NAME);
+    /* A second work tree is a whole checkout, even if it lies inside the first. */
+    g_autofree char *link = marked ? NULL : folder_text(folder, ".git");
+    marked |= link && strstr(link, "/worktrees/") && !strstr(link, "/modules/");
     return marked ? g_strdup(folder) : NULL;
 }
 

@@ -111,7 +111,7 @@ static bool accept_unit(Loader *loader, const Build *build, Unit *unit, GError *
     bool fits = join_hits(loader->hits, &stored);
     g_array_append_val(loader->store->units, stored);
     /* Notes of version 1 gave one id to configurations that differ in meaning, so each is kept. */
-    if (g_array_index(unit->files, SourceFile, 0).skipped || unit->predicates->len == 0)
+    if (!unit_is_version_1(unit))
         g_hash_table_add(loader->ids, &unit->id);
     g_hash_table_insert(loader->sources, (char *)unit_source(unit), unit);
     return fits || stored_damaged(build->path, error);

@@ -7,7 +7,7 @@
 
 struct Vanished {
     const Project *project;
-    /* Sets of paths. The second is NULL until it is needed. */
+    /* The set of the paths that runs generated, and from other paths to what is_versioned said. */
     GHashTable *generated;
     GHashTable *versioned;
 };
@@ -15,7 +15,8 @@ struct Vanished {
 Vanished *vanished_new(const Project *project, const GArray *runs)
 {
     Vanished *vanished = g_new(Vanished, 1);
-    *vanished = (Vanished){project, g_hash_table_new(g_str_hash, g_str_equal), NULL};
+    *vanished = (Vanished){project, g_hash_table_new(g_str_hash, g_str_equal),
+                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     for (guint i = 0; runs && i < runs->len; i++) {
         for (char **path = g_array_index(runs, StoredRun, i).generated; *path; path++)
             g_hash_table_add(vanished->generated, *path);
@@ -26,31 +27,24 @@ Vanished *vanished_new(const Project *project, const GArray *runs)
 void vanished_free(Vanished *vanished)
 {
     g_hash_table_unref(vanished->generated);
-    g_clear_pointer(&vanished->versioned, g_hash_table_unref);
+    g_hash_table_unref(vanished->versioned);
     g_free(vanished);
 }
 
-static void add_paths(GHashTable *set, GPtrArray *paths)
-{
-    for (guint i = 0; paths && i < paths->len; i++)
-        g_hash_table_add(set, g_strdup(paths->pdata[i]));
-    g_clear_pointer(&paths, g_ptr_array_unref);
-}
-
+/* Whether git has the file, or had it lately on any branch. */
 static bool is_versioned(Vanished *vanished, const char *path)
 {
     const char *root = vanished->project->root;
-    if (!vanished->versioned) {
-        vanished->versioned = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-        add_paths(vanished->versioned,
-                  GIT_LIST(root, NULL, "ls-files", "-z", "--recurse-submodules", "--cached"));
-        add_paths(vanished->versioned,
-                  GIT_LIST(root, NULL, "ls-tree", "-z", "-r", "--name-only", "HEAD"));
-        add_paths(vanished->versioned,
-                  GIT_LIST(root, NULL, "log", "-z", "--format=", "--name-only",
-                           "--relative", "--no-renames", "--diff-filter=D", "--since=1.month"));
+    if (!g_hash_table_contains(vanished->versioned, path)) {
+        g_autofree char *file = g_strconcat("HEAD:./", path, NULL);
+        g_autofree char *found =
+            *path == '/' ? NULL : GIT(root, NULL, "rev-parse", "--verify", "--quiet", file);
+        if (!found && *path != '/')
+            found = GIT(root, NULL, "--literal-pathspecs", "log", "--all", "--max-count=1",
+                        "--since=1.month", "--format=%H", "--", path);
+        g_hash_table_insert(vanished->versioned, g_strdup(path), GINT_TO_POINTER(found && *found));
     }
-    return g_hash_table_contains(vanished->versioned, path);
+    return g_hash_table_lookup(vanished->versioned, path) != NULL;
 }
 
 VanishedCause vanished_cause(Vanished *vanished, const char *path)
@@ -81,10 +75,21 @@ static int64_t time_of(const Listing *listing, const char *path)
     return *time;
 }
 
+static bool has_main(const Unit *unit)
+{
+    for (guint i = 0; i < unit->functions->len; i++) {
+        if (g_str_equal(g_array_index(unit->functions, Function, i).name, "main"))
+            return true;
+    }
+    return false;
+}
+
 static void list_unit(const Listing *listing, const Unit *unit, bool is_new, bool ran)
 {
-    bool has_object = unit->output && time_of(listing, unit->output);
-    for (guint i = 0; i < unit->files->len && (ran || has_object); i++) {
+    /* Make deletes the objects that go into a library too. A build's test programs have a main. */
+    bool is_kept = ran || (unit->output && time_of(listing, unit->output)) ||
+                   (is_new && unit->predicates->len && !has_main(unit));
+    for (guint i = 0; i < unit->files->len && is_kept; i++) {
         const char *path = g_array_index(unit->files, SourceFile, i).path;
         int64_t time = time_of(listing, path);
         if (time > listing->start || (time == 0 && (is_new || ran)) ||

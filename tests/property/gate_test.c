@@ -196,7 +196,7 @@ static void rearrange(Model *model)
 
 enum { HAZARDS = 10 };
 
-/* Returns whether a baseline sees it too: it knows a predicate by its words, and not its macros. */
+/* Returns whether a baseline sees it too: it knows only the code that is compiled. */
 static bool add_untested(Model *model, int hazard)
 {
     Function *functions = model->functions;
@@ -214,7 +214,7 @@ static bool add_untested(Model *model, int hazard)
         model->standings[3 + hazard - 6] = IN_PRODUCT;
     else
         functions[HIDDEN + pick(model, 3)].file = pick(model, 3);
-    return hazard != 2 && hazard != 3;
+    return hazard != 3;
 }
 
 static void check_gate(Scratch *scratch, const char *options, bool passes)
