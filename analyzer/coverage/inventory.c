@@ -109,16 +109,9 @@ static int compare_keys(gconstpointer one, gconstpointer other)
     return 0;
 }
 
-/* A file that is included twice with other macros, as a template is, gives other code at one
- * position. */
-static uint32_t code_of(const Predicate *predicate, bool knows_macros)
-{
-    return (uint32_t)hash_mix(hash_text(predicate->function ? predicate->function : ""),
-                              knows_macros ? predicate->macro_code : 0);
-}
-
 static GArray *sorted_keys(const Inventory *inventory, const GPtrArray *units)
 {
+    /* A template header gives other code at one position. Notes of version 1 do not say so. */
     bool knows_macros = true;
     for (guint i = 0; i < units->len; i++)
         knows_macros &= !unit_is_version_1(units->pdata[i]);
@@ -129,7 +122,7 @@ static GArray *sorted_keys(const Inventory *inventory, const GPtrArray *units)
             const Predicate *predicate = &g_array_index(predicates, Predicate, j);
             const KnownFile *file = inventory->of_unit[i][predicate->file];
             SortKey key = {{file->rank, predicate->span.start.line, predicate->span.start.column,
-                            predicate->order, code_of(predicate, knows_macros),
+                            predicate->order, knows_macros ? (uint32_t)predicate->macro_code : 0,
                             formula_hash(predicate->formula), i, j}};
             g_array_append_val(keys, key);
         }

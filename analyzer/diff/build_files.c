@@ -199,7 +199,7 @@ static void compare_field(BuildFiles *files, Field field, bool is_now)
         add_setting(files, text + 2);
     else if (g_str_has_prefix(text, "-O"))
         add_setting(files, "optimize");
-    else if (g_regex_match_simple("^[A-Z][A-Z0-9_]+=\\w*$", text, G_REGEX_RAW, 0))
+    else if (!macro && g_regex_match_simple("^[A-Z][A-Z0-9_]+=\\w*$", text, G_REGEX_RAW, 0))
         add_setting(files, text);
     else if (is_now && g_str_has_suffix(previous, "$"))
         g_hash_table_add(files->variables, g_strdup(text));

@@ -82,7 +82,13 @@ static void follow_blocks(GPtrArray *open, const BuildLine *line)
 
 static void add_line(GArray *lines, GPtrArray *open, const char *text)
 {
-    BuildLine line = {.fields = split(text, " \t,;()'\"\\")};
+    /* `CFLAGS=-O2` is `CFLAGS = -O2`. */
+    g_autoptr(GString) spaced = g_string_new(text + strspn(text, " \t"));
+    size_t name = strspn(spaced->str, NAME_BYTES);
+    size_t sign = name + strspn(spaced->str + name, " \t+:?");
+    if (spaced->str[sign] == '=')
+        g_string_insert_c(g_string_insert_c(spaced, (gssize)sign + 1, ' '), (gssize)name, ' ');
+    BuildLine line = {.fields = split(spaced->str, " \t,;()'\"\\")};
     if (!line.fields[0]) {
         line_clear(&line);
         return;

@@ -102,11 +102,13 @@ static void look_at_headers(Changes *changes)
     const GPtrArray *versions = changes->inputs.versions->changed;
     for (guint i = 0; i < versions->len; i++) {
         const Version *version = versions->pdata[i];
-        if (!g_str_has_suffix(version->path, ".h") || !version->before)
+        if (!g_str_has_suffix(version->path, ".h"))
             continue;
-        changes->deletes_header |= !version->now;
-        changes->edits_header_macros |=
-            version->now && version->before->directives_hash != version->now->directives_hash;
+        if (version->before && version->now)
+            changes->edits_header_macros |=
+                version->before->directives_hash != version->now->directives_hash;
+        else
+            changes->changes_headers = true;
     }
 }
 
@@ -164,7 +166,8 @@ void changes_free(Changes *changes)
 const char *change_words(Change change)
 {
     static const char *const words[CHANGE_EDITED + 1] = {
-        [CHANGE_UNSEEN] = "an edit of an #if, an #include or a build file may have brought it in",
+        [CHANGE_UNSEEN] =
+            "an edit of a condition, an #include or a build file may have brought it in",
         [CHANGE_IGNORED] = "git has no earlier version",
         [CHANGE_NEWLY_JUDGED] = "it was not judged before",
         [CHANGE_MACRO] = "a macro or an enumerator in it may have changed",

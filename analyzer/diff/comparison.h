@@ -22,7 +22,8 @@ struct Changes {
     /* The set of the hashes of the macros that were edited in headers, or that use such a one. NULL
      * until it is needed. */
     GHashTable *header_macros;
-    bool deletes_header;
+    /* A header came or went, so an #include or __has_include may find another. */
+    bool changes_headers;
     bool edits_header_macros;
     /* For each unit, a Change for each of its predicates and then for its unmeasured code. */
     GPtrArray *of_units;

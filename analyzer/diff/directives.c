@@ -46,14 +46,26 @@ static void read_condition(Outline *outline, Directive *directive, const Token *
         directive->hash = count == 1 ? ~directive->hash : hash_mix(directive->hash, '!');
 }
 
+/* Call it on each token of a value in turn. `count` is how many came before, without parentheses.
+ */
+static void note_value(Directive *directive, const Token *word, uint32_t *count)
+{
+    if (token_is(word, "(") || token_is(word, ")"))
+        return;
+    directive->is_zero = *count == 0 && (token_is(word, "0") || token_is(word, "false"));
+    directive->is_one = (*count)++ == 0 && (token_is(word, "1") || token_is(word, "true"));
+}
+
 static void read_definition(Outline *outline, Directive *directive, Lexer *rest)
 {
     lexer_next(rest, &directive->subject);
     bool takes_arguments = rest->at < rest->end && *rest->at == '(';
     directive->hash =
         hash_mix(token_hash(&directive->subject), directive->kind * 2 + takes_arguments);
+    uint32_t count = 0;
     for (Token word; lexer_next(rest, &word);) {
         add_word(outline, directive, &word, false);
+        note_value(directive, &word, &count);
         directive->pastes |= token_is(&word, "##");
         /* The `while` of `do { ... } while (0)` decides nothing. */
         Lexer ahead = *rest;
@@ -149,6 +161,7 @@ void directives_add_enumerators(Outline *outline, uint32_t brace, uint32_t branc
     const Token *name = NULL;
     bool follows = false;
     int depth = 0;
+    uint32_t count = 0;
     for (uint32_t i = brace + 1; i < source->tokens->len; i++) {
         const Token *token = source_token(source, i);
         bool ends = token_is(token, "}") || token_is(token, "{") || token_is(token, ";");
@@ -156,6 +169,7 @@ void directives_add_enumerators(Outline *outline, uint32_t brace, uint32_t branc
         if (name && (ends || (depth == 0 && token_is(token, ",")))) {
             Directive enumerator = value;
             enumerator.is_enumerator = true;
+            enumerator.is_zero = !follows && (count == 0 || value.is_zero);
             enumerator.line = name->line;
             enumerator.subject = *name;
             enumerator.hash = hash_mix(value.hash + follows, token_hash(name));
@@ -167,8 +181,10 @@ void directives_add_enumerators(Outline *outline, uint32_t brace, uint32_t branc
         } else if (token_is(token, "=")) {
             value = directive_at(outline, DIRECTIVE_DEFINE, 0, branch);
             follows = false;
+            count = 0;
         } else if (!follows && token->text[0] != '#') {
             add_word(outline, &value, token, false);
+            note_value(&value, token, &count);
         }
         if (ends)
             return;

@@ -11,6 +11,7 @@
 
 #include "base/hash.h"
 #include "diff/directives.h"
+#include "diff/guards.h"
 #include "frontend/flex.h"
 
 enum { MAX_PARENTHESES = 8 };
@@ -275,6 +276,7 @@ Outline *outline_new(const char *path, GBytes *bytes)
     }
     for (guint i = 0; i < outline->parts->len; i++)
         finish_part(outline, outline_part(outline, i));
+    guards_find(outline);
     directives_find_guard(outline);
     outline->hash = hash_mix(outline->hash, outline->directives_hash);
     return outline;

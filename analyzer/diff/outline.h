@@ -33,6 +33,9 @@ typedef struct {
     /* It is a macro that may hold a predicate, or one that has ##. */
     bool decides;
     bool pastes;
+    /* It defines its name as 0, or as 1. */
+    bool is_zero;
+    bool is_one;
     /* It is `defined(A) || defined(B) ...` or one such test, which may then be negated. */
     bool lists_alternatives;
     bool is_negated;
@@ -66,6 +69,9 @@ typedef struct {
     uint32_t directive_count;
     /* The index of its Part. */
     uint32_t part;
+    /* In the head of an `if`: the piece before which its result matters, through a branch or a
+     * jump. Else 0. */
+    uint32_t guarded_end;
     /* The next piece is of the same statement. */
     bool continues;
 } Piece;

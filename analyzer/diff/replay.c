@@ -172,11 +172,13 @@ static uint64_t outside_meaning(const Replay *replay, const Mention *name)
     return (is_system ? hash_mix(replay->feature_hash, 0) : 0) + was_set(replay, name);
 }
 
+/* In C code, a name with no definition is a variable or a function. */
+typedef enum { IN_CODE, IN_CONDITION, IN_GUARD } Use;
+
 typedef struct {
     const Replay *replay;
     uint32_t time;
-    /* In C code, a name with no definition is a variable or a function. */
-    bool is_condition;
+    Use use;
     GHashTable *seen;
     GPtrArray *pending; /* Mention */
     uint64_t sum;
@@ -196,16 +198,20 @@ static void add_to_closure(Closure *closure, const Mention *name)
 {
     const Definition *definition = definition_at(closure->replay, name->hash, closure->time);
     uint64_t meaning = 0;
-    if (closure->is_condition)
+    if (closure->use == IN_CONDITION)
         g_ptr_array_add(closure->met, (Mention *)name);
     closure->pastes |= definition && !name->is_tested && definition->directive->pastes;
     if (definition)
         meaning = name->is_tested ? definition->definedness : definition->hash;
-    else if (closure->is_condition)
-        meaning = outside_meaning(closure->replay, name);
+    else if (closure->use != IN_CODE)
+        meaning = closure->use == IN_GUARD ? was_set(closure->replay, name)
+                                           : outside_meaning(closure->replay, name);
     if (!meaning || !g_hash_table_add(closure->seen, HASH_KEY(name->hash + name->is_tested)))
         return;
-    closure->sum += hash_mix(name->hash, meaning);
+    /* A 1 that is known only as it is now may have been a 0. */
+    if (closure->use != IN_GUARD || !definition || definition->directive->is_zero ||
+        (definition->directive->is_one && definition->hash != definition->directive->hash))
+        closure->sum += hash_mix(name->hash, meaning);
     for (; definition && !name->is_tested;
          definition = definition->keeps_earlier ? definition->earlier : NULL)
         push_mentions(closure->pending, definition->outline, definition->directive);
@@ -228,12 +234,11 @@ static bool may_paste_edited_macro(const Closure *closure)
 }
 
 /* A sum over all the names that `pending` leads to, so their order and cycles do not matter. */
-static uint64_t meaning_of(const Replay *replay, GPtrArray *pending, uint32_t time,
-                           bool is_condition)
+static uint64_t meaning_of(const Replay *replay, GPtrArray *pending, uint32_t time, Use use)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) met = g_ptr_array_new();
-    Closure closure = {replay, time, is_condition, seen, pending, .met = met};
+    Closure closure = {replay, time, use, seen, pending, .met = met};
     while (pending->len)
         add_to_closure(&closure, g_ptr_array_steal_index_fast(pending, pending->len - 1));
     return closure.sum + (closure.pastes && is_earlier(replay) && may_paste_edited_macro(&closure));
@@ -279,7 +284,7 @@ static uint64_t directive_meaning(const Replay *replay, const Outline *outline,
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     push_mentions(pending, outline, directive);
     /* An exclusive or keeps a condition the inverse of its negation. */
-    return directive->hash ^ meaning_of(replay, pending, replay->time, true) ^
+    return directive->hash ^ meaning_of(replay, pending, replay->time, IN_CONDITION) ^
            (uint64_t)may_find_other_file(replay, directive) << 1;
 }
 
@@ -687,8 +692,18 @@ uint64_t replay_meaning(const Replay *replay, ReplayPlace place, const GArray *n
             g_ptr_array_add(pending, &mentions[j]);
         }
         uint64_t meaning =
-            meaning_of(replay, pending, visit->times[place.piece->directive_count], false);
+            meaning_of(replay, pending, visit->times[place.piece->directive_count], IN_CODE);
         sum += g_hash_table_add(meanings, HASH_KEY(meaning)) ? meaning : 0;
     }
     return sum;
+}
+
+uint64_t replay_switches(const Replay *replay, ReplayPlace place, const GArray *names)
+{
+    const GPtrArray *visits = g_hash_table_lookup(replay->visits, place.path);
+    const Visit *visit = visits->pdata[visits->len - 1];
+    g_autoptr(GPtrArray) pending = g_ptr_array_new();
+    for (guint i = 0; i < names->len; i++)
+        g_ptr_array_add(pending, &g_array_index(names, Mention, i));
+    return meaning_of(replay, pending, visit->times[place.piece->directive_count], IN_GUARD);
 }

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "diff/guards.h"
 #include "store/builds.h"
 #include "store/folder.h"
 
@@ -177,6 +178,22 @@ static bool is_newly_judged(Comparer *comparer, const char *earlier, const char 
     return comparer->answer;
 }
 
+/* Whether an `if` that constants settled may have kept the earlier piece from running. */
+static bool was_switched_off(const Comparer *comparer, const Replay *before, ReplayPlace place,
+                             ReplayPlace old_place)
+{
+    Versions *versions = comparer->changes->inputs.versions;
+    const Outline *now = versions_now(versions, place.path);
+    const Outline *earlier = versions_before(versions, old_place.path);
+    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Mention));
+    if (guards_list(earlier, (uint32_t)(old_place.piece - outline_piece(earlier, 0)),
+                    comparer->has_same_directives ? NULL : names) &&
+        !guards_list(now, (uint32_t)(place.piece - outline_piece(now, 0)), NULL))
+        return true;
+    return replay_switches(comparer->now, place, names) !=
+           replay_switches(before, old_place, names);
+}
+
 static Change compare_pieces(Comparer *comparer, const Stretch *stretch)
 {
     Versions *versions = comparer->changes->inputs.versions;
@@ -205,7 +222,8 @@ static Change compare_pieces(Comparer *comparer, const Stretch *stretch)
         if (i > first && place.piece->directive_count == place.piece[-1].directive_count &&
             old_place.piece->directive_count == old_place.piece[-1].directive_count)
             continue;
-        if (!replay_compiles_alike(comparer->now, place, before, old_place))
+        if (!replay_compiles_alike(comparer->now, place, before, old_place) ||
+            (i == first && was_switched_off(comparer, before, place, old_place)))
             return CHANGE_UNSEEN;
         is_redefined |=
             replay_meaning(comparer->now, place, names) != replay_meaning(before, old_place, names);
@@ -261,7 +279,7 @@ static Change compare_unmeasured(Comparer *comparer, const Unmeasured *code)
 
 static bool has_same_directives(Changes *changes, const Unit *unit)
 {
-    if (changes->deletes_header || build_files_set_macros(changes->inputs.build_files) ||
+    if (changes->changes_headers || build_files_set_macros(changes->inputs.build_files) ||
         g_hash_table_size(changes->lost_settings))
         return false;
     for (guint i = 0; i < unit->files->len; i++) {

@@ -72,7 +72,7 @@ typedef enum {
 } PredicateKind;
 
 /* One copy of a predicate. Copies, in this unit or another, are one predicate if their file,
- * `span.start`, `order`, function, `macro_code` and formula are equal. */
+ * `span.start`, `order`, `macro_code` and formula are equal. */
 typedef struct {
     uint32_t file;
     Span span;

@@ -5,6 +5,8 @@
 #include "store/builds.h"
 #include "store/folder.h"
 
+#include <sys/stat.h>
+
 struct Vanished {
     const Project *project;
     /* The set of the paths that runs generated, and from other paths to what is_versioned said. */
@@ -69,7 +71,11 @@ static int64_t time_of(const Listing *listing, const char *path)
     if (!time) {
         g_autofree char *absolute = project_absolute_path(listing->earlier->project, path);
         time = g_new(int64_t, 1);
-        *time = folder_file_time(absolute);
+        /* An archive that the build unpacks gives its files their old times. */
+        struct stat status;
+        *time = lstat(absolute, &status) == 0
+                    ? (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec
+                    : 0;
         g_hash_table_insert(listing->times, g_strdup(path), time);
     }
     return *time;

@@ -152,6 +152,33 @@ START_TEST(a_configuration_that_was_not_rebuilt_is_stale)
 }
 END_TEST
 
+START_TEST(other_code_at_one_position_is_another_predicate)
+{
+    scratch_write(scratch, "src/less.h", "int NAME(int a, int b) { return LESS(a, b) ? 1 : 2; }\n");
+    scratch_write(scratch, "src/less.c",
+                  "#include \"less.h\"\nint main(void) { return NAME(0, 1) + NAME(1, 0) - 3; }\n");
+    static const char *const others[] = {"-DNAME=up -D'LESS(a,b)=a<b+1'",
+                                         "-DNAME=down -D'LESS(a,b)=a<b+0'",
+                                         "-DNAME=up -D'LESS(a,b)=a*2>b'"};
+    scratch_ok(scratch,
+               "logicov cc cc -DNAME=up -D'LESS(a,b)=a<b+0' src/less.c && ./a.out && logicov cc cc "
+               "-c %s src/less.c",
+               others[_i]);
+    expect(scratch, "logicov gate --cacc 100 src/less.h", _i == 2, _i == 2 ? "2 of 4" : "2 of 2");
+}
+END_TEST
+
+START_TEST(generated_code_in_a_library_outlives_its_source_and_its_object)
+{
+    scratch_write(scratch, "extra.txt", BOTH);
+    scratch_write(scratch, "Makefile",
+                  "test: libextra.a\n\t$(CC) src/door.c tests/main.c $< && ./a.out\nlib%.a: "
+                  "%.o\n\tar rc $@ $<\n%.c: %.txt\n\tcp $< $@\n");
+    scratch_ok(scratch, "logicov run -- make && ! test -e extra.o");
+    expect(scratch, "logicov gate --cacc 0", 0, "Judged 3 predicates");
+}
+END_TEST
+
 START_TEST(a_strict_gate_fails_on_what_is_infeasible)
 {
     scratch_write(scratch, "src/a.c", "int hot(unsigned char t) { return t > 300 ? 1 : 2; }\n");
@@ -176,6 +203,8 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_generated_source_that_make_deletes_is_still_judged);
     tcase_add_loop_test(tests, a_source_that_goes_after_the_run_is_named, 0, 2);
     tcase_add_test(tests, a_configuration_that_was_not_rebuilt_is_stale);
+    tcase_add_loop_test(tests, other_code_at_one_position_is_another_predicate, 0, 3);
+    tcase_add_test(tests, generated_code_in_a_library_outlives_its_source_and_its_object);
     tcase_add_test(tests, a_strict_gate_fails_on_what_is_infeasible);
     return suite;
 }

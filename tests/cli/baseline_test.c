@@ -77,6 +77,12 @@ static const struct {
     {"sed -i '9i if (n == 5) return n > 0 ? 1 : 0;' src/door.c", DOOR_GAP, 1,
      "ok    CACC keeps*new and edited code 33.3%"},
     {"sed -i '3i #if 0\n4a #endif' src/door.c", DOOR_GAP, 0, "(2 requirements)"},
+    {"sed -i '3i #ifdef _WIN32\n4a #endif' src/door.c", DOOR_GAP, 1,
+     "src/door.c:4: the baseline tested"},
+    /* The predicate goes to a new function, which nothing calls. */
+    {"sed -i '9s/.*/return n;/; $a int split(int n) { n++; return n > 0 ? 1 : n & 2 ? 2 : 3; }' "
+     "src/door.c",
+     DOOR_GAP, 1, "has lost 2 "},
     {"echo 'int w;' >win32.c", DOOR_GAP, 1, "Not built*win32.c"},
 };
 
@@ -97,6 +103,29 @@ START_TEST(a_tested_branch_may_not_fall_out_of_the_build)
     measure(DOOR_GAP);
     g_unsetenv("FLAGS");
     expect(scratch, GATE, 1, "FAIL  Not built*src/door.c:4: the baseline tested this");
+}
+END_TEST
+
+static const struct {
+    const char *before;
+    const char *edit;
+    int status;
+} unreached[] = {
+    {"#define TOP 5\nint f(int a) { return a > TOP ? 1 : 2; }", "1s/5/6/", 1},
+    {"int f(int a) { if (a < 5) return 0;\nreturn a < 3 ? 1 : 2; }", "1s/if.*//", 1},
+    {"int f(int a) { return a ? 1 : 2; } // LCOV_EXCL_LINE", "s,//.*,,", 1},
+    {"#define CHECK(a) if (a > __LINE__) return 1\nint f(int a) { CHECK(a); return 0; }",
+     "1i /* c */", 0},
+};
+
+START_TEST(requirements_are_new_if_their_macros_or_their_standing_changed)
+{
+    scratch_write(scratch, "src/a.c", unreached[_i].before);
+    measure(DOOR_GAP);
+    scratch_ok(scratch, "logicov report -o base.json && sed -i '%s' src/a.c", unreached[_i].edit);
+    measure(DOOR_GAP);
+    expect(scratch, GATE, unreached[_i].status,
+           unreached[_i].status ? "new and edited code 0.0%" : "passes");
 }
 END_TEST
 
@@ -142,6 +171,8 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, the_listed_tests_mend_every_loss, 0, 6);
     tcase_add_loop_test(tests, predicates_are_followed_through_edits, 0, G_N_ELEMENTS(edits));
     tcase_add_test(tests, a_tested_branch_may_not_fall_out_of_the_build);
+    tcase_add_loop_test(tests, requirements_are_new_if_their_macros_or_their_standing_changed, 0,
+                        G_N_ELEMENTS(unreached));
     tcase_add_test(tests, an_excuse_makes_up_for_a_loss);
     tcase_add_test(tests, a_wide_predicate_is_compared_by_its_marks);
     tcase_add_test(tests, impossible_vectors_in_a_baseline_do_no_harm);

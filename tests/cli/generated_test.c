@@ -101,6 +101,25 @@ START_TEST(an_edit_of_the_generated_file_is_judged)
 }
 END_TEST
 
+static const char *const patterns[] = {"[-+/*]", "#.*", "[^ /]+[//]", "\\\"", "'[^']*'", "\"/*\"?"};
+
+START_TEST(a_pattern_of_flex_hides_no_action)
+{
+    scratch_ok(scratch, "rm -r src build/*; echo build >.gitignore");
+    g_autofree char *text = g_strdup_printf("%%option noyywrap\nOPEN [/*]\n%%%%\n%s { if (yyleng > "
+                                            "3) return 1; }\n%%%%\nint main(void) { return 0; }\n",
+                                            patterns[_i]);
+    scratch_write(scratch, "scan.l", text);
+    repository_init(scratch);
+    for (int edited = 0; edited < 2; edited++) {
+        scratch_ok(scratch, "sed -i '%s' scan.l", edited ? "s/> 3/> 4/" : "3a zero return 0;");
+        measure("flex -o build/scan.c scan.l && cd build && cc scan.c && ./a.out");
+        expect(scratch, "logicov gate --cacc 100 --diff HEAD", edited,
+               edited ? "Judged 1 *\nscan.l:5:" : "No predicates");
+    }
+}
+END_TEST
+
 #define PART "int both(int a, int b) { return a && b; }\n"
 
 START_TEST(an_amalgamation_stands_for_its_parts_only_while_it_holds_them)
@@ -139,6 +158,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, a_change_to_the_grammar_is_judged, 0, 2 * G_N_ELEMENTS(edits));
     tcase_add_loop_test(tests, an_edit_of_the_generated_file_is_judged, 0, 2);
     tcase_add_loop_test(tests, an_amalgamation_stands_for_its_parts_only_while_it_holds_them, 0, 2);
+    tcase_add_loop_test(tests, a_pattern_of_flex_hides_no_action, 0, G_N_ELEMENTS(patterns));
     tcase_add_test(tests, a_false_line_directive_hides_nothing);
     return suite;
 }

@@ -79,6 +79,25 @@ static const struct {
      "put logicov.yaml 'assertions: CHECK'",
      "rm logicov.yaml", NULL, "a.c:2"},
     /* Conditions. */
+    {"put a.c '#define DEBUG 0' 'int f(int a) { if (DEBUG) {' 'if (a > 3) a++; }' 'return a ? 1 : "
+     "2; }'",
+     "sed -i '1s/0/1/' a.c", NULL, "a.c:3"},
+    {"put a.c 'enum { ON };' 'int f(int a) { if (!ON) return 0;' 'return a ? 1 : 2; }' '" G "'",
+     "sed -i '1s/ON/ON = 1/' a.c", NULL, "a.c:3"},
+    {"put a.c 'int f(int a) { if (0)' 'if (a > 3) a++;' 'return a ? 1 : 2; }'",
+     "sed -i '1s/0/1/' a.c", NULL, "a.c:2"},
+    {"put a.c '#define TOP 1' 'int f(int a) { if (a > TOP)' 'if (a & 1) a++;' 'return a; }'",
+     "sed -i '1s/1/2/' a.c", NULL, "a.c:2"},
+    {"put a.c '#ifdef __linux__' '" F "' '#endif'",
+     "sed -i '1c#if defined(__linux__) || defined(__sun)' a.c", NULL, ""},
+    {"put a.c '#ifdef __sun' '" F "' '#endif'",
+     "sed -i '1c#if defined(__linux__) || defined(__sun)' a.c", NULL, "a.c:2"},
+    {"put a.c '#define ON_FAST 0' '#define HAS(x) ON_##x' '#if HAS(FAST)' '" F "' '#endif'",
+     "sed -i '1s/0/1/' a.c", NULL, "a.c:4"},
+    {"put a.c '#if __has_include(\"on.h\")' '" F "' '#endif'", "put on.h ''", NULL, "a.c:2"},
+    {"put a.c '#include \"gen.h\"' 'int f(int a) { return a > TOP ? 1 : 2; }'; put limits.txt 'TOP "
+     "4'",
+     "sed -i 's/4/5/' limits.txt", "sed \"s/^/#define /\" limits.txt >gen.h; cc -c a.c", "a.c:2"},
     {"put a.h '#define NEW 0' '#define ON (NEW || OTHER)'; "
      "put a.c '#include \"a.h\"' '#if ON' '" F "' '#endif' '" G "'",
      "sed -i 's/NEW 0/NEW 1/' a.h", NULL, "a.c:3"},
@@ -131,6 +150,10 @@ static const struct {
     {"put a.c '#include <fcntl.h>' '#ifdef O_DIRECT' '" F "' '#endif'",
      "sed -i '1i#define _GNU_SOURCE' a.c", NULL, "a.c:4"},
     /* Branches that no build compiles. */
+    {"put a.h '#define LOW 1' '#define TOP LOW'; put a.c '#include \"a.h\"' '#ifdef _WIN32' 'int "
+     "f(int a) { return a > TOP ? 1 : 2; }' 'int v = TOP;' '#endif'; put win/b.c 'int g(int b) { "
+     "return b > TOP ? 1 : 2; }'; put win/c.c '" G "'",
+     "sed -i '1s/1/2/' a.h", NULL, "not-built a.c:3 not-built win/b.c"},
     {"put a.c '" G "'", "sed -i '$a#ifdef _WIN32\\nint w;\\n#endif' a.c", NULL, "not-built a.c:3"},
     {"put a.c '#ifdef _WIN32' '" F "' '#endif' '" G "'", "sed -i 's/a > 1/a>1/; $s/^/\\n/' a.c",
      NULL, ""},
@@ -184,6 +207,44 @@ static const struct {
      "put p/b.c '" G "'; ln -s p/a.c port.c",
      "ln -sf p/b.c port.c", NULL, "p/b.c:1"},
     /* Build files. */
+    {"put a.c '#ifdef TURBO' '" F
+     "' '#endif'; put CMakeLists.txt 'target_compile_definitions(t' 'PRIVATE A' ')'",
+     "sed -i 's/ A/& TURBO/' CMakeLists.txt", "cc -DTURBO -c a.c", "a.c:2"},
+    {"put a.c '#ifdef TURBO' '" F "' '#endif'; put CMakeLists.txt 'option(FAST' '\"Go\" OFF)' "
+     "'add_compile_definitions($<$<BOOL:${FAST}>:TURBO>)'",
+     "sed -i 's/OFF/ON/' CMakeLists.txt", "cc -DTURBO -c a.c", "a.c:2"},
+    {"put a.c '#ifdef TURBO' '" F "' '#endif'; put CMakeLists.txt 'option(TURBO \"Go\" ON)'",
+     "sed -i 's/Go/Go fast/' CMakeLists.txt", "cc -DTURBO -c a.c", ""},
+    {"put a.c '#ifndef NDEBUG' '" F
+     "' '#endif'; put CMakeLists.txt 'set(CMAKE_BUILD_TYPE Release)'",
+     "sed -i 's/Release/Debug/' CMakeLists.txt", NULL, "a.c:2"},
+    {"put a.c '#ifndef TURBO' '" F "' '#endif'; put CMakeLists.txt ''",
+     "put CMakeLists.txt 'target_compile_definitions(other PRIVATE TURBO=2)'", NULL, ""},
+    {"put a.c '#ifdef TURBO' '" F "' '#endif'; put Makefile 'SRC=a.c' 'CFLAGS=-O0' 'debug: CFLAGS "
+     "+= -DTURBO' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i '2s/$/ -DTURBO/' Makefile", "make all", "a.c:2"},
+    {"put a.c '#ifdef TURBO' '" F "' '#endif'; put Makefile 'SRC=a.c' 'MORE = -DTURBO' 'CFLAGS = "
+     "-O0' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i '3s/$/ $(MORE)/' Makefile", "make", "a.c:2"},
+    {"put a.c '#ifdef TURBO' '" F
+     "' '#endif'; put Makefile 'SRC=a.c' 'CFLAGS=-DTURBO' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i '2cinclude flags.mk' Makefile; put flags.mk 'CFLAGS = -DTURBO'; git add -A", "make",
+     ""},
+    {"put a.c '#if __STDC_VERSION__ > 199901' '" F
+     "' '#endif'; put Makefile 'SRC=a.c' 'CFLAGS=-std=c99' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i 's/c99/c11/' Makefile", "make", "a.c:2"},
+    {"put net/util.c '" F "'; put disk/util.c '" G
+     "'; put Makefile 'SRC = net/util.c' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i '1s,$, disk/util.c,' Makefile", "make", "disk/util.c:1"},
+    {"put a.c '" F "'; put b.c '" G
+     "'; put Makefile 'SRC = $(filter-out b.c,$(wildcard *.c))' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i '1cSRC = $(wildcard *.c)' Makefile", "make", "b.c:1"},
+    {"put src/a.c '" F
+     "'; put Makefile 'SRC = $(wildcard src/*.c)' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
+     "sed -i '1cSRC = src/a.c' Makefile; put ci.yml 'uses: src/a.c'; git add -A", "make", ""},
+    {"put a.c '" F "'; put old/b.c '" G
+     "'; put old/CMakeLists.txt 'add_library(old b.c)'; put CMakeLists.txt 'add_library(new a.c)'",
+     "echo 'add_subdirectory(old)' >>CMakeLists.txt", "cc -c a.c old/b.c", "old/b.c:1"},
     {"put a.c '#ifdef NEW' '" F "' '#endif' '#ifdef OLD' '" G "' '#endif'; "
      "put Makefile 'CFLAGS = -DOLD' 'SRC = a.c' 'all: ; $(CC) $(CFLAGS) -c $(SRC)'",
      "sed -i 's/-DOLD/-O1 -DNEW &/' Makefile", "make", "a.c:2"},
@@ -246,6 +307,12 @@ static const struct {
     {"put a.c '#include \"config.h\"' '#if ON' '" F "' '#endif'; put inc/config.h '#define ON 0'",
      "put config.h '#define ON 1'", NULL, "a.c:3"},
     /* What git would hide. */
+    {"put a.c '" F "'; put lib/b.c '" G "'",
+     "git checkout -qb topic; sed -i 's/2/3/' lib/b.c; git commit -qam x; git reset -q --soft "
+     "work; git sparse-checkout set other",
+     NULL, "not-built lib/b.c"},
+    {"put a.c '" F "'; put lib/b.c '" G "'", "git sparse-checkout set other; put c.c '" G "'", NULL,
+     "c.c:1"},
     {"put a.c '" F "'", "git update-index --assume-unchanged a.c; sed -i 's/> 1/> 7/' a.c", NULL,
      "a.c:1"},
     {"put a.c '" F "'", "git update-index --skip-worktree a.c; sed -i 's/> 1/> 7/' a.c", NULL,
@@ -320,11 +387,29 @@ START_TEST(what_changed_and_was_not_judged_is_named)
 }
 END_TEST
 
+START_TEST(changes_above_the_root_count)
+{
+    Scratch *scratch = scratch_new();
+    scratch_ok(scratch, "%s",
+               PUT
+               "put top.h '#define TOP 1'; put flags.mk 'CFLAGS = -O0'; put app/logicov.yaml ''; "
+               "put app/a.c '#include \"../top.h\"' 'int f(int a) { return a > TOP ? 1 : 2; }' "
+               "'#ifdef NEW' '" G "' '#endif'");
+    repository_init(scratch);
+    scratch_ok(scratch, _i ? "sed -i s/1/2/ top.h; cd app; logicov cc cc -c a.c"
+                           : "sed -i s/O0/DNEW/ flags.mk; cd app; logicov cc cc -DNEW -c a.c");
+    expect(scratch, "cd app; logicov gate --cacc 100 --diff HEAD --allow no-data", 1,
+           _i ? "Judged 1 *not edited (a macro*\na.c:2:" : "Judged 1 *or a build file*\na.c:4:");
+    scratch_free(scratch);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     TCase *tests;
     Suite *suite = test_suite_new("changes", &tests);
     tcase_add_loop_test(tests, a_change_is_judged_whole_and_alone, 0, G_N_ELEMENTS(cases));
     tcase_add_test(tests, what_changed_and_was_not_judged_is_named);
+    tcase_add_loop_test(tests, changes_above_the_root_count, 0, 2);
     return suite;
 }

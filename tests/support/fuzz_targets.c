@@ -201,7 +201,8 @@ static bool parse_baseline(const uint8_t *bytes, size_t size)
 static bool parse_outline(const uint8_t *bytes, size_t size)
 {
     g_autoptr(GBytes) text = g_bytes_new(bytes, size);
-    g_autoptr(Outline) outline = outline_new("input.l", text);
+    g_autoptr(Outline) scanner = outline_new("input.l", text);
+    g_autoptr(Outline) outline = outline_new("input.c", text);
     for (guint i = 0; i < outline->parts->len; i++) {
         if (outline_part(outline, i)->name.length)
             return true;
