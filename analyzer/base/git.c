@@ -10,9 +10,12 @@
 /* Leaves out what would point git away from the folder that it runs in, as in a hook. */
 static char **git_environment(void)
 {
-    static const char *const names[] = {
-        "GIT_DIR",           "GIT_WORK_TREE",       "GIT_INDEX_FILE", "GIT_LITERAL_PATHSPECS",
-        "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS"};
+    static const char *const names[] = {"GIT_DIR",
+                                        "GIT_WORK_TREE",
+                                        "GIT_INDEX_FILE",
+                                        "GIT_LITERAL_PATHSPECS",
+                                        "GIT_GLOB_PATHSPECS",
+                                        "GIT_NOGLOB_PATHSPECS"};
     char **environment = g_get_environ();
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         environment = g_environ_unsetenv(environment, names[i]);

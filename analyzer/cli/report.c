@@ -13,7 +13,8 @@ static bool check_has_data(const Result *result, GError **error)
     if (result->files->len || store->stale->len == 0)
         return true;
     const StaleUnit *stale = &g_array_index(store->stale, StaleUnit, 0);
-    return error_set(error, "the coverage data is stale: %s: %s; %s", stale->source, stale->reason, doubt_mend(DOUBT_STALE));
+    return error_set(error, "the coverage data is stale: %s: %s; %s", stale->source, stale->reason,
+                     doubt_mend(DOUBT_STALE));
 }
 
 static int print_report(const Arguments *arguments, StoreDetail detail)

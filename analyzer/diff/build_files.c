@@ -193,14 +193,13 @@ static void compare_field(BuildFiles *files, Field field, bool is_now)
     if (macro && strchr(macro, '=') && (field.file->is_job || strstr(line->text, "cmake ")))
         add_setting(files, macro);
     else if (g_regex_match_simple("^--(en|dis)able-|^--with|^-std=|^(c_std|buildtype|b_ndebug)=",
-                                  text, G_REGEX_RAW, 0))
+                                  text, G_REGEX_RAW, 0) ||
+             (!macro && g_regex_match_simple("^[A-Z][A-Z0-9_]+=\\w*$", text, G_REGEX_RAW, 0)))
         add_setting(files, text);
     else if (g_str_has_prefix(text, "-m") || g_str_has_prefix(text, "-f"))
         add_setting(files, text + 2);
     else if (g_str_has_prefix(text, "-O"))
         add_setting(files, "optimize");
-    else if (!macro && g_regex_match_simple("^[A-Z][A-Z0-9_]+=\\w*$", text, G_REGEX_RAW, 0))
-        add_setting(files, text);
     else if (is_now && g_str_has_suffix(previous, "$"))
         g_hash_table_add(files->variables, g_strdup(text));
 }

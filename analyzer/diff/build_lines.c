@@ -167,9 +167,9 @@ const char *build_line_setting(const BuildLine *line)
     const char *text = strstr(line->text, fields[0]);
     const char *sign = text + strspn(text, NAME_BYTES);
     sign += strspn(sign, " :?");
-    if (sign == text || *sign++ != '=')
+    if (sign == text || *sign != '=')
         return NULL;
-    sign += *sign == ' ';
+    sign += sign[1] == ' ' ? 2 : 1;
     return sign[strspn(sign, NAME_BYTES "-")] ? NULL : fields[0];
 }
 

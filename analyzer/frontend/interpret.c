@@ -105,8 +105,8 @@ void interpret_function(Interpreter *interpreter, const Syntax *syntax, uint32_t
     static const char mistyped[] = "the compiler may give the function other types than libclang";
     Unit *unit = syntax->compiled->unit;
     const Trust *trust = &syntax->compiled->trust;
-    const char *obstacle = trust->doubts_all ? trust->doubts_all
-                           : follows_error   ? "libclang cannot read an earlier declaration"
+    const char *obstacle = trust->doubts_all        ? trust->doubts_all
+                           : follows_error          ? "libclang cannot read an earlier declaration"
                            : disputes_types(syntax) ? mistyped
                                                     : NULL;
     if (obstacle) {

@@ -37,9 +37,10 @@ static bool forget_file(const char *path, GError **error)
 {
     int file = open(path, O_RDWR | O_CLOEXEC);
     bool is_mapped = file >= 0 && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    bool forgotten = is_mapped ? clear_slots(file, path, error)
-                               : unlink(path) == 0 || errno == ENOENT ||
-                                     error_set(error, "cannot delete %s: %s", path, g_strerror(errno));
+    bool forgotten = is_mapped
+                         ? clear_slots(file, path, error)
+                         : unlink(path) == 0 || errno == ENOENT ||
+                               error_set(error, "cannot delete %s: %s", path, g_strerror(errno));
     if (file >= 0)
         close(file);
     return forgotten;

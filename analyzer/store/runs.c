@@ -2,16 +2,16 @@
 
 #include "base/error.h"
 #include "store/builds.h"
-#include "store/forget.h"
 #include "store/codec.h"
 #include "store/folder.h"
+#include "store/forget.h"
 #include "store/losses.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/file.h>
 #include <inttypes.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 #include <xxhash.h>
 
@@ -140,7 +140,8 @@ static bool forget_others(const char *data, const GPtrArray *records, GError **e
         return false;
     for (guint i = 0; i < records->len; i++) {
         if (unlink(records->pdata[i]) != 0 && errno != ENOENT)
-            return error_set(error, "cannot delete %s: %s", (const char *)records->pdata[i], g_strerror(errno));
+            return error_set(error, "cannot delete %s: %s", (const char *)records->pdata[i],
+                             g_strerror(errno));
     }
     return true;
 }
