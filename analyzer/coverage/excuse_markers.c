@@ -24,17 +24,31 @@ static const GRegex *marker_regex(void)
     return regex;
 }
 
+/* Moves `at` to the end of its line. */
+static bool line_has_marker(const char *text, const char **at, const char *end)
+{
+    const char *start = memrchr(text, '\n', (size_t)(*at - text));
+    const char *stop = memchr(*at, '\n', (size_t)(end - *at));
+    start = start ? start : text;
+    *at = stop ? stop : end;
+    size_t length = (size_t)(*at - start);
+    return memmem(start, length, "logicov", 7) ||
+           g_regex_match_full(marker_regex(), start, (gssize)length, 0, 0, NULL, NULL);
+}
+
 bool markers_may_be_in(const char *text, size_t length)
 {
     const char *end = text + length;
-    /* The rarest letter of lcov, gcov and logicov, in either case. */
-    for (const char *letter = "vV"; *letter && length > 3; letter++) {
-        for (const char *at = text + 3; (at = memchr(at, *letter, (size_t)(end - at))); at++) {
-            if (g_ascii_strncasecmp(at - 2, "co", 2) == 0 && strchr("lgiLGI", at[-3]))
+    /* The rarest letter of lcov, gcov and logicov, in either case, and that of EXCL. */
+    for (const char *letter = "vVX"; *letter && length > 3; letter++) {
+        for (const char *at = text + 2; (at = memchr(at, *letter, (size_t)(end - at)));) {
+            if (g_ascii_strncasecmp(at - 2, *at == 'X' ? "_e" : "co", 2) != 0)
+                at++;
+            else if (line_has_marker(text, &at, end))
                 return true;
         }
     }
-    return memmem(text, length, "_EXCL_", 6) != NULL;
+    return false;
 }
 
 static bool has_group(const GMatchInfo *match, int group)
