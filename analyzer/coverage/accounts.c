@@ -1,5 +1,6 @@
 #include "coverage/accounts.h"
 
+#include "base/git.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/source_tree.h"
@@ -128,11 +129,23 @@ static void add_found(const Lister *lister, const char *absolute, const char *be
         add(lister, path, FILE_UNREADABLE);
 }
 
+/* A sparse checkout leaves out sources that are still the project's. */
+static void list_skipped_sources(const char *folder, GPtrArray *files)
+{
+    g_autoptr(GPtrArray) entries = GIT_LIST(folder, NULL, "ls-files", "-z", "-t", "--", "*.c");
+    for (guint i = 0; entries && i < entries->len; i++) {
+        const char *entry = entries->pdata[i];
+        if (g_str_has_prefix(entry, "S "))
+            g_ptr_array_add(files, g_build_filename(folder, entry + 2, NULL));
+    }
+}
+
 static void add_folder(const Lister *lister, const char *folder)
 {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) unreadable = g_ptr_array_new_with_free_func(g_free);
     source_tree_list_all(folder, files, unreadable);
+    list_skipped_sources(folder, files);
     for (guint i = 0; i < files->len; i++)
         add_found(lister, files->pdata[i], path_below(files->pdata[i], folder), false);
     for (guint i = 0; i < unreadable->len; i++)

@@ -57,6 +57,8 @@ static const char *why_not_built(const Lister *lister, const char *path)
     if (!g_str_has_suffix(path, ".c"))
         return keep(lister->result, g_strconcat(changed, "no measured build read it", NULL));
     g_autofree char *object = project_absolute_path(lister->assembly->selection->project, path);
+    if (!g_file_test(object, G_FILE_TEST_EXISTS))
+        return *changed ? "it changed, and is not checked out" : "it is not checked out";
     object[strlen(object) - 1] = 'o';
     g_autofree char *name = g_utf8_make_valid(path_name(object), -1);
     if (g_file_test(object, G_FILE_TEST_EXISTS))

@@ -70,6 +70,18 @@ START_TEST(an_unbuilt_file_can_be_allowed_excluded_or_excused)
 }
 END_TEST
 
+START_TEST(a_source_that_a_sparse_checkout_leaves_out_is_not_built)
+{
+    scratch_write(scratch, "port/win32.c", BOTH);
+    repository_init(scratch);
+    scratch_ok(scratch, "git sparse-checkout set src tests && ! test -e port");
+    door_measure(scratch, DOOR_GAP);
+    expect(scratch, "logicov gate --cacc 0", 1, "port/win32.c: it is not checked out");
+    expect(scratch, "logicov gate --cacc 0 --exclude port", 0, "Excluded: 1 file.");
+    expect(scratch, "logicov gate --cacc 0 --diff HEAD", 0, "passes");
+}
+END_TEST
+
 START_TEST(the_printed_lines_mend_the_failure_and_hide_nothing_else)
 {
     static const char *const paths[] = {"port/a/b.c",     "port/c.c",  "door.c",
@@ -198,6 +210,7 @@ Suite *test_suite(void)
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, every_file_has_one_state, 0, G_N_ELEMENTS(files));
     tcase_add_test(tests, an_unbuilt_file_can_be_allowed_excluded_or_excused);
+    tcase_add_test(tests, a_source_that_a_sparse_checkout_leaves_out_is_not_built);
     tcase_add_test(tests, the_printed_lines_mend_the_failure_and_hide_nothing_else);
     tcase_add_test(tests, an_object_that_was_compiled_plainly_is_named);
     tcase_add_test(tests, a_generated_source_that_make_deletes_is_still_judged);
