@@ -167,8 +167,14 @@ void symbols_add_declaration(Interpreter *interpreter, const Parse *parse, CXCur
         symbol->file = compiled_code(parse->compiled, first)->file;
         symbol->line = start.line;
     }
-    if (is_function)
-        annotation_read(types->program, symbol, compiled_source(parse->compiled, first), start);
+    if (!is_function)
+        return;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (int i = 0; i < libclang.Cursor_getNumArguments(cursor); i++) {
+        CXCursor argument = libclang.Cursor_getArgument(cursor, (unsigned)i);
+        g_ptr_array_add(names, (char *)types_variable(types, argument)->name);
+    }
+    annotation_read(types->program, symbol, names, compiled_source(parse->compiled, first), start);
 }
 
 static void forget_source(const Construct *construct, void *data)

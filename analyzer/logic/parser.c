@@ -1,128 +1,121 @@
-/* Operator precedence with explicit stacks, so that nesting has no limit. */
+/* The logical operators of a written expression become the formula, and the rest its clauses. */
 #include "logic/parser.h"
 
-#include "logic/clause_syntax.h"
+#include "expr/syntax_error.h"
+#include "expr/tree.h"
 
-/* Stands on the operator stack for an open bracket. */
-#define BRACKET FORMULA_CLAUSE
-
-static const int precedence[] = {
-    [BRACKET] = 0,     [FORMULA_IFF] = 1, [FORMULA_IMPLIES] = 2, [FORMULA_OR] = 3,
-    [FORMULA_XOR] = 4, [FORMULA_AND] = 5, [FORMULA_NOT] = 6,
+static const FormulaKind kinds[] = {
+    [EXPR_IFF] = FORMULA_IFF, [EXPR_IMPLIES] = FORMULA_IMPLIES, [EXPR_OR] = FORMULA_OR,
+    [EXPR_XOR] = FORMULA_XOR, [EXPR_AND] = FORMULA_AND,         [EXPR_NOT] = FORMULA_NOT,
 };
 
 typedef struct {
     const char *text;
-    const Token *tokens;
-    uint32_t at;
     ParsedFormula *parsed;
     /* A clause's key to its number. */
     GHashTable *numbers;
-    /* Each has room for one element per token. */
-    FormulaKind *operators;
-    uint32_t operator_count;
-    uint32_t *operands;
-    uint32_t operand_count;
-    /* How many brackets are open. */
-    uint32_t depth;
-} Parser;
+} Builder;
 
-static void add_leaf(Parser *parser, GArray *leaves, uint32_t end)
+/* Returns what the clause's writer may have meant otherwise, or NULL. */
+static const char *doubt_of(const Expr *clause)
 {
-    const char *start = parser->tokens[parser->at].start;
-    const Token *last = &parser->tokens[end - 1];
-    ParsedLeaf leaf = {
-        g_strndup(start, (size_t)(last->start - start) + last->length),
-        (size_t)(start - parser->text),
-        clause_syntax_doubt(parser->tokens, parser->at, end),
-    };
+    if (clause->end - clause->first == 3 && lexeme_is(clause->sign, " -> ") &&
+        clause->first->length == 1 && clause->end[-1].length == 1)
+        return "for an implication, put spaces around ->";
+    if (clause->first->op == EXPR_COMPLEMENT || expr_is(clause, EXPR_BIT_AND) ||
+        expr_is(clause, EXPR_BIT_OR))
+        return "& | and ~ work on bits, and the logical operators are && || and !";
+    return NULL;
+}
+
+/* Returns what equal clauses share, whatever their spacing. The caller frees it. */
+static char *key_of(const Expr *clause)
+{
+    GString *key = g_string_new(NULL);
+    for (const Lexeme *lexeme = clause->first; lexeme < clause->end; lexeme++) {
+        bool is_keyword = clause->kind != EXPR_ATOM &&
+                          lexeme_is(lexeme, " is in like between and not null true false ");
+        for (size_t i = 0; i < lexeme->length; i++)
+            g_string_append_c(key,
+                              is_keyword ? g_ascii_tolower(lexeme->start[i]) : lexeme->start[i]);
+        g_string_append_c(key, ' ');
+    }
+    return g_string_free(key, false);
+}
+
+static void add_leaf(const Builder *builder, GArray *leaves, const Expr *expr)
+{
+    const char *start = expr->first->start;
+    const Lexeme *last = expr->end - 1;
+    ParsedLeaf leaf = {g_strndup(start, (size_t)(last->start - start) + last->length),
+                       (size_t)(start - builder->text), doubt_of(expr)};
     g_array_append_val(leaves, leaf);
 }
 
-static uint32_t number_clause(Parser *parser, uint32_t end)
+static uint32_t number_clause(const Builder *builder, const Expr *clause)
 {
-    GArray *clauses = parser->parsed->clauses;
-    if (!parser->parsed->formula->short_circuit) {
-        g_autofree char *key = clause_syntax_key(parser->tokens, parser->at, end);
+    GArray *clauses = builder->parsed->clauses;
+    if (!builder->parsed->formula->short_circuit) {
+        g_autofree char *key = key_of(clause);
         gpointer number;
-        if (g_hash_table_lookup_extended(parser->numbers, key, NULL, &number))
+        if (g_hash_table_lookup_extended(builder->numbers, key, NULL, &number))
             return GPOINTER_TO_UINT(number);
-        g_hash_table_insert(parser->numbers, g_steal_pointer(&key), GUINT_TO_POINTER(clauses->len));
+        g_hash_table_insert(builder->numbers, g_steal_pointer(&key),
+                            GUINT_TO_POINTER(clauses->len));
     }
-    add_leaf(parser, clauses, end);
+    add_leaf(builder, clauses, clause);
     return clauses->len - 1;
 }
 
-static bool parse_leaf(Parser *parser, GError **error)
+static uint32_t add_operand(const Builder *builder, const Expr *expr)
 {
-    const Token *first = &parser->tokens[parser->at];
-    Formula *formula = parser->parsed->formula;
-    uint32_t end;
-    if (!clause_syntax_scan(parser->text, parser->tokens, parser->at, &end, error))
-        return false;
-    uint32_t *operand = &parser->operands[parser->operand_count++];
-    bool is_true = token_is(first, " true 1 ⊤ ");
-    if (end == parser->at + 1 && (is_true || token_is(first, " false 0 ⊥ "))) {
-        add_leaf(parser, parser->parsed->constants, end);
-        *operand = formula_add(formula, is_true ? FORMULA_TRUE : FORMULA_FALSE, 0, 0);
-    } else {
-        *operand = formula_add(formula, FORMULA_CLAUSE, number_clause(parser, end), 0);
-    }
-    parser->at = end;
-    if (formula->clause_count <= FORMULA_MAX_CLAUSES &&
-        formula->node_count + parser->operator_count - parser->depth <= PARSER_MAX_NODES)
-        return true;
-    return syntax_error(error, parser->text, first->start,
-                        "a formula may have %d clauses, and %d operands and operators; split it",
-                        FORMULA_MAX_CLAUSES, PARSER_MAX_NODES);
+    Formula *formula = builder->parsed->formula;
+    bool is_true = lexeme_is(expr->first, " true 1 ⊤ ");
+    if (expr->kind != EXPR_ATOM || !(is_true || lexeme_is(expr->first, " false 0 ⊥ ")))
+        return formula_add(formula, FORMULA_CLAUSE, number_clause(builder, expr), 0);
+    add_leaf(builder, builder->parsed->constants, expr);
+    return formula_add(formula, is_true ? FORMULA_TRUE : FORMULA_FALSE, 0, 0);
 }
 
-/* Applies the waiting operators that bind at least as tightly as `least`. */
-static void reduce(Parser *parser, int least)
+/* Returns the operators and operands, such that the last is the first to be added. */
+static GPtrArray *list_backwards(const Expr *root)
 {
-    while (parser->operator_count &&
-           precedence[parser->operators[parser->operator_count - 1]] >= least) {
-        FormulaKind kind = parser->operators[--parser->operator_count];
-        uint32_t right = kind == FORMULA_NOT ? 0 : parser->operands[--parser->operand_count];
-        uint32_t *left = &parser->operands[parser->operand_count - 1];
-        *left = formula_add(parser->parsed->formula, kind, *left, right);
+    GPtrArray *order = g_ptr_array_new();
+    g_autoptr(GPtrArray) waiting = g_ptr_array_new();
+    g_ptr_array_add(waiting, (void *)root);
+    while (waiting->len) {
+        const Expr *expr = g_ptr_array_steal_index(waiting, waiting->len - 1);
+        if (!expr->is_logic || expr->kind != EXPR_BRACKETS)
+            g_ptr_array_add(order, (void *)expr);
+        if (expr->is_logic)
+            g_ptr_array_add(waiting, (void *)expr->left);
+        if (expr->is_logic && expr->right)
+            g_ptr_array_add(waiting, (void *)expr->right);
     }
+    return order;
 }
 
-/* Reads a leaf, with the `!` and brackets before it and the brackets after. */
-static bool parse_operand(Parser *parser, GError **error)
+static bool build(const Builder *builder, const Expr *root, GError **error)
 {
-    for (;; parser->at++) {
-        const Token *token = &parser->tokens[parser->at];
-        bool is_not = token->kind == TOKEN_LOGIC && token->logic == FORMULA_NOT;
-        if (!is_not && !clause_syntax_is_group(parser->tokens, parser->at))
-            break;
-        parser->operators[parser->operator_count++] = is_not ? FORMULA_NOT : BRACKET;
-        parser->depth += !is_not;
-    }
-    if (!parse_leaf(parser, error))
-        return false;
-    for (; parser->tokens[parser->at].kind == TOKEN_CLOSE; parser->at++) {
-        reduce(parser, precedence[BRACKET] + 1);
-        parser->operator_count--;
-        parser->depth--;
+    Formula *formula = builder->parsed->formula;
+    g_autoptr(GPtrArray) order = list_backwards(root);
+    g_autofree uint32_t *operands = g_new(uint32_t, order->len);
+    uint32_t count = 0;
+    for (guint i = order->len; i-- > 0;) {
+        const Expr *expr = order->pdata[i];
+        if (expr->is_logic) {
+            uint32_t right = expr->right ? operands[--count] : 0;
+            operands[count - 1] = formula_add(formula, kinds[expr->op], operands[count - 1], right);
+        } else {
+            operands[count++] = add_operand(builder, expr);
+        }
+        if (formula->clause_count > FORMULA_MAX_CLAUSES || formula->node_count > PARSER_MAX_NODES)
+            return syntax_error(
+                error, builder->text, expr->sign->start,
+                "a formula may have %d clauses, and %d operands and operators; split it",
+                FORMULA_MAX_CLAUSES, PARSER_MAX_NODES);
     }
     return true;
-}
-
-static bool parse_all(Parser *parser, GError **error)
-{
-    while (parse_operand(parser, error)) {
-        const Token *token = &parser->tokens[parser->at++];
-        if (token->kind == TOKEN_END) {
-            reduce(parser, 0);
-            return true;
-        }
-        bool groups_rightwards = token->logic == FORMULA_IMPLIES;
-        reduce(parser, precedence[token->logic] + groups_rightwards);
-        parser->operators[parser->operator_count++] = token->logic;
-    }
-    return false;
 }
 
 static void clear_leaf(gpointer leaf)
@@ -139,23 +132,14 @@ static GArray *leaves_new(void)
 
 ParsedFormula *formula_parse(const char *text, bool short_circuit, GError **error)
 {
-    g_autoptr(GArray) tokens = lexer_split(text, error);
-    if (!tokens)
+    g_autoptr(ExprTree) tree = expr_parse(text, NOTATION_FORMULA, error);
+    if (!tree)
         return NULL;
     g_autoptr(ParsedFormula) parsed = g_new(ParsedFormula, 1);
     *parsed = (ParsedFormula){formula_new(short_circuit), leaves_new(), leaves_new()};
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autofree FormulaKind *operators = g_new(FormulaKind, tokens->len);
-    g_autofree uint32_t *operands = g_new(uint32_t, tokens->len);
-    Parser parser = {
-        .text = text,
-        .tokens = (const Token *)tokens->data,
-        .parsed = parsed,
-        .numbers = numbers,
-        .operators = operators,
-        .operands = operands,
-    };
-    return parse_all(&parser, error) ? g_steal_pointer(&parsed) : NULL;
+    return build(&(Builder){text, parsed, numbers}, tree->root, error) ? g_steal_pointer(&parsed)
+                                                                       : NULL;
 }
 
 void parsed_formula_free(ParsedFormula *parsed)

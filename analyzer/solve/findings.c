@@ -9,6 +9,7 @@ typedef struct {
     const GPtrArray *facts_used;
     const Predicate *predicate;
     const Problem *problem;
+    bool is_c;
 } Review;
 
 /* What became of the vectors that show one thing: a result, or a clause deciding with a value. */
@@ -143,7 +144,8 @@ static bool is_by_design(const Review *review, const Impossibility *proof, bool 
             (review->predicate->clauses[i].macro ||
              !reads_input(review->problem->terms, problem_clause(review->problem, i))))
             return true;
-    return review->predicate->macro || rests_on_settings(review, proof, is_about_result);
+    return review->predicate->macro ||
+           (review->is_c && rests_on_settings(review, proof, is_about_result));
 }
 
 static void note(const Review *review, Fate *fate, const Impossibility *proof)
@@ -231,9 +233,9 @@ static void find_constants(const Review *review, const VectorSet *vectors)
 }
 
 void findings_add(Proofs *proofs, const GPtrArray *facts_used, const Predicate *predicate,
-                  const Problem *problem, const VectorSet *vectors)
+                  const Problem *problem, const VectorSet *vectors, bool is_c)
 {
-    Review review = {proofs, facts_used, predicate, problem};
+    Review review = {proofs, facts_used, predicate, problem, is_c};
     find_unsigned_comparisons(&review);
     if (vectors && proofs->findings->len == 0)
         find_constants(&review, vectors);

@@ -1,6 +1,6 @@
 /* Written clauses and formulas as terms: `x + 1 > y`, `os == rtos`.
  *
- * Operators bind as in C, and `=`, `<>`, BETWEEN and IN are as in SQL. Integers are computed in 64
+ * Operators bind as in C, and the others are as in SQL and Ada. Integers are computed in 64
  * bits, signed unless an operand is unsigned and that wide; with a float, in doubles. */
 #pragma once
 
@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     /* Returns a name's term, of any sort, or 0 if it has none. A name is written without spaces,
-     * and takes in its suffixes: `p->n`, `a[i]`, `len(s)`. A string comes with its quotes.
+     * and takes in its suffixes: `p->n`, `a[i]`, `len(s)`, `A'Last`. A string comes with its
+     * quotes.
      *
      * `peer` is the term that the name is compared with, if that is known, and else 0: `os`, for
      * `rtos`. With a peer, numbers and characters are offered too, before they are read as such. */

@@ -188,7 +188,7 @@ static void examine_all(Prover *prover)
     }
     if (prover->proofs && !proofs_say_never_reached(prover->proofs))
         findings_add(prover->proofs, prover->facts_used, prover->predicate, prover->problem,
-                     vectors);
+                     vectors, !prover->is_real);
     vector_set_free(vectors);
 }
 

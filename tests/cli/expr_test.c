@@ -34,6 +34,15 @@ static void assert_holds(const char *text, const char *part)
     ck_assert_msg(strstr(text, part), "no '%s' in:\n%s", part, text);
 }
 
+START_TEST(the_words_of_ada_and_sql_have_their_meaning)
+{
+    scratch_ok(scratch, "logicov expr 'x /= 3 and then x = 3'");
+    assert_holds(scratch->out, "is always false");
+    scratch_ok(scratch, "logicov expr 'x BETWEEN 5 AND 1'");
+    assert_holds(scratch->out, "is always false");
+}
+END_TEST
+
 START_TEST(clauses_and_constants_are_listed_as_written)
 {
     const char *command = "logicov expr '(a < b) ∨ f(z) ∧ D ∧ TRUE'";
@@ -134,6 +143,7 @@ Suite *test_suite(void)
     TCase *tests;
     Suite *suite = test_suite_new("logicov expr", &tests);
     tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, the_words_of_ada_and_sql_have_their_meaning);
     tcase_add_test(tests, clauses_and_constants_are_listed_as_written);
     tcase_add_test(tests, the_reading_and_the_criterion_choose_the_tests);
     tcase_add_test(tests, the_table_shows_determination_and_pairs);

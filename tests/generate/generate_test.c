@@ -86,6 +86,44 @@ START_TEST(both_broken_contracts_become_failing_tests)
 }
 END_TEST
 
+static const struct {
+    const char *code;
+    int status;
+    const char *output;
+} contracts[] = {
+    {"/*@ requires 0 < n <= 4; ensures -1 <= \\result < n; */\n"
+     "int f(unsigned long n, int key) { return key ? -1 : 0; }",
+     0, "2/2"},
+    {"/*@ requires n + m == 100003 && m > n > 4000; ensures \\result == m - n; */\n"
+     "unsigned long f(unsigned long n, unsigned long m) { return m - n == 7001 ? 7001 : m - n; }",
+     0, "2/2"},
+    {"/*@ ensures \\result == a + b; */\nunsigned f(unsigned a, unsigned b) { return a + b; }", 1,
+     "wrong result"},
+    {"/*@ requires 0 <= lo <= hi <= 9; ensures \\exists int i; 0 <= i < 1 && \\result == hi - lo; "
+     "*/\n"
+     "int f(int lo, int hi);\nint f(int hi, int i) { return hi == i ? 0 : i - hi; }",
+     0, "2/2"},
+    {"/*@ ensures p != \\null ==> *p == \\old(*p); ensures p == \\null ==> \\result == 7; */\n"
+     "int f(const int *p) { return p ? *p : -1; }",
+     1, "it breaks 'ensures p == \\null"},
+    {"int t[4];\n/*@ requires 0 <= i < 4; ensures t[i] == \\old(t)[i]; */\n"
+     "void f(int i) { if (i == 2) t[i] ^= 1; }",
+     1, "int i = 2;"},
+    {"int t[4];\n/*@ ensures t == \\old(t); */\nvoid f(int i) { if (i) t[0]++; }", 0,
+     "the old value of an array needs an index"},
+};
+
+START_TEST(a_contract_means_what_acsl_says)
+{
+    scratch_write(scratch, "a.c", contracts[_i].code);
+    ck_assert_int_eq(scratch_run(scratch, "logicov generate a.c -o t.c --budget 3000 2>&1"),
+                     contracts[_i].status);
+    expect_in(scratch->out, contracts[_i].output);
+    ck_assert_int_eq(scratch_run(scratch, "cc t.c " CHECK_FLAGS " && ./a.out"),
+                     contracts[_i].status);
+}
+END_TEST
+
 START_TEST(the_solver_finds_a_rare_counterexample_and_other_acsl_is_named)
 {
     scratch_write(
@@ -199,6 +237,7 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, written_tests_pass_cleanly_and_meet_every_requirement, 0,
                         G_N_ELEMENTS(sources));
     tcase_add_test(tests, both_broken_contracts_become_failing_tests);
+    tcase_add_loop_test(tests, a_contract_means_what_acsl_says, 0, G_N_ELEMENTS(contracts));
     tcase_add_test(tests, the_solver_finds_a_rare_counterexample_and_other_acsl_is_named);
     tcase_add_test(tests, only_missing_tests_are_written_and_always_the_same);
     tcase_add_test(tests, a_crash_is_a_finding_and_no_test);

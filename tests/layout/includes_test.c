@@ -116,7 +116,8 @@ static const struct {
     {"^<z3|^\"z3|^.solve/(lib)?z3", "^solve/", "only solve uses Z3"},
     {"^\"cli/", "^cli/", "nothing uses cli"},
     {"^\"(?!base/)\\w+/", "^(?!base/)", "base uses no other folder"},
-    {"^\"(?!base/|logic/)\\w+/", "^(?!logic/)", "logic uses only base"},
+    {"^\"(?!base/|expr/)\\w+/", "^(?!expr/)", "expr uses only base"},
+    {"^\"(?!base/|expr/|logic/)\\w+/", "^(?!logic/)", "logic uses only expr and base"},
     {"^\"(?!base/|logic/|model/)\\w+/", "^(?!model/)", "model uses only logic and base"},
     {"^.\\.\\./", "^$", "a header is named from analyzer/"},
 };

@@ -42,6 +42,10 @@ static const char *const readings[][3] = {
     {"\uFEFFa\u00A0&& /* or */ b -- and this\r\n|| where", "(a && b) || c", "a ; b ; where"},
     {"f (x > 1) && &x == p", "a && b", "f (x > 1) ; &x == p"},
     {"where (p OR f(q)) AND NOT (r)", "(a || b) && !c", "p ; f(q) ; r"},
+    {"I in A'Range and then A (I) /= 0 OR ELSE A'First > A'Old'Last", "(a && b) || c",
+     "I in A'Range ; A (I) /= 0 ; A'First > A'Old'Last"},
+    {"p and then (q) ⟹ s = N'last' <==> x ∈ S", "((a && b) -> c) <-> d",
+     "p ; q ; s = N'last' ; x ∈ S"},
     {"where && b", "a && b", "where ; b"},
 };
 
@@ -100,6 +104,8 @@ static const char *const mistakes[][2] = {
     {"a not b", "column 3: expected an operator"},
     {"(a || b) c", "column 10: expected an operator"},
     {"(a || b)(c || d)", "column 9: expected an operator"},
+    {"a ⊼ b", "column 3: '⊼' is no operator that logicov knows"},
+    {"(a b) && c d", "column 4: expected an operator"},
     {"a, b", "column 2: expected an operator such as && or || in place of ','"},
     {"a &&& b", "column 5: expected a clause before '&'"},
     {"a && (b || c", "column 6: this '(' is never closed; add ')'"},

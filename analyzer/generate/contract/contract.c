@@ -12,7 +12,16 @@ const char contract_macros[] =
     "    for (i = (from); holds_ && i < (long long)(below); i++) \\\n"
     "        holds_ = !!(test); \\\n"
     "    holds_; })\n"
-    "#define EXISTS(i, from, below, test) (!FORALL(i, from, below, !(test)))\n";
+    "#define EXISTS(i, from, below, test) (!FORALL(i, from, below, !(test)))\n"
+    "#ifdef __SIZEOF_INT128__\n"
+    "#define ACSL_WIDEST (__int128)0\n"
+    "#else\n"
+    "#define ACSL_WIDEST 0LL\n"
+    "#endif\n"
+    "#define ACSL_EXACT(x) __extension__((__typeof__(_Generic((x), int: 0LL, unsigned: 0LL, \\\n"
+    "    unsigned long: ACSL_WIDEST, unsigned long long: ACSL_WIDEST, default: ((void)0, "
+    "x))))(x))\n"
+    "#define ACSL_VALID(p) ((__UINTPTR_TYPE__)(p) != 0)\n";
 
 static void condition_clear(void *data)
 {
@@ -27,65 +36,66 @@ static GArray *conditions_new(void)
     return conditions;
 }
 
-static void skip(Contract *contract, const Words *words, Stretch clause, const char *why)
+static void skip(Contract *contract, const Lexeme *first, const Lexeme *end, const char *why)
 {
-    g_autofree char *text = acsl_text(words, clause);
+    g_autofree char *text = lexemes_text(first, end, " ");
     g_ptr_array_add(contract->skipped, g_strdup_printf("'%s' is skipped: %s", text, why));
 }
 
-static void add_condition(Contract *contract, Acsl *acsl, Stretch clause)
+static void add_condition(Translation *translation, const Lexeme *first, const Lexeme *end)
 {
-    Stretch body = {clause.first + 1, clause.end};
-    while (body.first + 2 < body.end && acsl_is(acsl->words, body.first + 1, ":"))
-        body.first += 2;
-    acsl->is_after_call = acsl_is(acsl->words, clause.first, "ensures");
+    Contract *contract = translation->contract;
+    const Lexeme *body = first + 1;
+    while (body + 2 < end && body[1].op == EXPR_COLON)
+        body += 2;
+    bool is_promise = translation->is_after_call = acsl_is_word(first, "ensures");
     gsize kept = contract->snapshots->len;
     g_autofree char *why = NULL;
-    char *code = acsl_translate(acsl, body, &why);
+    g_autofree char *text = lexemes_text(body, end, " ");
+    char *code = acsl_translate(translation, text, &why);
     if (!code) {
         g_string_truncate(contract->snapshots, kept);
-        skip(contract, acsl->words, clause, why);
+        skip(contract, first, end, why);
         return;
     }
-    Condition condition = {acsl_text(acsl->words, body), code,
+    Condition condition = {g_steal_pointer(&text), code,
                            strstr(code, "FORALL(") || strstr(code, "EXISTS(")};
-    g_array_append_val(acsl->is_after_call ? contract->promises : contract->requirements,
-                       condition);
+    g_array_append_val(is_promise ? contract->promises : contract->requirements, condition);
 }
 
 /* A quantifier has a semicolon of its own. */
-static guint clause_end(const Words *words, guint at)
+static const Lexeme *clause_end(const Lexeme *at)
 {
-    for (unsigned binders = 0; at < words->len; at++) {
-        binders += acsl_is(words, at, "\\forall") || acsl_is(words, at, "\\exists") ||
-                   acsl_is(words, at, "\\let") || acsl_is(words, at, "\\lambda");
-        if (acsl_is(words, at, ";") && binders-- == 0)
+    for (unsigned binders = 0; at->kind != LEXEME_END; at++) {
+        binders += lexeme_is(at, " \\forall \\exists \\let \\lambda ");
+        if (lexeme_is(at, " ; ") && binders-- == 0)
             break;
     }
     return at;
 }
 
-Contract *contract_parse(const char *annotation, const char *result)
+Contract *contract_parse(const char *annotation, const Symbol *function, const char *result)
 {
     Contract *contract = g_new0(Contract, 1);
     *contract = (Contract){conditions_new(), conditions_new(), g_string_new(NULL),
-                           .skipped = g_ptr_array_new_with_free_func(g_free)};
-    g_autoptr(GArray) words = acsl_split(annotation ? annotation : "");
-    Acsl acsl = {words, result, .snapshots = contract->snapshots};
+                           g_string_new(NULL), g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *text = g_utf8_make_valid(annotation ? annotation : "", -1);
+    g_autoptr(GArray) lexemes = lexemes_split(text, NOTATION_ACSL);
+    Translation translation = {contract, function, result, .snapshot_count = 0};
     /* All that follows `behavior` holds only under its assumptions. */
     bool in_behavior = false;
-    for (Stretch clause = {0, 0}; clause.first < words->len; clause.first = clause.end + 1) {
-        clause.end = clause_end(words, clause.first);
-        in_behavior |= acsl_is(words, clause.first, "behavior");
-        if (clause.end == clause.first)
+    for (const Lexeme *first = (const Lexeme *)lexemes->data, *end; first->kind != LEXEME_END;
+         first = end + (end->kind != LEXEME_END)) {
+        end = clause_end(first);
+        in_behavior |= acsl_is_word(first, "behavior");
+        if (end == first)
             continue;
         if (in_behavior)
-            skip(contract, words, clause, "behaviors are outside the subset; use ==>");
-        else if (acsl_is(words, clause.first, "requires") ||
-                 acsl_is(words, clause.first, "ensures"))
-            add_condition(contract, &acsl, clause);
+            skip(contract, first, end, "behaviors are outside the subset; use ==>");
+        else if (acsl_is_word(first, "requires") || acsl_is_word(first, "ensures"))
+            add_condition(&translation, first, end);
         else
-            skip(contract, words, clause, "only requires and ensures are in the subset");
+            skip(contract, first, end, "only requires and ensures are in the subset");
     }
     return contract;
 }
@@ -97,6 +107,7 @@ void contract_free(Contract *contract)
     g_array_unref(contract->requirements);
     g_array_unref(contract->promises);
     g_string_free(contract->snapshots, TRUE);
+    g_string_free(contract->assertions, TRUE);
     g_ptr_array_unref(contract->skipped);
     g_free(contract);
 }

@@ -1,8 +1,7 @@
 /* A function's contract, from a subset of ACSL. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
+#include "model/program.h"
 
 typedef struct {
     /* As it was written, on one line. */
@@ -19,15 +18,18 @@ typedef struct {
     GArray *promises;     /* Condition: `ensures` */
     /* C statements, a line each, that keep the values of \old. They go before the call. */
     GString *snapshots;
+    /* C statements that compile only if the snapshots keep what they should. */
+    GString *assertions;
     /* A sentence for each clause that is outside the subset. */
     GPtrArray *skipped;
 } Contract;
 
-/* Defines FORALL and EXISTS. */
+/* Defines FORALL, EXISTS, and the macros whose names start with ACSL_. */
 extern const char contract_macros[];
 
-/* `annotation` is a Symbol's, and may be NULL. `result` is what `code` calls \result. */
-Contract *contract_parse(const char *annotation, const char *result);
+/* `annotation` is the function's or a part of it, and may be NULL. `result` is what `code` calls
+ * \result. */
+Contract *contract_parse(const char *annotation, const Symbol *function, const char *result);
 void contract_free(Contract *contract);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contract, contract_free)
 

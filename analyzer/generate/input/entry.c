@@ -208,7 +208,7 @@ Entries *entries_new(Stubs *stubs, const GPtrArray *functions)
         *entry = (Entry){function,
                          i,
                          entries->shapes,
-                         contract_parse(function->annotation, suite_result(function)),
+                         contract_parse(function->annotation, function, suite_result(function)),
                          .globals = g_ptr_array_new(),
                          .predicates = program_array(program, sizeof(uint32_t)),
                          .integers = program_array(program, sizeof(uint64_t)),

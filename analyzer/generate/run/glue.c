@@ -13,9 +13,15 @@ GString *glue_heading(const Stubs *stubs)
     return out;
 }
 
-char *glue_entry_name(const Entry *entry)
+static char *entry_name(const Entry *entry)
 {
     return g_strdup_printf("logicov_entry_%u", entry->index);
+}
+
+char *glue_traced_name(const Entry *entry)
+{
+    return contract_is_empty(entry->contract) ? entry_name(entry)
+                                              : g_strdup_printf("logicov_traced_%u", entry->index);
 }
 
 static void write_arguments(GString *out, const Entry *entry)
@@ -30,13 +36,15 @@ static void write_arguments(GString *out, const Entry *entry)
     }
 }
 
-static void write_entry(GString *out, const Entry *entry)
+static void write_entry(GString *out, const Entry *entry, char *(*name_of)(const Entry *))
 {
     const Contract *contract = entry->contract;
     const char *result = suite_result(entry->function);
     const Type *type = entry->function->variable->type->target;
-    g_autofree char *name = glue_entry_name(entry);
-    g_string_append_printf(out, "static int %s(void *logicov_in, void *logicov_out)\n{\n", name);
+    g_autofree char *name = name_of(entry);
+    g_string_append_printf(
+        out, "__attribute__((unused)) static int %s(void *logicov_in, void *logicov_out)\n{\n",
+        name);
     write_arguments(out, entry);
     for (guint i = 0; i < contract->requirements->len; i++)
         g_string_append_printf(out, "if (!(%s)) return %d;\n",
@@ -58,7 +66,7 @@ static void write_tables(GString *out, const Entries *entries)
     const GPtrArray *functions = entries->shapes->functions;
     g_string_append(out, "int (*const logicov_entries[])(void *, void *) = {\n");
     for (guint i = 0; i < entries->entries->len; i++) {
-        g_autofree char *name = glue_entry_name(entry_at(entries, i));
+        g_autofree char *name = entry_name(entry_at(entries, i));
         g_string_append_printf(out, "%s,\n", entry_at(entries, i)->obstacle ? "0" : name);
     }
     g_string_append(out, "0};\nvoid *const logicov_globals[] = {\n");
@@ -83,7 +91,13 @@ GString *glue_text(const Stubs *stubs, const Entries *entries)
     stubs_write(stubs, NULL, out);
     for (guint i = 0; i < entries->entries->len; i++)
         if (!entry_at(entries, i)->obstacle)
-            write_entry(out, entry_at(entries, i));
+            write_entry(out, entry_at(entries, i), entry_name);
+    /* A trace stops at integers of 128 bits, so it follows a copy that computes as C does. That
+     * only guides the search: each input is judged by the entry that runs. */
+    g_string_append(out, "#undef ACSL_EXACT\n#define ACSL_EXACT(x) (x)\n");
+    for (guint i = 0; i < entries->entries->len; i++)
+        if (!entry_at(entries, i)->obstacle && !contract_is_empty(entry_at(entries, i)->contract))
+            write_entry(out, entry_at(entries, i), glue_traced_name);
     write_tables(out, entries);
     return out;
 }

@@ -7,6 +7,6 @@
 GString *glue_heading(const Stubs *stubs);
 GString *glue_text(const Stubs *stubs, const Entries *entries);
 
-/* The name of an entry's function there, which takes its arguments and room for its result. The
- * caller frees it. */
-char *glue_entry_name(const Entry *entry);
+/* The name of the function there that a trace of the entry follows. It takes the entry's arguments
+ * and room for its result. The caller frees the name. */
+char *glue_traced_name(const Entry *entry);

@@ -7,7 +7,7 @@
 /* Appends a function that has just one clause, all on line `number` of the file "contract". */
 static void write_trial(GString *out, const Symbol *function, const char *clause, guint number)
 {
-    g_autoptr(Contract) contract = contract_parse(clause, suite_result(function));
+    g_autoptr(Contract) contract = contract_parse(clause, function, suite_result(function));
     const GArray *conditions =
         contract->promises->len ? contract->promises : contract->requirements;
     g_autoptr(GString) trial = g_string_new(NULL);
@@ -17,7 +17,7 @@ static void write_trial(GString *out, const Symbol *function, const char *clause
         const char *spelling = symbol_parameter(function, i)->spelling;
         spelling_declare(g_string_append(trial, ", "), spelling ? spelling : "int", name);
     }
-    g_string_append_printf(trial, ") { %s", contract->snapshots->str);
+    g_string_append_printf(trial, ") { %s%s", contract->snapshots->str, contract->assertions->str);
     suite_write_call(trial, function, true);
     g_string_append_printf(trial, "return !(%s); }", condition_at(conditions, 0)->code);
     g_string_append_printf(out, "#line %u \"contract\"\n%s\n", number,
@@ -34,7 +34,7 @@ static void note_skipped(GPtrArray *notes, const Symbol *function, const char *s
 static void add_clauses(GPtrArray *clauses, GPtrArray *owners, const Symbol *function,
                         GPtrArray *notes)
 {
-    g_autoptr(Contract) contract = contract_parse(function->annotation, "result");
+    g_autoptr(Contract) contract = contract_parse(function->annotation, function, "result");
     for (guint i = 0; i < contract->skipped->len; i++)
         note_skipped(notes, function, contract->skipped->pdata[i],
                      g_str_has_prefix(contract->skipped->pdata[i], "'requires"));

@@ -131,8 +131,8 @@ void suite_write_call(GString *out, const Symbol *function, bool uses_result)
 static void write_test(GString *out, Framework framework, const SuiteTest *test)
 {
     const char *result = suite_result(test->function);
-    g_autoptr(Contract) contract =
-        contract_parse(test->checks_contract ? test->function->annotation : NULL, result);
+    g_autoptr(Contract) contract = contract_parse(
+        test->checks_contract ? test->function->annotation : NULL, test->function, result);
     g_autoptr(GString) checks = g_string_new(NULL);
     for (guint i = 0; i < contract->promises->len; i++)
         write_expectation(checks, framework,
@@ -241,7 +241,7 @@ static void write_support(const TestFile *suite, Framework framework, const char
     if (strstr(tests, "IS_NEAR("))
         g_string_append(out, "#define IS_NEAR(a, b) (fabs((a) - (b)) <= fabs(b) * "
                              "(sizeof(a) == 4 ? 1e-5 : 1e-12))\n");
-    if (strstr(tests, "FORALL(") || strstr(tests, "EXISTS("))
+    if (strstr(tests, "FORALL(") || strstr(tests, "EXISTS(") || strstr(tests, "ACSL_"))
         g_string_append(out, contract_macros);
     if (strstr(stubs->str, "STUB_CANNOT_RETURN"))
         g_string_append(out, "#define STUB_CANNOT_RETURN() __builtin_trap()\n");

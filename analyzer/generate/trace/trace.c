@@ -71,7 +71,7 @@ Trace trace_input(const Program *program, const Input *input)
     }
     for (uint32_t i = 0; i < input->blocks->len; i++)
         lay_out(&tracer, input, i, addresses);
-    g_autofree char *name = glue_entry_name(input->entry);
+    g_autofree char *name = glue_traced_name(input->entry);
     const Symbol *entry = program_find(program, name);
     TermId arguments[] = {
         machine_constant(machine, POINTER_SORT, addresses[0]),

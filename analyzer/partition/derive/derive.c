@@ -155,7 +155,8 @@ static Specimen *read_probe(const Derivation *derivation, const Contract *contra
 {
     const Symbol *function = derivation->function;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "#include \"%s\"\n#include <stddef.h>\nvoid %s(",
+    g_string_printf(text,
+                    "#include \"%s\"\n#include <stddef.h>\n#define ACSL_EXACT(x) (x)\nvoid %s(",
                     derivation->specimen->path, PROBE);
     for (guint i = 0; i < function->parameters->len; i++) {
         const Variable *parameter = symbol_parameter(function, i);
@@ -178,7 +179,8 @@ static Specimen *read_probe(const Derivation *derivation, const Contract *contra
 static void add_requirements(Walk *walk, Workshop *workshop, const char *const *flags)
 {
     Derivation *derivation = walk->derivation;
-    g_autoptr(Contract) contract = contract_parse(derivation->function->annotation, "result");
+    g_autoptr(Contract) contract =
+        contract_parse(derivation->function->annotation, derivation->function, "result");
     g_autoptr(Specimen) probe =
         contract->requirements->len ? read_probe(derivation, contract, workshop, flags) : NULL;
     const Symbol *asker = probe ? program_find(probe->program, PROBE) : NULL;
