@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "config/excuse_settings.h"
-#include "coverage/excuse_record.h"
+#include "coverage/excuses/excuse_record.h"
 #include "driver/survey.h"
 
 #include <string.h>

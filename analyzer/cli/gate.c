@@ -1,4 +1,4 @@
-#include "coverage/gate.h"
+#include "coverage/gate/gate.h"
 
 #include "base/error.h"
 #include "cli/destination.h"

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/path.h"
 #include "cli/destination.h"
-#include "coverage/doubts.h"
+#include "coverage/result/doubts.h"
 
 #include <string.h>
 

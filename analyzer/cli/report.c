@@ -2,7 +2,7 @@
 #include "cli/summary.h"
 
 #include "base/error.h"
-#include "coverage/doubts.h"
+#include "coverage/result/doubts.h"
 
 static bool check_has_data(const Result *result, GError **error)
 {

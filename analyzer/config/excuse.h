@@ -32,7 +32,7 @@ typedef struct {
     /* The comment means the function that has one of the lines. It is looked up into `function`. */
     bool whole_function;
     /* Picks one of the predicates that have the function and the text, and says in which file it
-     * then was. See coverage/excuse_context.h. */
+     * then was. See coverage/excuses/excuse_context.h. */
     char *context;
     char *found_in;
 } ExcuseTarget;

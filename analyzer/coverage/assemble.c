@@ -1,10 +1,10 @@
 #include "coverage/assemble.h"
 
-#include "coverage/excusing.h"
+#include "coverage/code/selection_check.h"
+#include "coverage/excuses/excusing.h"
 #include "coverage/left_out.h"
 #include "coverage/proving.h"
-#include "coverage/scoring.h"
-#include "coverage/selection_check.h"
+#include "coverage/result/scoring.h"
 
 #include <string.h>
 

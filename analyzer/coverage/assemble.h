@@ -2,7 +2,7 @@
 #pragma once
 
 #include "config/selection.h"
-#include "coverage/result.h"
+#include "coverage/result/result.h"
 #include "diff/changes.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "coverage/attribution.h"
 
-#include "coverage/scoring.h"
+#include "coverage/result/scoring.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Which named test did what. All is empty unless the store was loaded with STORE_TESTS. */
 #pragma once
 
-#include "coverage/result.h"
+#include "coverage/result/result.h"
 
 /* What one named test showed of a predicate. */
 typedef struct {

@@ -1,7 +1,7 @@
 #include "coverage/left_out.h"
 
 #include "base/path.h"
-#include "coverage/accounts.h"
+#include "coverage/code/accounts.h"
 #include "diff/build_lines.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "coverage/assemble.h"
-#include "coverage/inventory.h"
+#include "coverage/code/inventory.h"
 
 /* Fills in `accounts`, `unmeasured`, `not_built`, `not_compiled` and `unjudged_changes`, once the
  * result has its predicates. */

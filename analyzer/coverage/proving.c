@@ -1,7 +1,7 @@
 #include "coverage/proving.h"
 
-#include "coverage/observation.h"
-#include "coverage/old_notes.h"
+#include "coverage/code/old_notes.h"
+#include "coverage/result/observation.h"
 #include "solve/unit_proofs.h"
 
 #include <string.h>

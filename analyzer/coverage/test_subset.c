@@ -2,7 +2,7 @@
  * chosen greedily until they have every fact, and then those that the criterion can spare go. */
 #include "coverage/attribution.h"
 
-#include "coverage/scoring.h"
+#include "coverage/result/scoring.h"
 
 typedef struct {
     const Result *result;

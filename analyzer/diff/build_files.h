@@ -3,7 +3,7 @@
 #pragma once
 
 #include "diff/history.h"
-#include "frontend/lexer.h"
+#include "frontend/tokens/lexer.h"
 
 typedef struct BuildFiles BuildFiles;
 

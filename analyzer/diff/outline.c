@@ -12,7 +12,7 @@
 #include "base/hash.h"
 #include "diff/directives.h"
 #include "diff/guards.h"
-#include "frontend/flex.h"
+#include "frontend/tokens/flex.h"
 
 enum { MAX_PARENTHESES = 8 };
 

@@ -3,7 +3,7 @@
  * function's extent, code only looks more changed than it is. */
 #pragma once
 
-#include "frontend/source.h"
+#include "frontend/tokens/source.h"
 
 /* A name that a directive depends on. */
 typedef struct {

@@ -8,34 +8,34 @@ static const struct {
     const char *formula;
     const char *acsl;
 } spellings[] = {
-    [EXPR_IFF] = {" <==> ", " iff <-> <=> ↔ ⇔ ⟷ ⟺ "},
-    [EXPR_IMPLIES] = {" ==> ", " implies -> => → ⇒ ⟶ ⟹ "},
-    [EXPR_OR] = {" || ", " or ∨ "},
-    [EXPR_XOR] = {" ^^ ", " xor ^ ⊕ ⊻ "},
-    [EXPR_AND] = {" && ", " and ∧ "},
-    [EXPR_NOT] = {" ! ", " not ¬ "},
-    [EXPR_COMMA] = {" , "},
-    [EXPR_QUESTION] = {" ? "},
-    [EXPR_COLON] = {" : "},
-    [EXPR_RANGE] = {" .. "},
-    [EXPR_BIT_OR] = {" | "},
+    [EXPR_IFF] = {.common = " <==> ", " iff <-> <=> ↔ ⇔ ⟷ ⟺ "},
+    [EXPR_IMPLIES] = {.common = " ==> ", " implies -> => → ⇒ ⟶ ⟹ "},
+    [EXPR_OR] = {.common = " || ", " or ∨ "},
+    [EXPR_XOR] = {.common = " ^^ ", " xor ^ ⊕ ⊻ "},
+    [EXPR_AND] = {.common = " && ", " and ∧ "},
+    [EXPR_NOT] = {.common = " ! ", " not ¬ "},
+    [EXPR_COMMA] = {.common = " , "},
+    [EXPR_QUESTION] = {.common = " ? "},
+    [EXPR_COLON] = {.common = " : "},
+    [EXPR_RANGE] = {.common = " .. "},
+    [EXPR_BIT_OR] = {.common = " | "},
     [EXPR_BIT_XOR] = {.acsl = " ^ "},
-    [EXPR_BIT_AND] = {" & "},
-    [EXPR_EQUAL] = {" == ", " = "},
-    [EXPR_NOT_EQUAL] = {" != ", " <> /= ≠ "},
-    [EXPR_LESS] = {" < "},
-    [EXPR_LESS_EQUAL] = {" <= ", " ≤ ⩽ "},
-    [EXPR_GREATER] = {" > "},
-    [EXPR_GREATER_EQUAL] = {" >= ", " ≥ ⩾ "},
-    [EXPR_SHIFT_LEFT] = {" << "},
-    [EXPR_SHIFT_RIGHT] = {" >> "},
-    [EXPR_ADD] = {" + "},
-    [EXPR_SUBTRACT] = {" - "},
-    [EXPR_MULTIPLY] = {" * "},
-    [EXPR_DIVIDE] = {" / "},
-    [EXPR_REMAINDER] = {" % "},
-    [EXPR_COMPLEMENT] = {" ~ "},
-    [EXPR_MEMBER] = {" . ", .acsl = " -> "},
+    [EXPR_BIT_AND] = {.common = " & "},
+    [EXPR_EQUAL] = {.common = " == ", " = "},
+    [EXPR_NOT_EQUAL] = {.common = " != ", " <> /= ≠ "},
+    [EXPR_LESS] = {.common = " < "},
+    [EXPR_LESS_EQUAL] = {.common = " <= ", " ≤ ⩽ "},
+    [EXPR_GREATER] = {.common = " > "},
+    [EXPR_GREATER_EQUAL] = {.common = " >= ", " ≥ ⩾ "},
+    [EXPR_SHIFT_LEFT] = {.common = " << "},
+    [EXPR_SHIFT_RIGHT] = {.common = " >> "},
+    [EXPR_ADD] = {.common = " + "},
+    [EXPR_SUBTRACT] = {.common = " - "},
+    [EXPR_MULTIPLY] = {.common = " * "},
+    [EXPR_DIVIDE] = {.common = " / "},
+    [EXPR_REMAINDER] = {.common = " % "},
+    [EXPR_COMPLEMENT] = {.common = " ~ "},
+    [EXPR_MEMBER] = {.common = " . ", .acsl = " -> "},
     [EXPR_OPAQUE] =
         {" ++ -- ",
          " === !== ~= !~ =~ ~* !~* ** // :: := ->> @ @> <@ @@ # #> #>> \\ ° ∈ ∉ ∋ ⊂ ⊆ ⊃ ⊇ "
@@ -161,10 +161,10 @@ static void match_operator(const Splitter *splitter, Lexeme *lexeme)
         const char *list = i % 2               ? spellings[op].common
                            : splitter->is_acsl ? spellings[op].acsl
                                                : spellings[op].formula;
-        for (size_t length; list && *++list; list += length) {
-            length = strcspn(list, " ");
+        for (const char *word = list ? list + 1 : ""; *word; word += strcspn(word, " ") + 1) {
+            size_t length = strcspn(word, " ");
             if ((is_word ? length == lexeme->length : length >= lexeme->length) &&
-                g_ascii_strncasecmp(lexeme->start, list, length) == 0)
+                g_ascii_strncasecmp(lexeme->start, word, length) == 0)
                 *lexeme = (Lexeme){op <= EXPR_NOT ? LEXEME_LOGIC : LEXEME_SYMBOL, op, lexeme->start,
                                    (uint32_t)length, 0};
         }

@@ -2,13 +2,13 @@
 
 #include <xxhash.h>
 
-#include "frontend/dialect.h"
-#include "frontend/find.h"
-#include "frontend/interpret.h"
-#include "frontend/prescan.h"
+#include "frontend/lowering/interpret.h"
+#include "frontend/lowering/symbols.h"
+#include "frontend/predicates/find.h"
+#include "frontend/predicates/site.h"
 #include "frontend/shortcuts/shortcuts.h"
-#include "frontend/site.h"
-#include "frontend/symbols.h"
+#include "frontend/tokens/dialect.h"
+#include "frontend/tokens/prescan.h"
 #include "model/slots.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Fills a unit from its parse, function by function. */
 #pragma once
 
-#include "frontend/parse.h"
+#include "frontend/libclang/parse.h"
 
 /* Whatever might decide something and is not understood ends up in the unit's `unmeasured`. */
 void extract_unit(const Parse *parse);

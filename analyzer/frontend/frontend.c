@@ -3,14 +3,14 @@
 #include <pthread.h>
 
 #include "base/error.h"
-#include "frontend/branches.h"
-#include "frontend/dialect.h"
 #include "frontend/extract.h"
-#include "frontend/generated.h"
-#include "frontend/identity.h"
-#include "frontend/nesting.h"
-#include "frontend/origins.h"
-#include "frontend/prescan.h"
+#include "frontend/tokens/branches.h"
+#include "frontend/tokens/dialect.h"
+#include "frontend/tokens/generated.h"
+#include "frontend/tokens/identity.h"
+#include "frontend/tokens/nesting.h"
+#include "frontend/tokens/origins.h"
+#include "frontend/tokens/prescan.h"
 
 enum { SIZE_LIMIT_MB = 256, BASE_STACK = 8 << 20, STACK_PER_LEVEL = 16 << 10 };
 

@@ -2,7 +2,7 @@
 #include "report/writers.h"
 
 #include "base/escape.h"
-#include "coverage/scoring.h"
+#include "coverage/result/scoring.h"
 #include "report/requirements.h"
 #include "report/wording.h"
 

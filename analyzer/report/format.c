@@ -1,6 +1,6 @@
 #include "report/format.h"
 
-#include "coverage/doubts.h"
+#include "coverage/result/doubts.h"
 #include "report/writers.h"
 
 #include <string.h>

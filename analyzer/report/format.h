@@ -1,8 +1,8 @@
 /* The table of output formats. Each is written from a Result, in a file of its own. */
 #pragma once
 
-#include "coverage/groups.h"
-#include "coverage/verdict.h"
+#include "coverage/result/groups.h"
+#include "coverage/result/verdict.h"
 
 #include <cJSON.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "coverage/attribution.h"
-#include "coverage/doubts.h"
+#include "coverage/result/doubts.h"
 #include "report/left_out.h"
 #include "report/wording.h"
 

@@ -2,7 +2,7 @@
 #include "report/writers.h"
 
 #include "base/text.h"
-#include "coverage/observation.h"
+#include "coverage/result/observation.h"
 #include "report/requirements.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* What a result's figures leave out without failing the gate, as lists for people to read. */
 #pragma once
 
-#include "coverage/result.h"
+#include "coverage/result/result.h"
 
 typedef struct {
     /* Such as "Not judged (C++, which is not measured)". It may hold users' text. */

@@ -3,8 +3,8 @@
 
 #include "base/escape.h"
 #include "base/text.h"
-#include "coverage/doubts.h"
-#include "coverage/exclusions.h"
+#include "coverage/gate/exclusions.h"
+#include "coverage/result/doubts.h"
 #include "report/left_out.h"
 #include "report/terminal.h"
 #include "report/wording.h"

@@ -1,6 +1,6 @@
 #include "report/requirements.h"
 
-#include "coverage/scoring.h"
+#include "coverage/result/scoring.h"
 #include "logic/test_set.h"
 #include "logic/vector.h"
 

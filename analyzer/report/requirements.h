@@ -1,7 +1,7 @@
 /* A predicate's requirements one by one, for the formats that list them. */
 #pragma once
 
-#include "coverage/plan.h"
+#include "coverage/result/plan.h"
 
 typedef enum {
     REQUIREMENT_MET,

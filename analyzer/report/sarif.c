@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "coverage/doubts.h"
+#include "coverage/result/doubts.h"
 #include "report/json.h"
 #include "report/wording.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "coverage/attribution.h"
-#include "coverage/doubts.h"
+#include "coverage/result/doubts.h"
 #include "report/writers.h"
 
 /* A summary shows its gaps too, up to this many predicates. */

@@ -2,8 +2,8 @@
 #include "report/text.h"
 
 #include "base/text.h"
-#include "coverage/doubts.h"
-#include "coverage/exclusions.h"
+#include "coverage/gate/exclusions.h"
+#include "coverage/result/doubts.h"
 #include "report/left_out.h"
 
 enum { USUAL_PROBLEMS = 10, USUAL_PLACES = 5, USUAL_FINDINGS = 5 };

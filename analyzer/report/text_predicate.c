@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "coverage/attribution.h"
-#include "coverage/scoring.h"
+#include "coverage/result/scoring.h"
 #include "logic/vector.h"
 #include "report/requirements.h"
 #include "report/wording.h"

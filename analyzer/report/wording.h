@@ -1,7 +1,7 @@
 /* Sentences that several formats share. The caller frees each. */
 #pragma once
 
-#include "coverage/verdict.h"
+#include "coverage/result/verdict.h"
 
 /* The clause's text, and " (in MACRO)" if a macro's body holds it. */
 char *clause_in_words(const Leaf *clause);

@@ -1,5 +1,5 @@
 #include "coverage/assemble.h"
-#include "coverage/strict.h"
+#include "coverage/gate/strict.h"
 #include "support/expect.h"
 #include "support/test.h"
 

@@ -1,5 +1,5 @@
 #include "config/rules.h"
-#include "coverage/tally.h"
+#include "coverage/result/tally.h"
 #include "support/test.h"
 
 static uint64_t shortfall(uint64_t met, uint64_t total, const char *percent)

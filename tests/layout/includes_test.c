@@ -93,6 +93,23 @@ START_TEST(includes_point_one_way)
 }
 END_TEST
 
+static const char *const divided[] = {"coverage", "frontend"};
+
+START_TEST(includes_between_subfolders_point_one_way)
+{
+    g_autofree char *top = g_build_filename(LOGICOV_SOURCE_DIR, "analyzer", divided[_i], NULL);
+    g_autoptr(GArray) includes = read_includes(top);
+    g_autofree char *prefix = g_strdup_printf("\"%s/", divided[_i]);
+    for (unsigned i = 0; i < includes->len; i++) {
+        char *header = g_array_index(includes, Include, i).header;
+        if (g_str_has_prefix(header, prefix))
+            memmove(header + 1, header + strlen(prefix), strlen(header) - strlen(prefix) + 1);
+    }
+    g_autofree char *cycle = find_cycle(includes);
+    ck_assert_msg(!cycle, "subfolders use each other: %s", cycle);
+}
+END_TEST
+
 START_TEST(a_cycle_would_be_found)
 {
     Scratch *scratch = scratch_new();
@@ -119,6 +136,8 @@ static const struct {
     {"^\"(?!base/|expr/)\\w+/", "^(?!expr/)", "expr uses only base"},
     {"^\"(?!base/|expr/|logic/)\\w+/", "^(?!logic/)", "logic uses only expr and base"},
     {"^\"(?!base/|logic/|model/)\\w+/", "^(?!model/)", "model uses only logic and base"},
+    {"^\"(coverage|frontend)/\\w+\\.h", "^(?!(coverage|frontend)/\\w+/)",
+     "a step does not use what runs the steps"},
     {"^.\\.\\./", "^$", "a header is named from analyzer/"},
 };
 
@@ -139,6 +158,7 @@ Suite *test_suite(void)
     TCase *tests;
     Suite *suite = test_suite_new("includes", &tests);
     tcase_add_test(tests, includes_point_one_way);
+    tcase_add_loop_test(tests, includes_between_subfolders_point_one_way, 0, G_N_ELEMENTS(divided));
     tcase_add_test(tests, a_cycle_would_be_found);
     tcase_add_loop_test(tests, each_header_stays_in_its_place, 0, G_N_ELEMENTS(rules));
     return suite;

@@ -1,10 +1,10 @@
 /* No option, pragma or floating-point mode makes a proof false, and ordinary ones cost none. */
-#include "frontend/option_effects.h"
+#include "frontend/tokens/option_effects.h"
 #include "support/expect.h"
 #include "support/measured.h"
 #include "support/test.h"
 
-#include "coverage/old_notes.h"
+#include "coverage/code/old_notes.h"
 
 #define PROVED "int proved(int x) { return x > 10 && x > 5; }\n"
 #define SIZE(type, size) "int f(int x) { return x == 0 && x + sizeof(" type ") == " size "; }\n"

@@ -1,7 +1,7 @@
 #include "frontend/shortcuts/effects.h"
 
-#include "frontend/constants.h"
-#include "frontend/operators.h"
+#include "frontend/libclang/constants.h"
+#include "frontend/predicates/operators.h"
 
 static bool has_static_storage(CXCursor variable)
 {

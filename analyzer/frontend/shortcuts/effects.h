@@ -1,7 +1,7 @@
 /* What evaluating one node may do, apart from what its children do. */
 #pragma once
 
-#include "frontend/syntax.h"
+#include "frontend/libclang/syntax.h"
 
 typedef enum {
     EFFECT_SETS_LOCAL = 1 << 0,

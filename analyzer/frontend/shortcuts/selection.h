@@ -1,7 +1,7 @@
 /* Guesses which predicates become conditional moves. A wrong guess costs only time. */
 #pragma once
 
-#include "frontend/syntax.h"
+#include "frontend/libclang/syntax.h"
 
 /* Whether the predicate at `test` is a lone clause that decides nothing but which cheap value a
  * `?:` gives or a local variable gets. */

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "frontend/syntax.h"
+#include "frontend/libclang/syntax.h"
 
 /* Returns the root of a predicate that is reached only after `test` gave `result`, and that then
  * always gets its own result, with nothing in between that could crash, wait or be seen. Returns

@@ -1,7 +1,7 @@
 /* Finds where probes can do less and still record the same vectors. */
 #pragma once
 
-#include "frontend/syntax.h"
+#include "frontend/libclang/syntax.h"
 
 /* Whether this compilation may have any. */
 bool shortcuts_are_safe(const Compiled *compiled);

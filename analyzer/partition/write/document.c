@@ -1,6 +1,6 @@
 /* The text and Markdown formats, which say the same. */
 #include "base/text.h"
-#include "coverage/tally.h"
+#include "coverage/result/tally.h"
 #include "partition/rows.h"
 #include "partition/strategy/strategies.h"
 #include "partition/values.h"

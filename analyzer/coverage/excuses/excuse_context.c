@@ -1,0 +1,363 @@
+/* In `open(); if (fd < 0) return -1; use();` the statement before the predicate is `open(); if (`,
+ * and the one after it is `) return -1;`. Each hash of a context takes in other surroundings, so an
+ * edit nearby or a move spoils only some. The first hash that just one twin has decides. */
+#include "coverage/excuses/excuse_context.h"
+
+#include "frontend/tokens/source.h"
+
+#include <xxhash.h>
+
+typedef enum {
+    AROUND_BOTH_STATEMENTS,
+    AROUND_ALL_BEFORE, /* and the statement after */
+    AROUND_ALL_AFTER,
+    AROUND_STATEMENT_AFTER,
+    AROUND_STATEMENT_BEFORE,
+    AROUND_COUNT,
+} Around;
+
+enum { HASH_MASK = 0xffffff };
+
+typedef struct {
+    Position start;
+    /* A polynomial hash of all the tokens before it, from which that of any run follows. */
+    uint64_t hash_before;
+    /* The token after the last semicolon before this one, and after the first from this one on. */
+    uint32_t statement_start;
+    uint32_t statement_end;
+} Word;
+
+typedef struct {
+    uint32_t anywhere[AROUND_COUNT];
+    /* These take in the path too. */
+    uint32_t in_file[AROUND_COUNT];
+} Hashes;
+
+struct Contexts {
+    const Project *project;
+    /* From a path to its tokens (Word), with one more for the end. */
+    GHashTable *words;
+    /* From a Predicate to its Hashes. */
+    GHashTable *hashes;
+    /* From a Unit to a table of its functions by name. */
+    GHashTable *functions;
+    /* From a path to the set of names that its text defines as functions. */
+    GHashTable *defined;
+};
+
+static const uint64_t base = 0x9e3779b97f4a7c15;
+
+Contexts *contexts_new(const Project *project)
+{
+    Contexts *contexts = g_new(Contexts, 1);
+    *contexts = (Contexts){
+        project,
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
+        g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref)};
+    return contexts;
+}
+
+void contexts_free(Contexts *contexts)
+{
+    g_hash_table_unref(contexts->words);
+    g_hash_table_unref(contexts->hashes);
+    g_hash_table_unref(contexts->functions);
+    g_hash_table_unref(contexts->defined);
+    g_free(contexts);
+}
+
+/* Returns each NAME that stands as in `NAME(...) {`. */
+static GHashTable *defined_names_new(Source *source)
+{
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    source_lex(source);
+    for (uint32_t i = 1; i + 1 < source->tokens->len; i++) {
+        if (token_is(source_token(source, i), "("))
+            g_ptr_array_add(open, (void *)source_token(source, i - 1));
+        if (!token_is(source_token(source, i), ")") || open->len == 0)
+            continue;
+        const Token *name = g_ptr_array_steal_index(open, open->len - 1);
+        if (token_is(source_token(source, i + 1), "{"))
+            g_hash_table_add(names, g_strndup(name->text, name->length));
+    }
+    return names;
+}
+
+bool context_text_defines(Contexts *contexts, const char *path, const char *function)
+{
+    GHashTable *names = g_hash_table_lookup(contexts->defined, path);
+    if (!names) {
+        g_autofree char *absolute = project_absolute_path(contexts->project, path);
+        Source *source = source_new(absolute, 0);
+        g_hash_table_insert(contexts->defined, g_strdup(path), names = defined_names_new(source));
+        source_free(source);
+    }
+    return function && g_hash_table_contains(names, function);
+}
+
+static GArray *words_new(Source *source)
+{
+    GArray *words = g_array_new(FALSE, FALSE, sizeof(Word));
+    Word word = {0};
+    source_lex(source);
+    for (uint32_t i = 0; i < source->tokens->len; i++) {
+        const Token *token = source_token(source, i);
+        if (strchr("#{}", token->text[0]))
+            continue;
+        word.start = source_span(source, i, i).start;
+        g_array_append_val(words, word);
+        word.hash_before = word.hash_before * base + XXH3_64bits(token->text, token->length);
+        if (token_is(token, ";"))
+            word.statement_start = words->len;
+    }
+    word.start = (Position){UINT32_MAX, UINT32_MAX};
+    word.statement_end = words->len;
+    g_array_append_val(words, word);
+    Word *all = (Word *)words->data;
+    for (guint i = words->len - 1; i-- > 0;)
+        all[i].statement_end = all[i + 1].statement_start > i ? i + 1 : all[i + 1].statement_end;
+    return words;
+}
+
+static const char *path_of(const PredicateCopy *copy)
+{
+    return g_array_index(copy->unit->files, SourceFile, copy->predicate->file).path;
+}
+
+static const GArray *words_of(Contexts *contexts, const char *path)
+{
+    GArray *words = g_hash_table_lookup(contexts->words, path);
+    if (!words) {
+        g_autofree char *absolute = project_absolute_path(contexts->project, path);
+        Source *source = source_new(absolute, 0);
+        g_hash_table_insert(contexts->words, (char *)path, words = words_new(source));
+        source_free(source);
+    }
+    return words;
+}
+
+/* Returns the first token at or after the position. */
+static uint32_t word_at(const GArray *words, Position position)
+{
+    uint32_t low = 0;
+    for (uint32_t high = words->len - 1; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        Position start = g_array_index(words, Word, middle).start;
+        if (start.line != position.line ? start.line < position.line
+                                        : start.column < position.column)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static uint64_t hash_run(const Word *words, uint32_t first, uint32_t end)
+{
+    uint64_t power = 1;
+    uint64_t square = base;
+    for (uint32_t count = end - first; count; count /= 2, square *= square)
+        power *= count % 2 ? square : 1;
+    return words[end].hash_before - words[first].hash_before * power;
+}
+
+static uint64_t mix(uint64_t hash, uint64_t number)
+{
+    number = GUINT64_TO_LE(number);
+    return XXH3_64bits_withSeed(&number, sizeof number, hash);
+}
+
+/* The clauses count as well as the tokens, since a macro's body may be edited. */
+static uint64_t hash_predicate(const Predicate *predicate, uint64_t tokens)
+{
+    uint64_t hash = mix(mix(tokens, predicate->kind), predicate->order);
+    for (uint32_t i = 0; i < predicate->formula->clause_count; i++) {
+        for (const char *at = predicate->clauses[i].text; *at; at++)
+            hash = g_ascii_isspace(*at) ? hash : hash * base + (guchar)*at;
+        hash = mix(hash, i);
+    }
+    return hash;
+}
+
+/* Code that #line leads to, such as a grammar's action, is in no function of its file. */
+static Function function_around(Contexts *contexts, const PredicateCopy *copy)
+{
+    GHashTable *by_name = g_hash_table_lookup(contexts->functions, copy->unit);
+    if (!by_name) {
+        by_name = g_hash_table_new(g_str_hash, g_str_equal);
+        g_hash_table_insert(contexts->functions, (void *)copy->unit, by_name);
+        for (guint i = 0; i < copy->unit->functions->len; i++) {
+            Function *function = &g_array_index(copy->unit->functions, Function, i);
+            g_hash_table_insert(by_name, (char *)function->name, function);
+        }
+    }
+    const Predicate *predicate = copy->predicate;
+    const Function *function =
+        predicate->function ? g_hash_table_lookup(by_name, predicate->function) : NULL;
+    if (function && function->file == predicate->file &&
+        function->first_line <= predicate->span.start.line &&
+        predicate->span.end.line <= function->last_line)
+        return *function;
+    return (Function){.first_line = 1, .last_line = UINT32_MAX - 1};
+}
+
+/* Tokens by number: those of a predicate are from `first` to before `end`, and those of its
+ * function from `top` to before `bottom`. */
+typedef struct {
+    uint32_t top;
+    uint32_t first;
+    uint32_t end;
+    uint32_t bottom;
+} Place;
+
+static Place place_of(Contexts *contexts, const PredicateCopy *copy)
+{
+    const GArray *words = words_of(contexts, path_of(copy));
+    Function function = function_around(contexts, copy);
+    uint32_t first = word_at(words, copy->predicate->span.start);
+    uint32_t end = word_at(words, copy->predicate->span.end);
+    return (Place){word_at(words, (Position){function.first_line, 0}), first, MAX(first, end),
+                   word_at(words, (Position){function.last_line + 1, 0})};
+}
+
+/* The hashes that `copy` would have at `place`. */
+static Hashes *hashes_new(const GArray *array, Place place, const PredicateCopy *copy)
+{
+    const Word *words = (const Word *)array->data;
+    uint32_t top = place.top;
+    uint32_t first = place.first;
+    uint32_t end = place.end;
+    uint32_t bottom = place.bottom;
+    uint32_t own_start = words[first].statement_start;
+    uint32_t before = MAX(top, own_start ? words[own_start - 1].statement_start : 0);
+    uint32_t after = MIN(bottom, words[end].statement_end);
+    const uint32_t runs[AROUND_COUNT][2] = {
+        {before, after}, {top, after}, {first, bottom}, {first, after}, {before, end}};
+
+    uint64_t own = hash_predicate(copy->predicate, hash_run(words, first, end));
+    uint64_t path = XXH3_64bits(path_of(copy), strlen(path_of(copy)));
+    Hashes *hashes = g_new(Hashes, 1);
+    for (Around around = 0; around < AROUND_COUNT; around++) {
+        uint64_t hash = mix(mix(mix(own, around), hash_run(words, runs[around][0], first)),
+                            hash_run(words, end, runs[around][1]));
+        hashes->anywhere[around] = hash & HASH_MASK;
+        hashes->in_file[around] = mix(hash, path) & HASH_MASK;
+    }
+    return hashes;
+}
+
+static const Hashes *hashes_of(Contexts *contexts, const PredicateCopy *copy)
+{
+    Hashes *hashes = g_hash_table_lookup(contexts->hashes, copy->predicate);
+    if (!hashes) {
+        hashes = hashes_new(words_of(contexts, path_of(copy)), place_of(contexts, copy), copy);
+        g_hash_table_insert(contexts->hashes, (void *)copy->predicate, hashes);
+    }
+    return hashes;
+}
+
+static bool has_hash(const Hashes *hashes, uint32_t hash)
+{
+    for (Around around = 0; around < AROUND_COUNT; around++) {
+        if (hashes->anywhere[around] == hash || hashes->in_file[around] == hash)
+            return true;
+    }
+    return false;
+}
+
+/* Builds with other settings may make different predicates of one piece of text. */
+static bool same_place(const PredicateCopy *one, const PredicateCopy *other)
+{
+    const Predicate *a = one->predicate;
+    const Predicate *b = other->predicate;
+    return a->span.start.line == b->span.start.line &&
+           a->span.start.column == b->span.start.column && a->order == b->order &&
+           g_str_equal(path_of(one), path_of(other));
+}
+
+static bool is_shared(Contexts *contexts, const PredicateCopy *copy, const GPtrArray *twins,
+                      uint32_t hash)
+{
+    for (guint i = 0; i < twins->len; i++) {
+        if (!same_place(copy, twins->pdata[i]) &&
+            has_hash(hashes_of(contexts, twins->pdata[i]), hash))
+            return true;
+    }
+    return false;
+}
+
+char *context_make(Contexts *contexts, const PredicateCopy *copy, const GPtrArray *twins)
+{
+    bool has_twin_in_file = false;
+    for (guint i = 0; i < twins->len; i++)
+        has_twin_in_file |= !same_place(copy, twins->pdata[i]) &&
+                            g_str_equal(path_of(copy), path_of(twins->pdata[i]));
+    const Hashes *hashes = hashes_of(contexts, copy);
+    GString *text = g_string_new(NULL);
+    for (Around around = 0; around < AROUND_COUNT; around++) {
+        /* If the predicate were deleted, the twin after it would inherit what comes before it. */
+        if (around == AROUND_STATEMENT_BEFORE && has_twin_in_file)
+            continue;
+        uint32_t hash = hashes->anywhere[around];
+        if (is_shared(contexts, copy, twins, hash))
+            hash = hashes->in_file[around];
+        if (!is_shared(contexts, copy, twins, hash))
+            g_string_append_printf(text, "%s%06x", text->len ? "-" : "", hash);
+    }
+    return g_string_free(text, text->len == 0);
+}
+
+/* Whether the same tokens have the hash elsewhere in the file, as in another branch of #if. */
+static bool is_found_elsewhere(Contexts *contexts, const PredicateCopy *copy, uint32_t hash)
+{
+    const GArray *array = words_of(contexts, path_of(copy));
+    const Word *words = (const Word *)array->data;
+    Place own = place_of(contexts, copy);
+    uint32_t length = own.end - own.first;
+    uint64_t tokens = hash_run(words, own.first, own.end);
+    for (uint32_t first = 0; first + length < array->len; first++) {
+        if (hash_run(words, first, first + length) != tokens)
+            continue;
+        bool is_inside = own.top <= first && first + length <= own.bottom;
+        Place place = {is_inside ? own.top : 0, first, first + length,
+                       is_inside ? own.bottom : array->len - 1};
+        g_autofree Hashes *hashes = hashes_new(array, place, copy);
+        if (has_hash(hashes, hash))
+            return true;
+    }
+    return false;
+}
+
+/* Whether code that this build did not compile fits the context better than `copy` does. */
+static bool has_better_twin(Contexts *contexts, const PredicateCopy *copy, char **parts)
+{
+    for (; *parts; parts++) {
+        uint32_t hash = (uint32_t)g_ascii_strtoull(*parts, NULL, 16);
+        if (has_hash(hashes_of(contexts, copy), hash))
+            return false;
+        if (is_found_elsewhere(contexts, copy, hash))
+            return true;
+    }
+    return false;
+}
+
+void context_select(Contexts *contexts, const char *context, GPtrArray *twins)
+{
+    g_auto(GStrv) parts = g_strsplit(context, "-", -1);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    for (char **part = parts; *part && chosen->len == 0; part++) {
+        uint32_t hash = (uint32_t)g_ascii_strtoull(*part, NULL, 16);
+        for (guint i = 0; i < twins->len; i++) {
+            if (has_hash(hashes_of(contexts, twins->pdata[i]), hash))
+                g_ptr_array_add(chosen, twins->pdata[i]);
+        }
+        if (chosen->len && is_shared(contexts, chosen->pdata[0], chosen, hash))
+            g_ptr_array_set_size(chosen, 0);
+    }
+    g_ptr_array_set_size(twins, 0);
+    if (chosen->len && !has_better_twin(contexts, chosen->pdata[0], parts))
+        g_ptr_array_extend(twins, chosen, NULL, NULL);
+}

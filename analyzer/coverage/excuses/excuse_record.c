@@ -1,0 +1,164 @@
+#include "coverage/excuses/excuse_record.h"
+
+#include "base/error.h"
+#include "coverage/code/inventory.h"
+#include "coverage/excuses/excuse_context.h"
+#include "coverage/excuses/excuse_match.h"
+
+#include <string.h>
+
+typedef struct {
+    const Config *config;
+    const ExcuseRequest *request;
+    const Inventory *inventory;
+    const PredicateCopy *copies;
+    size_t copy_count;
+    Contexts *contexts;
+    GPtrArray *excuses;
+    GError **error;
+} Recorder;
+
+static const Leaf *find_clause(const Excuse *model, const Predicate *predicate)
+{
+    for (uint32_t i = 0; i < predicate->formula->clause_count; i++) {
+        if (excuse_matches_clause(model, predicate, &predicate->clauses[i]))
+            return &predicate->clauses[i];
+    }
+    return NULL;
+}
+
+/* Returns the predicates that start at the place or, if none does, those that reach into it. */
+static GPtrArray *find_at_place(const Recorder *recorder, bool needs_clause)
+{
+    const ExcuseRequest *request = recorder->request;
+    const KnownFile *file = g_hash_table_lookup(recorder->inventory->by_path, request->place->path);
+    GPtrArray *found = g_ptr_array_new();
+    for (int reaches = 0; file && reaches <= !request->column && found->len == 0; reaches++) {
+        for (size_t i = file->first_copy; i < file->first_copy + file->copy_count; i++) {
+            const Predicate *predicate = recorder->copies[i].predicate;
+            const Span *span = &predicate->span;
+            if (copies_start_predicate(recorder->copies, i) &&
+                place_overlaps(request->place, span->start.line,
+                               reaches ? span->end.line : span->start.line) &&
+                (!request->column || request->column == span->start.column) &&
+                (!needs_clause || find_clause(request->model, predicate)))
+                g_ptr_array_add(found, (void *)&recorder->copies[i]);
+        }
+    }
+    return found;
+}
+
+static bool fail_to_find(const Recorder *recorder)
+{
+    const Place *place = recorder->request->place;
+    g_autoptr(GPtrArray) found = find_at_place(recorder, false);
+    if (found->len == 0)
+        return error_set(recorder->error,
+                         "%s: no compiled predicate is there; 'logicov report --details' shows "
+                         "their places",
+                         place->typed);
+    g_autoptr(GString) clauses = g_string_new(NULL);
+    for (guint i = 0; i < found->len; i++) {
+        const Predicate *predicate = ((const PredicateCopy *)found->pdata[i])->predicate;
+        for (uint32_t j = 0; j < predicate->formula->clause_count; j++)
+            g_string_append_printf(clauses, "%s'%s'", clauses->len ? ", " : "",
+                                   predicate->clauses[j].text);
+    }
+    return error_set(recorder->error, "%s: '%s' is not a clause there; give --clause one of %s",
+                     place->typed, recorder->request->model->target.clause, clauses->str);
+}
+
+static GPtrArray *find_twins(const Recorder *recorder, const Excuse *excuse)
+{
+    GPtrArray *twins = g_ptr_array_new();
+    Excuse whole = {
+        .origin = EXCUSE_FROM_CONFIG,
+        .target = {.function = excuse->target.function, .predicate = excuse->target.predicate}};
+    for (size_t i = 0; i < recorder->copy_count; i++) {
+        if (copies_start_predicate(recorder->copies, i) &&
+            excuse_matches_predicate(&whole, &recorder->copies[i]))
+            g_ptr_array_add(twins, (void *)&recorder->copies[i]);
+    }
+    return twins;
+}
+
+/* Returns the one of `excuses` that was recorded for the same part of the predicate, or NULL. */
+static const Excuse *find_recorded(const Recorder *recorder, const GPtrArray *excuses,
+                                   const ExcuseTarget *target, const PredicateCopy *copy,
+                                   GPtrArray *twins)
+{
+    for (guint i = 0; i < excuses->len; i++) {
+        const Excuse *other = excuses->pdata[i];
+        if (!other->target.context || g_strcmp0(other->target.found_in, target->found_in) != 0 ||
+            g_strcmp0(other->target.clause, target->clause) != 0 ||
+            other->target.value != target->value || !excuse_matches_predicate(other, copy))
+            continue;
+        g_autoptr(GPtrArray) meant = g_ptr_array_copy(twins, NULL, NULL);
+        context_select(recorder->contexts, other->target.context, meant);
+        if (g_ptr_array_find(meant, copy, NULL))
+            return other;
+    }
+    return NULL;
+}
+
+static bool aim(const Recorder *recorder, const Predicate *predicate, ExcuseTarget *target)
+{
+    const Place *place = recorder->request->place;
+    target->function = g_strdup(predicate->function);
+    target->predicate = g_strdup(predicate->text);
+    target->found_in = g_utf8_make_valid(place->path, -1);
+    if (target->clause || target->value == EXCUSE_EITHER_VALUE)
+        return true;
+    /* In `!p`, the value could be the clause's or the predicate's. */
+    if (predicate->formula->clause_count > 1 ||
+        !g_str_equal(predicate->text, predicate->clauses[0].text))
+        return error_set(recorder->error,
+                         "%s: --value is the value of a clause; name one, as in --clause '%s'",
+                         place->typed, predicate->clauses[0].text);
+    target->clause = g_strdup(predicate->text);
+    return true;
+}
+
+static bool record(Recorder *recorder, const PredicateCopy *copy)
+{
+    const char *typed = recorder->request->place->typed;
+    g_autoptr(Excuse) excuse = excuse_copy(recorder->request->model);
+    ExcuseTarget *target = &excuse->target;
+    if (!aim(recorder, copy->predicate, target))
+        return false;
+    g_autoptr(GPtrArray) twins = find_twins(recorder, excuse);
+    if (find_recorded(recorder, recorder->excuses, target, copy, twins))
+        return true;
+    const Excuse *old = find_recorded(recorder, recorder->config->excuses, target, copy, twins);
+    if (old)
+        return (g_str_equal(old->reason, excuse->reason) && g_strcmp0(old->by, excuse->by) == 0 &&
+                g_strcmp0(old->ticket, excuse->ticket) == 0) ||
+               error_set(recorder->error, "%s: %s:%u already excuses this; edit that entry", typed,
+                         old->file, old->line);
+    target->context = context_make(recorder->contexts, copy, twins);
+    if (!target->context)
+        return error_set(recorder->error,
+                         "%s: '%s' cannot be told from another like it; use a comment, "
+                         "'logicov-excuse: REASON'",
+                         typed, target->predicate);
+    g_ptr_array_add(recorder->excuses, g_steal_pointer(&excuse));
+    return true;
+}
+
+GPtrArray *excuse_record_new(const Selection *selection, const GPtrArray *units,
+                             const ExcuseRequest *request, GError **error)
+{
+    Inventory *inventory = inventory_new(units, selection);
+    size_t count = 0;
+    g_autofree PredicateCopy *copies = inventory_copies(inventory, units, &count);
+    g_autoptr(Contexts) contexts = contexts_new(selection->project);
+    g_autoptr(GPtrArray) excuses = g_ptr_array_new_with_free_func((GDestroyNotify)excuse_free);
+    Recorder recorder = {selection->config, request, inventory, copies, count,
+                         contexts,          excuses, error};
+    g_autoptr(GPtrArray) found = find_at_place(&recorder, true);
+    bool recorded = found->len || fail_to_find(&recorder);
+    for (guint i = 0; recorded && i < found->len; i++)
+        recorded = record(&recorder, found->pdata[i]);
+    inventory_free(inventory);
+    return recorded ? g_steal_pointer(&excuses) : NULL;
+}

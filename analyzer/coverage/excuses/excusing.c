@@ -1,0 +1,194 @@
+#include "coverage/excuses/excusing.h"
+
+#include "coverage/excuses/excuse_comments.h"
+#include "coverage/excuses/excuse_context.h"
+#include "coverage/excuses/excuse_index.h"
+#include "coverage/excuses/excuse_markers.h"
+#include "coverage/excuses/excuse_match.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_file_excuses(const Project *project, const KnownFile *file, GPtrArray *excuses,
+                              GError **error)
+{
+    g_autofree char *path = project_absolute_path(project, file->source.path);
+    /* A source that came from standard input has no file, and so no excuses. */
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, NULL);
+    size_t length = mapped ? g_mapped_file_get_length(mapped) : 0;
+    if (!length || !markers_may_be_in(g_mapped_file_get_contents(mapped), length))
+        return true;
+    g_autoptr(GString) text = g_string_new_len(g_mapped_file_get_contents(mapped), (gssize)length);
+    /* Compilers end a line at a lone carriage return too. */
+    for (char *at = text->str; (at = strchr(at, '\r')); at++) {
+        if (at[1] != '\n')
+            *at = '\n';
+    }
+    guint before = excuses->len;
+    bool judged = file->standing == STANDING_JUDGED;
+    if (excuse_comments_read(file->source.path, text->str, length, excuses, judged ? error : NULL))
+        return true;
+    g_ptr_array_set_size(excuses, (gint)before);
+    return !judged;
+}
+
+/* Makes a target of the function that a comment is in or above. Returns false if there is none. */
+static bool find_function(ExcuseIndex *index, ExcuseTarget *target)
+{
+    const Function *function = excuse_index_function(index, target->file, target->first_line);
+    if (!function || function->first_line > target->last_line)
+        return false;
+    target->function = g_strdup(function->name);
+    target->first_line = function->first_line;
+    target->last_line = function->last_line;
+    return true;
+}
+
+static int compare_copies(const void *copy, const void *predicate)
+{
+    const PredicateCopy *other = ((const ResultPredicate *)predicate)->copies;
+    return ((const PredicateCopy *)copy > other) - ((const PredicateCopy *)copy < other);
+}
+
+static ResultPredicate *judged_predicate(const Result *result, const PredicateCopy *copy)
+{
+    if (result->predicates->len == 0)
+        return NULL;
+    return bsearch(copy, result->predicates->data, result->predicates->len, sizeof(ResultPredicate),
+                   compare_copies);
+}
+
+/* The first excuse of a clause's value keeps it. Once all have one, so has the predicate. */
+static void excuse_predicate(Excuse *excuse, ResultPredicate *predicate)
+{
+    const Predicate *source = predicate->source;
+    if (!predicate->clause_excuses)
+        predicate->clause_excuses =
+            g_malloc0_n(source->formula->clause_count, sizeof *predicate->clause_excuses);
+    bool whole = true;
+    for (uint32_t i = 0; i < source->formula->clause_count; i++) {
+        const Leaf *clause = &source->clauses[i];
+        Excuse **of_value = predicate->clause_excuses[i];
+        for (int value = 0; value < 2; value++) {
+            if (!of_value[value] && excuse_matches_clause(excuse, source, clause) &&
+                excuse_matches_value(excuse, clause, value))
+                of_value[value] = excuse;
+            whole = whole && of_value[value];
+        }
+    }
+    if (whole && !predicate->excuse)
+        predicate->excuse = excuse;
+    excuse->judged_matches++;
+}
+
+static void try_left_out(Result *result, ExcuseIndex *index, Excuse *excuse)
+{
+    g_autoptr(GPtrArray) candidates = excuse_index_unmeasured(index, excuse);
+    for (guint i = 0; i < candidates->len; i++) {
+        ResultUnmeasured *code = candidates->pdata[i];
+        if (!excuse_matches_unmeasured(excuse, code))
+            continue;
+        excuse->matches++;
+        bool is_judged = (uintptr_t)code - (uintptr_t)result->unmeasured->data <
+                         result->unmeasured->len * sizeof *code;
+        excuse->judged_matches += is_judged;
+        if (is_judged && !code->excuse) {
+            code->excuse = excuse;
+            excuse->unmeasured++;
+        }
+    }
+}
+
+static GPtrArray *matches_in(ExcuseIndex *index, const Excuse *excuse, const char *path)
+{
+    g_autoptr(GPtrArray) candidates = excuse_index_predicates(index, excuse, path);
+    GPtrArray *matches = g_ptr_array_new();
+    for (guint i = 0; i < candidates->len; i++) {
+        if (excuse_matches_predicate(excuse, candidates->pdata[i]))
+            g_ptr_array_add(matches, candidates->pdata[i]);
+    }
+    return matches;
+}
+
+/* A recorded excuse follows its function to another file only once that has left its own. */
+static GPtrArray *find_matches(ExcuseIndex *index, Contexts *contexts, const Excuse *excuse)
+{
+    const ExcuseTarget *target = &excuse->target;
+    GPtrArray *matches = matches_in(index, excuse, target->found_in);
+    if (target->found_in && matches->len == 0 &&
+        !excuse_index_defines(index, target->found_in, target->function) &&
+        !context_text_defines(contexts, target->found_in, target->function)) {
+        g_ptr_array_unref(matches);
+        matches = matches_in(index, excuse, NULL);
+    }
+    if (target->context)
+        context_select(contexts, target->context, matches);
+    return matches;
+}
+
+static void apply(Result *result, ExcuseIndex *index, Contexts *contexts, Excuse *excuse)
+{
+    if (excuse->flaw != EXCUSE_IN_USE ||
+        (excuse->target.whole_function && !find_function(index, &excuse->target)))
+        return;
+    g_autoptr(GPtrArray) matches = find_matches(index, contexts, excuse);
+    for (guint i = 0; i < matches->len; i++) {
+        excuse->matches++;
+        ResultPredicate *predicate = judged_predicate(result, matches->pdata[i]);
+        if (predicate)
+            excuse_predicate(excuse, predicate);
+    }
+    try_left_out(result, index, excuse);
+}
+
+/* One that matches nothing is news only if all that it could have matched was looked at. */
+static bool is_listed(const Result *result, const Selection *selection, const Inventory *inventory,
+                      const Excuse *excuse)
+{
+    if (excuse->matches)
+        return excuse->judged_matches > 0;
+    /* A generator copies its input's comments, which are listed where they were written. */
+    const KnownFile *file = g_hash_table_lookup(inventory->by_path, excuse->file);
+    if (result->splits_files || (file && file->source.has_skeleton))
+        return false;
+    if (excuse->target.found_in && selection->places->len &&
+        !(result->store && result->store->stale->len))
+        return selection_standing(selection, excuse->target.found_in, NULL) == STANDING_JUDGED;
+    if (!excuse_is_local(excuse))
+        return selection->places->len == 0 && !(result->store && result->store->stale->len);
+    return selection_standing(selection, excuse->file, NULL) == STANDING_JUDGED;
+}
+
+static int compare_excuses(gconstpointer one, gconstpointer other)
+{
+    const Excuse *a = *(Excuse *const *)one;
+    const Excuse *b = *(Excuse *const *)other;
+    int order = strcmp(a->file, b->file);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
+}
+
+bool excusing_apply(Result *result, const Selection *selection, const Inventory *inventory,
+                    GError **error)
+{
+    GPtrArray *excuses = result->all_excuses;
+    for (guint i = 0; i < inventory->files->len; i++) {
+        if (!read_file_excuses(selection->project, inventory->files->pdata[i], excuses, error))
+            return false;
+    }
+    for (guint i = 0; i < selection->config->excuses->len; i++)
+        g_ptr_array_add(excuses, excuse_copy(selection->config->excuses->pdata[i]));
+    g_autoptr(ExcuseIndex) index = excuse_index_new(result, inventory);
+    g_autoptr(Contexts) contexts = contexts_new(selection->project);
+    for (ExcuseOrigin origin = 0; origin <= EXCUSE_FROM_MARKER; origin++) {
+        for (guint i = 0; i < excuses->len; i++) {
+            Excuse *excuse = excuses->pdata[i];
+            if (excuse->origin != origin)
+                continue;
+            apply(result, index, contexts, excuse);
+            if (is_listed(result, selection, inventory, excuse))
+                g_ptr_array_add(result->excuses, excuse);
+        }
+    }
+    g_ptr_array_sort(result->excuses, compare_excuses);
+    return true;
+}

@@ -1,0 +1,298 @@
+/* A report can be hundreds of megabytes, so its predicates are parsed one at a time. */
+#include "coverage/gate/baseline.h"
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "coverage/result/observation.h"
+
+#include <cJSON.h>
+#include <string.h>
+
+typedef struct {
+    const char *at;
+    const char *end;
+    const Selection *selection;
+    Baseline *baseline;
+    /* The report's members, with no element in `predicates`. */
+    cJSON *head;
+    uint64_t predicates_read;
+    const char *last_path;
+    bool is_judged;
+} Reader;
+
+static bool take(Reader *reader, char symbol)
+{
+    reader->at += strspn(reader->at, " \t\r\n");
+    bool found = *reader->at == symbol;
+    reader->at += found;
+    return found;
+}
+
+static cJSON *take_value(Reader *reader)
+{
+    return cJSON_ParseWithLengthOpts(reader->at, (size_t)(reader->end - reader->at), &reader->at,
+                                     false);
+}
+
+static const cJSON *member(const cJSON *object, const char *name)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, name);
+}
+
+static bool read_count(const cJSON *item, double most, uint64_t *count)
+{
+    if (!cJSON_IsNumber(item) || item->valuedouble < 0 || item->valuedouble > most)
+        return false;
+    *count = (uint64_t)item->valuedouble;
+    return true;
+}
+
+static bool read_coverage(const cJSON *object, Coverage *coverage)
+{
+    for (int criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        const cJSON *counts = member(object, criteria[criterion].name);
+        Tally *tally = &coverage->of[criterion];
+        if (!cJSON_IsNull(counts) &&
+            !(read_count(member(counts, "total"), 0x1p53, &tally->total) &&
+              read_count(member(counts, "met"), (double)tally->total, &tally->met)))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t add_words(uint64_t hash, const char *text)
+{
+    for (; text && *text; text++)
+        hash = g_ascii_isspace(*text) ? hash : (hash ^ (guchar)*text) * UINT64_C(0x100000001b3);
+    return hash_mix(hash, 0);
+}
+
+uint64_t baseline_key(const Predicate *predicate)
+{
+    g_autofree char *formula = formula_text(predicate->formula);
+    uint64_t hash = add_words(add_words(0, predicate->text), formula);
+    for (uint32_t i = 0; i < predicate->formula->clause_count; i++)
+        hash = add_words(hash, predicate->clauses[i].text);
+    return hash;
+}
+
+static const char *text_member(const cJSON *object, const char *name)
+{
+    return cJSON_GetStringValue(member(object, name));
+}
+
+static uint64_t read_key(const cJSON *predicate)
+{
+    uint64_t hash =
+        add_words(add_words(0, text_member(predicate, "text")), text_member(predicate, "formula"));
+    const cJSON *clause = NULL;
+    cJSON_ArrayForEach (clause, member(predicate, "clauses"))
+        hash = add_words(hash, text_member(clause, "text"));
+    return hash;
+}
+
+/* There is a number for each clause, and then one for the results. */
+static bool read_marks(const cJSON *marks, Observation *observed)
+{
+    uint32_t width = observed->vectors.width;
+    if ((uint32_t)cJSON_GetArraySize(marks) != width + 1)
+        return false;
+    observed->marks = g_new0(uint8_t, width + 1);
+    uint32_t index = 0;
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, marks) {
+        uint64_t bits = 0;
+        if (!read_count(item, (1 << MARK_COUNT) - 1, &bits))
+            return false;
+        observed->marks[index++] = (uint8_t)bits;
+    }
+    observed->results = observed->marks[width] & 3;
+    return true;
+}
+
+static bool read_observed(const cJSON *predicate, BaselinePredicate *entry)
+{
+    VectorSet *vectors = &entry->observed.vectors;
+    vectors->width = (uint32_t)cJSON_GetArraySize(member(predicate, "clauses"));
+    if (member(predicate, "marks"))
+        return read_marks(member(predicate, "marks"), &entry->observed);
+    entry->has_counts_only = !cJSON_IsArray(member(predicate, "observed"));
+    const cJSON *item = NULL;
+    cJSON_ArrayForEach (item, member(predicate, "observed")) {
+        const char *vector = cJSON_GetStringValue(item);
+        if (!vector || strlen(vector) != vectors->width || vector[strspn(vector, "TF-")])
+            return false;
+        vector_set_add(vectors, vector);
+    }
+    return true;
+}
+
+static bool keep_predicate(Baseline *baseline, const cJSON *predicate, uint32_t line,
+                           const Coverage *coverage)
+{
+    const char *function = text_member(predicate, "function");
+    BaselinePredicate entry = {
+        g_string_chunk_insert_const(baseline->strings, text_member(predicate, "file")),
+        g_string_chunk_insert_const(baseline->strings, function ? function : ""), line,
+        .key = read_key(predicate)};
+    for (Criterion criterion = 0; criterion < CRITERION_COUNT; criterion++) {
+        entry.met[criterion] = coverage->of[criterion].met;
+        entry.total[criterion] = coverage->of[criterion].total;
+    }
+    g_auto(GStrv) words =
+        g_strsplit(text_member(predicate, "text") ? text_member(predicate, "text") : "", " ", -1);
+    g_autofree char *text = g_strjoinv("", words);
+    entry.text = g_string_chunk_insert_const(baseline->strings, text);
+    if (text_member(predicate, "macro_hash"))
+        entry.macro_values = g_ascii_strtoull(text_member(predicate, "macro_hash"), NULL, 16);
+    bool is_valid = read_observed(predicate, &entry);
+    g_array_append_val(baseline->predicates, entry);
+    return is_valid;
+}
+
+static bool add_predicate(Reader *reader, const cJSON *predicate)
+{
+    const char *path = cJSON_GetStringValue(member(predicate, "file"));
+    Coverage coverage = {0};
+    uint64_t first = 0;
+    if (!read_coverage(member(predicate, "coverage"), &coverage) ||
+        !read_count(member(predicate, "line"), UINT32_MAX, &first))
+        return false;
+    uint64_t last = first;
+    read_count(member(predicate, "end_line"), UINT32_MAX, &last);
+    reader->predicates_read++;
+    /* The predicates of a file come together, and the globs may be many. */
+    if (path && g_strcmp0(path, reader->last_path) != 0) {
+        reader->last_path = g_string_chunk_insert_const(reader->baseline->strings, path);
+        reader->is_judged = selection_standing(reader->selection, path, NULL) == STANDING_JUDGED;
+    }
+    if (!path || !reader->is_judged ||
+        !selection_has_code(reader->selection, path, (uint32_t)first, (uint32_t)last,
+                            cJSON_GetStringValue(member(predicate, "function"))))
+        return true;
+    Coverage *file = g_hash_table_lookup(reader->baseline->files, path);
+    if (!file) {
+        file = g_new0(Coverage, 1);
+        g_hash_table_insert(reader->baseline->files, g_strdup(path), file);
+    }
+    coverage_add(file, &coverage);
+    coverage_add(&reader->baseline->summary, &coverage);
+    return keep_predicate(reader->baseline, predicate, (uint32_t)first, &coverage);
+}
+
+static cJSON *take_predicates(Reader *reader)
+{
+    if (!take(reader, '['))
+        return NULL;
+    if (take(reader, ']'))
+        return cJSON_CreateArray();
+    do {
+        cJSON *predicate = take_value(reader);
+        bool added = predicate && add_predicate(reader, predicate);
+        cJSON_Delete(predicate);
+        if (!added)
+            return NULL;
+    } while (take(reader, ','));
+    return take(reader, ']') ? cJSON_CreateArray() : NULL;
+}
+
+static bool take_report(Reader *reader)
+{
+    if (!take(reader, '{'))
+        return false;
+    do {
+        cJSON *key = take_value(reader);
+        const char *name = cJSON_GetStringValue(key);
+        cJSON *value = NULL;
+        if (name && take(reader, ':'))
+            value = strcmp(name, "predicates") == 0 ? take_predicates(reader) : take_value(reader);
+        if (value)
+            cJSON_AddItemToObject(reader->head, name, value);
+        cJSON_Delete(key);
+        if (!value)
+            return false;
+    } while (take(reader, ','));
+    return take(reader, '}') && take(reader, '\0');
+}
+
+/* Returns what makes the report useless as a baseline, or NULL. */
+static const char *find_fault(const Reader *reader)
+{
+    if (!cJSON_IsNumber(member(reader->head, "schema")) || !member(reader->head, "predicates"))
+        return "it lacks the 'schema' or 'predicates' of a logicov report";
+    if (cJSON_IsFalse(member(reader->head, "measured")))
+        return "it comes from analyze or expr, and holds no coverage";
+    if (cJSON_IsString(member(reader->head, "changed_since")))
+        return "it was made with --diff, and holds only what had changed";
+    if (cJSON_GetArraySize(member(reader->head, "stale")))
+        return "it was made from stale data, and lacks some files";
+    if (reader->predicates_read && g_hash_table_size(reader->baseline->files) == 0)
+        return "none of its predicates is in the code that is judged";
+    return NULL;
+}
+
+#define MEND "make one with 'logicov report -o baseline.json'"
+
+static bool read_report(Reader *reader, const char *path, GError **error)
+{
+    const char *start = reader->at;
+    bool parsed = take_report(reader);
+    if (cJSON_GetNumberValue(member(reader->head, "schema")) > (double)RESULT_SCHEMA)
+        return error_set(error, "%s: a newer logicov wrote this baseline; upgrade to read it",
+                         path);
+    if (!parsed) {
+        unsigned line = 1;
+        for (const char *c = start; c < reader->at; c++)
+            line += *c == '\n';
+        return error_set(error, "%s:%u: not a whole JSON report in UTF-8; " MEND, path, line);
+    }
+    reader->baseline->used_solver = !cJSON_IsFalse(member(reader->head, "solver"));
+    const cJSON *source = NULL;
+    cJSON_ArrayForEach (source, member(member(reader->head, "evidence"), "sources")) {
+        if (text_member(source, "file"))
+            g_hash_table_insert(reader->baseline->hashes, g_strdup(text_member(source, "file")),
+                                g_strdup(text_member(source, "xxh3")));
+    }
+    const char *fault = find_fault(reader);
+    return !fault || error_set(error, "%s cannot be a baseline: %s; " MEND, path, fault);
+}
+
+static void predicate_entry_clear(BaselinePredicate *predicate)
+{
+    observation_clear(&predicate->observed);
+}
+
+Baseline *baseline_load(const char *path, const Selection *selection, GError **error)
+{
+    g_autofree char *text = NULL;
+    gsize length = 0;
+    g_autoptr(GError) failure = NULL;
+    if (!g_file_get_contents(path, &text, &length, &failure)) {
+        error_set(error, "cannot read the baseline %s: %s; " MEND, path,
+                  strrchr(failure->message, ':') + 2);
+        return NULL;
+    }
+    Baseline *baseline = g_new0(Baseline, 1);
+    baseline->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    baseline->hashes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    baseline->predicates = g_array_new(FALSE, FALSE, sizeof(BaselinePredicate));
+    g_array_set_clear_func(baseline->predicates, (GDestroyNotify)predicate_entry_clear);
+    baseline->strings = g_string_chunk_new(4096);
+    size_t mark = g_str_has_prefix(text, "\xef\xbb\xbf") ? 3 : 0;
+    Reader reader = {text + mark, text + length, selection, baseline, .head = cJSON_CreateObject()};
+    if (!read_report(&reader, path, error))
+        g_clear_pointer(&baseline, baseline_free);
+    cJSON_Delete(reader.head);
+    return baseline;
+}
+
+void baseline_free(Baseline *baseline)
+{
+    if (!baseline)
+        return;
+    g_hash_table_unref(baseline->files);
+    g_hash_table_unref(baseline->hashes);
+    g_array_unref(baseline->predicates);
+    g_string_chunk_free(baseline->strings);
+    g_free(baseline);
+}

@@ -1,0 +1,44 @@
+/* An earlier JSON report: what each predicate had observed. */
+#pragma once
+
+#include "config/selection.h"
+#include "coverage/result/result.h"
+
+typedef struct {
+    /* The path is valid UTF-8, and the function may be empty. */
+    const char *file;
+    const char *function;
+    uint32_t line;
+    /* As baseline_key gives it. */
+    uint64_t key;
+    /* Without white space. */
+    const char *text;
+    /* As in Predicate, or 0 if it is not known. */
+    uint64_t macro_values;
+    /* It has marks if the predicate was wide. A report of the first release gives none for such a
+     * predicate, and then `has_counts_only` is set. */
+    Observation observed;
+    bool has_counts_only;
+    uint64_t met[CRITERION_COUNT];
+    uint64_t total[CRITERION_COUNT];
+} BaselinePredicate;
+
+typedef struct {
+    /* BaselinePredicate, by file and position: those that the selection judges. */
+    GArray *predicates;
+    /* Their sum. Only `met` and `total` are read. */
+    Coverage summary;
+    /* From each path to its Coverage, and from each path to its hash in hexadecimal. */
+    GHashTable *files;
+    GHashTable *hashes;
+    /* Whether infeasible requirements had left its totals. */
+    bool used_solver;
+    GStringChunk *strings;
+} Baseline;
+
+/* The caller frees the result. */
+Baseline *baseline_load(const char *path, const Selection *selection, GError **error);
+void baseline_free(Baseline *baseline);
+
+/* A hash of the predicate's words and formula, in which white space does not count. */
+uint64_t baseline_key(const Predicate *predicate);

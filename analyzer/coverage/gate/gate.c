@@ -1,0 +1,148 @@
+#include "coverage/gate/gate.h"
+
+#include "base/error.h"
+#include "config/glob.h"
+#include "coverage/gate/exclusions.h"
+#include "coverage/gate/ratchet.h"
+#include "coverage/gate/shortest_way.h"
+#include "coverage/gate/strict.h"
+#include "coverage/result/doubts.h"
+
+static void step_clear(GateStep *step)
+{
+    g_free(step->vector);
+}
+
+static void regression_clear(Regression *regression)
+{
+    g_free(regression->vector);
+}
+
+static Verdict *verdict_new(const Result *result)
+{
+    Verdict *verdict = g_new0(Verdict, 1);
+    verdict->checks = g_array_new(FALSE, FALSE, sizeof(GateCheck));
+    verdict->problems = doubts_find(result);
+    verdict->drops = g_array_new(FALSE, FALSE, sizeof(GateDrop));
+    verdict->regressions = g_array_new(FALSE, FALSE, sizeof(Regression));
+    g_array_set_clear_func(verdict->regressions, (GDestroyNotify)regression_clear);
+    verdict->steps = g_array_new(FALSE, FALSE, sizeof(GateStep));
+    g_array_set_clear_func(verdict->steps, (GDestroyNotify)step_clear);
+    return verdict;
+}
+
+void verdict_free(Verdict *verdict)
+{
+    if (!verdict)
+        return;
+    g_array_unref(verdict->checks);
+    g_array_unref(verdict->problems);
+    g_array_unref(verdict->drops);
+    g_array_unref(verdict->steps);
+    g_array_unref(verdict->regressions);
+    g_clear_pointer(&verdict->exclusions, g_ptr_array_unref);
+    g_free(verdict->is_new);
+    g_free(verdict);
+}
+
+/* `files` are indexes (guint) of the result's files, or NULL for all. */
+static void add_check(Verdict *verdict, const Result *result, const Threshold *threshold,
+                      const GArray *files)
+{
+    GateCheck check = {result, threshold->criterion, .path = threshold->path,
+                       .limit = threshold->least};
+    if (!files)
+        check.tally = result->summary.of[check.criterion];
+    for (guint i = 0; files && i < files->len; i++)
+        tally_add(
+            &check.tally,
+            &result_file(result, g_array_index(files, guint, i))->coverage.of[check.criterion]);
+    check.shortfall = tally_shortfall(&check.tally, check.limit.numerator, check.limit.denominator);
+    doubts_add_too_wide(verdict->problems, result, &check);
+    g_array_append_val(verdict->checks, check);
+}
+
+static bool add_thresholds(const Gate *gate, Verdict *verdict, const Result *result, GError **error)
+{
+    /* Only then is a path with no file a mistake. */
+    bool sees_all = gate->selection->places->len == 0 && !gate->selection->excludes[0] &&
+                    result->units->len && result->store->stale->len == 0;
+    g_autoptr(GlobIndex) index = glob_index_new();
+    for (guint i = 0; i < result->files->len; i++)
+        glob_index_add(index, result_file(result, i)->path);
+    for (guint i = 0; i < gate->thresholds->len; i++) {
+        const Threshold *threshold = &g_array_index(gate->thresholds, Threshold, i);
+        g_autoptr(GArray) files = threshold->path ? glob_index_find(index, threshold->path) : NULL;
+        if (!files || files->len)
+            add_check(verdict, result, threshold, files);
+        else if (sees_all)
+            return error_set(error,
+                             CONFIG_FILE_NAME
+                             ":%u: the threshold's path '%s' matches no file that is judged",
+                             threshold->line, threshold->path);
+    }
+    return verdict->checks->len || gate->baseline || gate->is_strict || verdict->problems->len ||
+           error_set(error, "no threshold in " CONFIG_FILE_NAME
+                            " is for these paths; give one, as in --cacc 90");
+}
+
+static void add_strict_problems(Verdict *verdict, const Result *result)
+{
+    g_autoptr(GArray) found = strict_find(result);
+    for (guint i = 0; i < found->len; i++) {
+        const StrictProblem *problem = &g_array_index(found, StrictProblem, i);
+        doubts_add(verdict->problems, DOUBT_STRICT, problem->file, problem->line, "%s",
+                   problem->message);
+    }
+}
+
+static bool check_has_subject(const Gate *gate, const Verdict *verdict, const Result *result,
+                              GError **error)
+{
+    for (guint i = 0; i < verdict->problems->len; i++) {
+        const GateProblem *problem = &g_array_index(verdict->problems, GateProblem, i);
+        if (problem->doubt == DOUBT_NO_DATA)
+            return gate->allowed & 1U << DOUBT_NO_DATA ||
+                   error_set(error, "no coverage data: %s; %s", problem->message,
+                             doubt_mend(DOUBT_NO_DATA));
+    }
+    if (result->files->len || result->unmeasured->len || result->store->stale->len)
+        return true;
+    return error_set(error, "nothing to judge: all the measured code is excluded, or in folders "
+                            "such as tests and vendor; name the paths to judge");
+}
+
+static bool decide(const Gate *gate, Verdict *verdict)
+{
+    bool passed = true;
+    for (guint i = 0; i < verdict->problems->len; i++) {
+        GateProblem *problem = &g_array_index(verdict->problems, GateProblem, i);
+        problem->allowed = gate->allowed & 1U << problem->doubt;
+        passed = passed && problem->allowed;
+    }
+    for (guint i = 0; i < verdict->checks->len; i++)
+        passed = passed && g_array_index(verdict->checks, GateCheck, i).shortfall == 0;
+    return passed;
+}
+
+Verdict *gate_judge(const Gate *gate, const Result *result, GError **error)
+{
+    Verdict *verdict = verdict_new(result);
+    if (!check_has_subject(gate, verdict, result, error) ||
+        !add_thresholds(gate, verdict, result, error)) {
+        verdict_free(verdict);
+        return NULL;
+    }
+    if (gate->baseline) {
+        doubts_add_left_out(verdict->problems, gate->whole);
+        ratchet_judge(verdict, gate->baseline, gate->whole, gate->compared);
+    }
+    if (gate->is_strict)
+        add_strict_problems(verdict, result);
+    verdict->exclusions = gate->allowed & 1U << DOUBT_NOT_BUILT
+                              ? g_ptr_array_new()
+                              : exclusions_propose(gate->whole, gate->selection->config);
+    verdict->passed = decide(gate, verdict);
+    shortest_way_find(verdict);
+    return verdict;
+}

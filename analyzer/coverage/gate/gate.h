@@ -1,0 +1,24 @@
+/* Deciding whether a result is good enough. */
+#pragma once
+
+#include "coverage/gate/baseline.h"
+#include "coverage/result/verdict.h"
+
+typedef struct {
+    const Selection *selection;
+    GArray *thresholds; /* Threshold */
+    /* 1 << Doubt for each that the user allows. */
+    unsigned allowed;
+    /* It also fails on what coverage/gate/strict.h finds. */
+    bool is_strict;
+
+    /* NULL, or what `whole` is compared with under each 1 << Criterion of `compared`. */
+    const Baseline *baseline;
+    unsigned compared;
+    /* All of the selection, even where the thresholds judge only what changed. */
+    const Result *whole;
+} Gate;
+
+/* Fails if there is nothing to judge: no data, no file, or no file for a threshold. The verdict
+ * borrows from the gate and the results. The caller frees it. */
+Verdict *gate_judge(const Gate *gate, const Result *result, GError **error);

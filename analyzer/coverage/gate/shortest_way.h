@@ -1,0 +1,7 @@
+/* Few tests with which a failing gate passes. */
+#pragma once
+
+#include "coverage/result/verdict.h"
+
+/* Adds the steps that the verdict's checks need, after those that mend its regressions. */
+void shortest_way_find(Verdict *verdict);

@@ -1,0 +1,90 @@
+/* What the gate decided. coverage/gate/gate.h makes one. */
+#pragma once
+
+#include "config/rules.h"
+#include "coverage/result/plan.h"
+
+typedef enum {
+    CHECK_THRESHOLD,
+    /* The requirements that a baseline met are still met. The tally counts those that still exist.
+     */
+    CHECK_KEPT,
+    /* What is new or edited since a baseline reaches that baseline's ratio. */
+    CHECK_NEW_CODE,
+} CheckKind;
+
+/* One figure against one limit. */
+typedef struct {
+    /* What it judges. */
+    const Result *result;
+    Criterion criterion;
+    CheckKind kind;
+    /* The glob of a threshold for some paths, or NULL. */
+    const char *path;
+    /* Under CHECK_NEW_CODE, whether it counts each of the result's predicates. */
+    const bool *is_new;
+    /* The threshold, or the baseline's met / total. */
+    Fraction limit;
+    Tally tally;
+    /* How many more requirements it needs; 0 if it holds. */
+    uint64_t shortfall;
+} GateCheck;
+
+/* A reason to distrust the figures. */
+typedef struct {
+    Doubt doubt;
+    /* May be NULL, and 0. */
+    const char *file;
+    uint32_t line;
+    char *message;
+    /* The user lets it pass. */
+    bool allowed;
+} GateProblem;
+
+#define ANY_CLAUSE UINT32_MAX
+
+/* A requirement that the baseline met, and that is now unmet. */
+typedef struct {
+    const ResultPredicate *predicate;
+    Criterion criterion;
+    /* The clause and its value; under PC and CoC, 0 and the result. ANY_CLAUSE stands for `count`
+     * requirements, where the baseline does not say which. */
+    uint32_t clause;
+    bool value;
+    /* Only under CoC. */
+    char *vector;
+    uint64_t count;
+} Regression;
+
+/* A file that has regressions. */
+typedef struct {
+    const char *file;
+    Criterion criterion;
+    Tally before;
+    Tally now;
+} GateDrop;
+
+typedef struct {
+    const ResultPredicate *predicate;
+    /* planned_test_init makes a test of it. */
+    char *vector;
+} GateStep;
+
+typedef struct {
+    bool passed;
+    GArray *checks;      /* GateCheck */
+    GArray *problems;    /* GateProblem */
+    GArray *drops;       /* GateDrop */
+    GArray *regressions; /* Regression */
+    /* The globs that `exclude` needs if files were not built, and else none. */
+    GPtrArray *exclusions;
+    /* What the checks' `is_new` points to. */
+    bool *is_new;
+    /* GateStep: few tests with which every check holds. The predicates that gain most come first.
+     */
+    GArray *steps;
+    /* False if such tests could not all be found. */
+    bool steps_suffice;
+} Verdict;
+
+void verdict_free(Verdict *verdict);

@@ -1,7 +1,0 @@
-/* Few tests with which a failing gate passes. */
-#pragma once
-
-#include "coverage/verdict.h"
-
-/* Adds the steps that the verdict's checks need, after those that mend its regressions. */
-void shortest_way_find(Verdict *verdict);

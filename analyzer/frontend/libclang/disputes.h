@@ -1,0 +1,14 @@
+/* Types and constants that depend on a quirk, by way of any declarations. Nothing may be proved
+ * from them. */
+#pragma once
+
+#include "frontend/libclang/syntax.h"
+
+/* Whether the compiler may give a constant expression another value than libclang. */
+bool disputes_value(const Syntax *syntax, const Node *constant);
+
+/* Whether it may give something in the function another type. */
+bool disputes_types(const Syntax *syntax);
+
+/* Whether the node is a _Generic or __builtin_choose_expr of which it may choose another arm. */
+bool disputes_choice(const Syntax *syntax, const Node *node);

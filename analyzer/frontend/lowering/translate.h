@@ -1,0 +1,32 @@
+/* A function's syntax tree to constructs. */
+#pragma once
+
+#include "frontend/libclang/syntax.h"
+#include "frontend/lowering/types.h"
+
+typedef struct {
+    const Syntax *syntax;
+    Types *types;
+    /* Holds the constructs. */
+    Program *program;
+    /* Callee to whether it never returns, plus 1. It may serve many functions. */
+    GHashTable *callees;
+    /* Set if the constructs may not show all that the function does. */
+    bool is_incomplete;
+    /* Set if the compiler may compute with other types than they show. */
+    bool is_mistyped;
+    bool has_subnormal;
+    bool in_predicate;
+} Translator;
+
+/* Each construct's `source` is its Node. A NULL node gives CONSTRUCT_NOTHING. */
+Construct *translate_statement(Translator *translator, Node *node);
+Construct *translate_expression(Translator *translator, Node *node);
+
+/* For those two. `children` ends with NULL. */
+Construct *translate_new(Translator *translator, ConstructKind kind, Node *source, const Type *type,
+                         Construct *const *children);
+/* Translates the node's children from `first` on, and appends them to the construct's. */
+Construct *translate_children(Translator *translator, Construct *construct, Node *first);
+
+#define CHILDREN(...) ((Construct *const[]){__VA_ARGS__, NULL})

@@ -1,0 +1,157 @@
+#include "frontend/libclang/constants.h"
+#include "frontend/lowering/translate.h"
+
+Construct *translate_new(Translator *translator, ConstructKind kind, Node *source, const Type *type,
+                         Construct *const *children)
+{
+    Construct *construct = program_allocate(translator->program, sizeof *construct);
+    construct->kind = kind;
+    construct->type = type ? type : translator->types->void_type;
+    construct->source = source;
+    for (Construct **link = &construct->child; children && *children; link = &(*link)->next)
+        *link = *children++;
+    return construct;
+}
+
+Construct *translate_children(Translator *translator, Construct *construct, Node *first)
+{
+    Construct **link = &construct->child;
+    while (*link)
+        link = &(*link)->next;
+    for (Node *node = first; node; node = node->next) {
+        bool is_reference =
+            node_kind(node) >= CXCursor_FirstRef && node_kind(node) <= CXCursor_LastRef;
+        if (is_reference ||
+            (node_kind(node) >= CXCursor_FirstAttr && node_kind(node) <= CXCursor_LastAttr))
+            continue;
+        *link = translate_statement(translator, node);
+        link = &(*link)->next;
+    }
+    return construct;
+}
+
+static Construct *statement(Translator *translator, ConstructKind kind, Node *node,
+                            Construct *const *children)
+{
+    return translate_new(translator, kind, node, NULL, children);
+}
+
+/* The construct's children are the node's first `count`. */
+static Construct *with_parts(Translator *translator, ConstructKind kind, Node *node, unsigned count)
+{
+    Construct *parts[4] = {NULL};
+    for (unsigned i = 0; i < count; i++)
+        parts[i] = translate_statement(translator, node_child(node, i));
+    return statement(translator, kind, node, parts);
+}
+
+static Construct *declaration(Translator *translator, Node *node)
+{
+    const Variable *variable = types_variable(translator->types, node->cursor);
+    if (!variable->is_automatic)
+        return translate_statement(translator, NULL);
+    Node *initialiser = NULL;
+    if (!libclang.Cursor_isNull(libclang.Cursor_getVarDeclInitializer(node->cursor)))
+        initialiser = node_last_child(node);
+    Construct *declare = statement(translator, CONSTRUCT_DECLARE, node,
+                                   CHILDREN(translate_statement(translator, initialiser)));
+    declare->variable = variable;
+    Construct **link = &declare->child->next;
+    for (Node *size = node->child; size != initialiser; size = size->next) {
+        if (!cursor_is_expression(size->cursor))
+            continue;
+        uint32_t first = syntax_extent(translator->syntax, size).first;
+        if (compiled_code(translator->syntax->compiled, first)->flags & CODE_UNEVALUATED)
+            continue;
+        *link = translate_expression(translator, size);
+        link = &(*link)->next;
+    }
+    return declare;
+}
+
+static Construct *for_loop(Translator *translator, Node *node)
+{
+    Node *parts[FOR_PART_COUNT];
+    syntax_for_parts(translator->syntax, node, parts);
+    Construct *children[FOR_PART_COUNT + 1] = {NULL};
+    for (int i = 0; i < FOR_PART_COUNT; i++)
+        children[i] = translate_statement(translator, parts[i]);
+    return statement(translator, CONSTRUCT_LOOP, node, children);
+}
+
+static Construct *while_loop(Translator *translator, Node *node)
+{
+    return statement(translator, CONSTRUCT_LOOP, node,
+                     CHILDREN(translate_statement(translator, NULL),
+                              translate_statement(translator, node->child),
+                              translate_statement(translator, NULL),
+                              translate_statement(translator, node_child(node, 1))));
+}
+
+static Construct *case_label(Translator *translator, Node *node)
+{
+    Node *body = node_last_child(node);
+    Node *lowest = node->child == body ? NULL : node->child;
+    Node *highest = lowest && lowest->next != body ? lowest->next : lowest;
+    return statement(translator, CONSTRUCT_CASE, node,
+                     CHILDREN(translate_statement(translator, lowest),
+                              translate_statement(translator, highest),
+                              translate_statement(translator, body)));
+}
+
+static Construct *named(Translator *translator, Construct *construct, const Node *label)
+{
+    g_autofree char *name = libclang_take(libclang.getCursorSpelling(label->cursor));
+    construct->name = program_keep(translator->program, name);
+    return construct;
+}
+
+Construct *translate_statement(Translator *translator, Node *node)
+{
+    if (!node || node_kind(node) == CXCursor_NullStmt)
+        return statement(translator, CONSTRUCT_NOTHING, node, NULL);
+    if (cursor_is_expression(node->cursor))
+        return translate_expression(translator, node);
+    switch (node_kind(node)) {
+    case CXCursor_UnexposedStmt: /* a statement with an attribute */
+    case CXCursor_CompoundStmt:
+    case CXCursor_DeclStmt:
+        return translate_children(translator, statement(translator, CONSTRUCT_BLOCK, node, NULL),
+                                  node->child);
+    case CXCursor_VarDecl:
+        return declaration(translator, node);
+    case CXCursor_IfStmt:
+        return with_parts(translator, CONSTRUCT_IF, node, 3);
+    case CXCursor_ForStmt:
+        return for_loop(translator, node);
+    case CXCursor_WhileStmt:
+        return while_loop(translator, node);
+    case CXCursor_DoStmt:
+        return with_parts(translator, CONSTRUCT_DO, node, 2);
+    case CXCursor_SwitchStmt:
+        return with_parts(translator, CONSTRUCT_SWITCH, node, 2);
+    case CXCursor_CaseStmt:
+    case CXCursor_DefaultStmt:
+        return case_label(translator, node);
+    case CXCursor_LabelStmt:
+        return named(translator, with_parts(translator, CONSTRUCT_LABEL, node, 1), node);
+    case CXCursor_GotoStmt:
+        return named(translator,
+                     statement(translator, CONSTRUCT_GOTO, node,
+                               CHILDREN(translate_statement(translator, NULL))),
+                     node->child ? node->child : node);
+    case CXCursor_IndirectGotoStmt:
+        return with_parts(translator, CONSTRUCT_GOTO, node, 1);
+    case CXCursor_BreakStmt:
+        return statement(translator, CONSTRUCT_BREAK, node, NULL);
+    case CXCursor_ContinueStmt:
+        return statement(translator, CONSTRUCT_CONTINUE, node, NULL);
+    case CXCursor_ReturnStmt:
+        return with_parts(translator, CONSTRUCT_RETURN, node, 1);
+    default: {
+        bool declares_only = !node->child && node_kind(node) != CXCursor_GCCAsmStmt;
+        ConstructKind kind = declares_only ? CONSTRUCT_NOTHING : CONSTRUCT_UNKNOWN;
+        return translate_children(translator, statement(translator, kind, node, NULL), node->child);
+    }
+    }
+}

@@ -1,0 +1,35 @@
+/* libclang's types and declarations as those of a program, each made once. */
+#pragma once
+
+#include "frontend/libclang/libclang.h"
+#include "model/program.h"
+
+typedef struct {
+    Program *program;
+    GHashTable *types;
+    GHashTable *declarations;
+    uint32_t declaration_count;
+    /* Of the target. */
+    uint8_t pointer_bits;
+    /* Whether a bit-field of a signed type may be unsigned all the same. */
+    bool has_unsigned_bit_fields;
+    /* Also gives types what only a whole program has. */
+    bool is_whole;
+    const Type *void_type;
+    const Type *int_type;
+    const Type *other_type;
+} Types;
+
+void types_init(Types *types, Program *program, uint8_t pointer_bits, uint8_t int_bits);
+void types_clear(Types *types);
+
+const Type *types_get(Types *types, CXType source);
+
+/* Returns the pointer that an array or a function turns into, or else the type itself. */
+const Type *types_decay(Types *types, const Type *type);
+
+/* The type as it was written, with its typedefs; NULL if it has no name. */
+const char *types_spelling(Types *types, CXType source);
+
+const Variable *types_variable(Types *types, CXCursor declaration);
+const Field *types_field(Types *types, CXCursor declaration);

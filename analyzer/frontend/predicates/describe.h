@@ -1,0 +1,26 @@
+/* Puts a predicate into the model, in the words and at the place that the user wrote it. */
+#pragma once
+
+#include "frontend/predicates/tree.h"
+
+/* A predicate as it was found. */
+typedef struct {
+    PredicateKind kind;
+    /* Its keyword, its `?` or its top operator. */
+    uint32_t anchor;
+    Node *root;
+    Tree tree;
+} Found;
+
+/* Fills in the predicate's place, texts and macros, and takes the tree's formula. */
+void describe_predicate(const Syntax *syntax, Found *found, Predicate *predicate);
+
+/* Where the code at `index`, or the macro use that yields it, was written. */
+Span describe_place(const Compiled *compiled, uint32_t index);
+
+/* Lists the code at `index` as unmeasured. `function` is NULL or lives as long as the unit. */
+void describe_unmeasured(const Compiled *compiled, uint32_t index, const char *function,
+                         const char *reason);
+
+/* Returns valid UTF-8 that lives as long as the unit. */
+const char *describe_keep(Unit *unit, const char *text);

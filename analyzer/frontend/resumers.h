@@ -1,7 +1,0 @@
-/* The functions that return twice, as setjmp does. */
-#pragma once
-
-#include "frontend/compiled.h"
-
-/* Flags the name in each call of one with CODE_RESUMES. */
-void resumers_flag(Compiled *compiled);
