@@ -1,0 +1,120 @@
+/* What the three files of a replay share: replay.c walks the directives and their branches,
+ * replay_macros.c follows definitions, and replay_headers.c finds what an #include reads. */
+#pragma once
+
+#include "diff/replay.h"
+
+typedef enum { STATE_UNKNOWN, STATE_TAKEN, STATE_SKIPPED } State;
+
+/* The conditions under which a branch is compiled, innermost first. NULL stands for none. */
+typedef struct Context {
+    const struct Context *outer;
+    /* Its inverse stands for the negation. */
+    uint64_t condition;
+    /* Of all the conditions. */
+    uint64_t hash;
+    State state;
+} Context;
+
+typedef struct Definition {
+    const struct Definition *earlier;
+    /* The earlier one may still hold. */
+    bool keeps_earlier;
+    uint32_t time;
+    const Outline *outline;
+    const Directive *directive;
+    /* Of what the name means, and of whether it is defined. */
+    uint64_t hash;
+    uint64_t definedness;
+} Definition;
+
+enum { NOT_SEEN, DEFINED, UNDEFINED };
+
+/* One inclusion of a file. */
+typedef struct {
+    const Outline *outline;
+    /* For each branch. */
+    const Context **contexts;
+    /* For each count of directives, the time after so many. */
+    uint32_t *times;
+} Visit;
+
+struct Replay {
+    ReplayInputs *inputs;
+    const Unit *unit;
+    /* Itself, or the replay of today's files that this one is compared with. */
+    const Replay *now;
+    /* From a name's hash to its latest Definition, and from a path to its Visits. */
+    GHashTable *definitions;
+    GHashTable *visits;
+    /* Counts the definitions. */
+    uint32_t time;
+    uint32_t depth;
+    /* The set of the hashes of the names of the system's headers so far, and a sum over the
+     * definitions such as _GNU_SOURCE that choose what those define. */
+    GHashTable *system_headers;
+    uint64_t feature_hash;
+    /* A sum over the includes whose file a macro names. */
+    uint64_t computed_hash;
+    GPtrArray *owned;
+
+    /* The rest is only in a replay of today's files. From a path to the unit's SourceFile, and from
+     * a name to those paths. */
+    GHashTable *files;
+    GHashTable *paths;
+    /* The paths that no #include leads to, such as those of -include. They are read first. */
+    GPtrArray *prelude;
+    /* From two keys of each branch, which hold the hash of its context, to its State. */
+    GHashTable *states;
+    /* Sets of hashes: conditions that hold, and includes that led to none of the unit's files. */
+    GHashTable *truths;
+    GHashTable *foreign_includes;
+    /* From the hash of each of the unit's `system_macros` to that of its header's name. */
+    GHashTable *system_macros;
+};
+
+static inline void *replay_keep(Replay *replay, const void *bytes, size_t size)
+{
+    void *copy = bytes ? g_memdup2(bytes, size) : g_malloc0(size);
+    g_ptr_array_add(replay->owned, copy);
+    return copy;
+}
+
+static inline bool replay_is_earlier(const Replay *replay)
+{
+    return replay->now != replay;
+}
+
+static inline uint64_t context_hash(const Context *context)
+{
+    return context ? context->hash : 0;
+}
+
+static inline State context_state(const Context *context)
+{
+    return context ? context->state : STATE_TAKEN;
+}
+
+/* Returns the latest definition of the name at that time, or NULL. */
+const Definition *replay_definition_at(const Replay *replay, uint64_t name, uint32_t time);
+
+/* Follows a #define, an #undef or an enumerator. */
+void replay_define(Replay *replay, const char *path, const Outline *outline,
+                   const Directive *directive, const Context *context);
+
+/* A hash of its tokens and of the definitions that they lead to. */
+uint64_t replay_directive_meaning(const Replay *replay, const Outline *outline,
+                                  const Directive *directive);
+
+/* A table from a file's name to the paths that end with it, which it borrows. */
+GHashTable *paths_by_name_new(void);
+
+void paths_by_name_add(GHashTable *paths, const char *path);
+
+/* Whether the file is known only as it is now, as config.h is. If earlier code includes a file that
+ * nobody has added to git, and that takes no other's place, then the build made it then too. */
+bool replay_is_made_by_build(ReplayInputs *inputs, const char *path);
+
+/* Returns the project's file that the #include reads, or NULL. */
+const char *replay_resolve_include(Replay *replay, const char *includer, const char *name,
+                                   const Directive *directive, const Context *context);
