@@ -7,7 +7,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-/* The order matters, and the result is the same on every machine. */
+/* The order matters. Users store these hashes, so they are the same on every machine and in every
+ * release. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t number)
 {
     number = GUINT64_TO_LE(number);

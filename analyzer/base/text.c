@@ -124,3 +124,10 @@ char *text_shell_word(const char *word)
     static const char plain[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "+,-./:=@_%";
     return *word && !word[strspn(word, plain)] ? g_strdup(word) : g_shell_quote(word);
 }
+
+bool text_starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && strncmp(text, *prefixes, strlen(*prefixes)) != 0)
+        prefixes++;
+    return *prefixes != NULL;
+}

@@ -11,6 +11,9 @@ void text_append_visible(GString *out, const char *text);
 /* How many terminal cells valid UTF-8 takes. */
 size_t text_width(const char *text);
 
+/* Whether the text starts with one of `prefixes`, which end with NULL. */
+bool text_starts_with_any(const char *text, const char *const *prefixes);
+
 /* "s" unless `count` is 1. */
 const char *text_plural(guint64 count);
 

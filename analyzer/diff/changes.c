@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "diff/build_lines.h"
 #include "store/folder.h"
+#include "store/runs.h"
 
 static GHashTable *sources_of(const Store *store)
 {
@@ -39,16 +40,6 @@ static void read_earlier_config(Changes *changes)
     add_missing_names(changes->lost_settings, before->assertions, now->assertions);
     add_missing_names(changes->lost_settings, before->noreturn, now->noreturn);
     project_free(before);
-}
-
-static GHashTable *generated_by(const GArray *runs)
-{
-    GHashTable *generated = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < runs->len; i++) {
-        for (char **path = g_array_index(runs, StoredRun, i).generated; *path; path++)
-            g_hash_table_add(generated, *path);
-    }
-    return generated;
 }
 
 /* Returns the time after which a generated file may hold other code: 0 if any script may have
@@ -120,7 +111,7 @@ Changes *changes_find(const Selection *selection, const Store *store, const char
                          .selection = selection,
                          .store = store,
                          .sources = sources_of(store),
-                         .generated = generated_by(store->runs),
+                         .generated = runs_generated(store->runs),
                          .remade = g_hash_table_new(g_str_hash, g_str_equal),
                          .lost_settings = g_hash_table_new(NULL, NULL),
                          .of_units = g_ptr_array_new_with_free_func(g_free),

@@ -94,11 +94,10 @@ static void open_parenthesis(Cutter *cutter)
 }
 
 /* Whether the part so far is only `NAME(...)`, as a use of a macro is. */
-static bool is_macro_use(const Cutter *cutter)
+static bool is_macro_use(const Outline *outline, const Part *part)
 {
-    const Part *part = last_part(cutter->outline);
-    const Piece *first = outline_piece(cutter->outline, part->first_piece);
-    return part->name.text == source_token(cutter->outline->source, first->first_token)->text;
+    const Piece *first = outline_piece(outline, part->first_piece);
+    return part->name.text == source_token(outline->source, first->first_token)->text;
 }
 
 static bool is_outside(const Cutter *cutter)
@@ -138,7 +137,7 @@ static void cut_before(Cutter *cutter, const Token *token)
     if (!is_outside(cutter))
         return;
     if (cutter->in_part && token_is(&cutter->previous[0], ")") && token_is_name(token) &&
-        is_macro_use(cutter))
+        is_macro_use(cutter->outline, last_part(cutter->outline)))
         cutter->in_piece = cutter->in_part = false;
     else if (!cutter->in_part && token_is(token, "{") && token_is(&cutter->previous[0], ";"))
         rejoin_old_style_head(cutter);
@@ -231,10 +230,8 @@ static void finish_part(Outline *outline, Part *part)
 {
     const uint64_t *hashes = &g_array_index(outline->piece_hashes, uint64_t, part->first_piece);
     size_t head = part->body ? part->body : part->piece_count;
-    const Piece *first = outline_piece(outline, part->first_piece);
-    bool is_macro_use = part->name.text == source_token(outline->source, first->first_token)->text;
     part->hash = XXH3_64bits(hashes, part->piece_count * sizeof *hashes);
-    part->key = part->body && part->name.length && !is_macro_use
+    part->key = part->body && part->name.length && !is_macro_use(outline, part)
                     ? token_hash(&part->name)
                     : XXH3_64bits(hashes, head * sizeof *hashes);
     if (part->body)

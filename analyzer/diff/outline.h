@@ -122,6 +122,12 @@ static inline Branch *outline_branch(const Outline *outline, uint32_t index)
     return &g_array_index(outline->branches, Branch, index);
 }
 
+/* The directive that opens a branch other than 0. */
+static inline const Directive *outline_opener(const Outline *outline, uint32_t branch)
+{
+    return outline_directive(outline, outline_branch(outline, branch)->directive);
+}
+
 static inline Piece *outline_piece(const Outline *outline, uint32_t index)
 {
     return &g_array_index(outline->pieces, Piece, index);
@@ -134,9 +140,3 @@ static inline Part *outline_part(const Outline *outline, uint32_t index)
 
 /* Finds the pieces of the statements that the span touches. Returns false if there are none. */
 bool outline_find_pieces(const Outline *outline, Span span, uint32_t *first, uint32_t *last);
-
-/* Whether `one` comes before `other`. */
-static inline bool position_precedes(Position one, Position other)
-{
-    return one.line != other.line ? one.line < other.line : one.column < other.column;
-}

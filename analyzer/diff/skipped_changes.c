@@ -103,20 +103,15 @@ bool changes_redefine_file(Changes *changes, const char *path)
     return is_redefined;
 }
 
-static const Directive *opener_of(const Outline *outline, uint32_t branch)
-{
-    return outline_directive(outline, outline_branch(outline, branch)->directive);
-}
-
 /* What only a C++ compiler takes is no C, and C++ is not measured. */
 static bool is_for_cpp(const Outline *outline, uint32_t branch)
 {
     for (; branch; branch = outline_branch(outline, branch)->parent) {
         uint32_t previous = outline_branch(outline, branch)->previous;
         uint64_t is_cpp = hash_mix(1, hash_text("__cplusplus"));
-        if (opener_of(outline, branch)->hash == is_cpp ||
-            opener_of(outline, branch)->hash == hash_mix(0, hash_text("__cplusplus")) ||
-            (previous && opener_of(outline, previous)->hash == ~is_cpp))
+        if (outline_opener(outline, branch)->hash == is_cpp ||
+            outline_opener(outline, branch)->hash == hash_mix(0, hash_text("__cplusplus")) ||
+            (previous && outline_opener(outline, previous)->hash == ~is_cpp))
             return true;
     }
     return false;
@@ -126,8 +121,9 @@ static bool *find_skipped(const Outline *outline, const GArray *skipped)
 {
     bool *is_skipped = g_new0(bool, outline->branches->len);
     for (uint32_t i = 1; i < outline->branches->len; i++) {
-        bool is_listed = skipped ? skipped_branch_find(skipped, opener_of(outline, i)->line) != NULL
-                                 : !outline_branch(outline, i)->is_guard;
+        bool is_listed =
+            skipped ? skipped_branch_find(skipped, outline_opener(outline, i)->line) != NULL
+                    : !outline_branch(outline, i)->is_guard;
         is_skipped[i] = is_listed && !is_for_cpp(outline, i);
     }
     return is_skipped;
@@ -138,11 +134,11 @@ static GHashTable *conditions_of(const Outline *outline, uint32_t branch)
 {
     GHashTable *conditions = g_hash_table_new(NULL, NULL);
     for (; branch; branch = outline_branch(outline, branch)->parent) {
-        if (opener_of(outline, branch)->kind != DIRECTIVE_ELSE &&
+        if (outline_opener(outline, branch)->kind != DIRECTIVE_ELSE &&
             !outline_branch(outline, branch)->is_guard)
-            g_hash_table_add(conditions, HASH_KEY(opener_of(outline, branch)->hash));
+            g_hash_table_add(conditions, HASH_KEY(outline_opener(outline, branch)->hash));
         for (uint32_t at = branch; (at = outline_branch(outline, at)->previous);)
-            g_hash_table_add(conditions, HASH_KEY(~opener_of(outline, at)->hash));
+            g_hash_table_add(conditions, HASH_KEY(~outline_opener(outline, at)->hash));
     }
     return conditions;
 }

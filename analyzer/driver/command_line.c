@@ -1,5 +1,6 @@
 #include "driver/command_line.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "driver/compiler_query.h"
 
@@ -53,16 +54,10 @@ static void expand(CommandLine *command, const char *word, const char *directory
         expand(command, inner->pdata[i], directory, words, files_left);
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 bool command_line_is_cache(const char *word)
 {
     static const char *const names[] = {"ccache", "sccache", "distcc", "icecc", "buildcache", NULL};
-    return g_strv_contains(names, base_name(word));
+    return g_strv_contains(names, path_name(word));
 }
 
 /* Returns the first word that is left. */
@@ -71,7 +66,7 @@ static const char *const *take_program(CommandLine *command, const char *const *
     while (*words) {
         const char *word = *words++;
         bool has_next = *words && **words != '-' && !g_str_has_suffix(*words, ".c");
-        if (has_next && strcmp(base_name(word), "logicov") == 0 && strcmp(*words, "cc") == 0 &&
+        if (has_next && strcmp(path_name(word), "logicov") == 0 && strcmp(*words, "cc") == 0 &&
             words[1]) {
             words++;
             continue;
@@ -79,7 +74,7 @@ static const char *const *take_program(CommandLine *command, const char *const *
         g_ptr_array_add(command->program, g_string_chunk_insert(command->strings, word));
         bool is_setting = command->program->len > 1 && strchr(word, '=');
         if (!has_next ||
-            !(is_setting || command_line_is_cache(word) || strcmp(base_name(word), "env") == 0))
+            !(is_setting || command_line_is_cache(word) || strcmp(path_name(word), "env") == 0))
             break;
     }
     return words;
@@ -90,7 +85,7 @@ static bool is_c_source(const CommandLine *command, const char *path, const char
 {
     if (language)
         return strcmp(language, "c") == 0 && strcmp(path, "/dev/null") != 0;
-    return g_str_has_suffix(path, ".c") && !strstr(base_name(command_line_compiler(command)), "++");
+    return g_str_has_suffix(path, ".c") && !strstr(path_name(command_line_compiler(command)), "++");
 }
 
 static Stage stage_of(const char *name)

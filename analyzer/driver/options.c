@@ -1,6 +1,8 @@
 /* tests/driver/options_test.c holds these tables against the lists that the compilers print. */
 #include "driver/options.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 typedef enum {
@@ -228,13 +230,6 @@ CompilerOption option_describe(const char *word, GStringChunk *strings)
     return option;
 }
 
-static bool starts_with_any(const char *name, const char *const *prefixes)
-{
-    while (*prefixes && !g_str_has_prefix(name, *prefixes))
-        prefixes++;
-    return *prefixes != NULL;
-}
-
 bool option_writes_report(const char *name)
 {
     static const char *const prefixes[] = {"-coverage",
@@ -247,12 +242,12 @@ bool option_writes_report(const char *name)
                                            "-fsave-optimization-record",
                                            "-foptimization-record-",
                                            NULL};
-    return starts_with_any(name, prefixes);
+    return text_starts_with_any(name, prefixes);
 }
 
 bool option_counts_coverage(const char *name)
 {
     static const char *const prefixes[] = {"-coverage", "-ftest-coverage", "-fcoverage-mapping",
                                            NULL};
-    return starts_with_any(name, prefixes);
+    return text_starts_with_any(name, prefixes);
 }

@@ -1,5 +1,7 @@
 #include "instrument/pragma_macros.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,13 +18,14 @@ typedef struct {
 /* These take no macros, or come with theirs expanded. */
 static bool may_use_macros(const char *pragma)
 {
-    static const char *const settled[] = {
-        "GCC diagnostic", "clang diagnostic", "GCC visibility", "GCC poison", "omp ", "message"};
-    for (size_t i = 0; i < G_N_ELEMENTS(settled); i++) {
-        if (g_str_has_prefix(pragma + strlen(PRAGMA), settled[i]))
-            return false;
-    }
-    return true;
+    static const char *const settled[] = {"GCC diagnostic",
+                                          "clang diagnostic",
+                                          "GCC visibility",
+                                          "GCC poison",
+                                          "omp ",
+                                          "message",
+                                          NULL};
+    return !text_starts_with_any(pragma + strlen(PRAGMA), settled);
 }
 
 static size_t word_length(const char *text)

@@ -9,6 +9,12 @@ typedef struct {
     uint32_t column;
 } Position;
 
+/* Whether `one` comes before `other`. */
+static inline bool position_precedes(Position one, Position other)
+{
+    return one.line != other.line ? one.line < other.line : one.column < other.column;
+}
+
 /* `end` is just past the last character. What comes from a macro's body spans the macro use. */
 typedef struct {
     Position start;

@@ -1,6 +1,7 @@
 #include "store/builds.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "store/codec.h"
 #include "store/folder.h"
 #include "store/notes.h"
@@ -160,8 +161,7 @@ bool builds_save(const Project *project, Unit *unit, const char *output, GError 
     const char *source = unit_source(unit);
     g_autofree char *target = project_relative_path(project, output);
     unit->output = unit_keep(unit, target);
-    uint64_t key =
-        XXH3_64bits_withSeed(target, strlen(target), XXH3_64bits(source, strlen(source)));
+    uint64_t key = XXH3_64bits_withSeed(target, strlen(target), hash_text(source));
     g_autofree char *path = build_path(project->data, key, unit->id);
     g_autoptr(GByteArray) notes = notes_encode(unit, project_settings_hash(project));
     if (!folder_write(path, notes->data, notes->len, error))

@@ -1,6 +1,7 @@
 #include "store/hits.h"
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "model/hits_layout.h"
 #include "store/codec.h"
 #include "store/folder.h"
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #define SUFFIX ".hits"
 #define FOLDED_SUFFIX "-sum" SUFFIX
@@ -158,8 +158,8 @@ static bool write_sum(const char *data, const char *test, GHashTable *records, G
     }
     hits_write_header(file->data, file->len, offset);
     store32(file->data + HITS_UNSAVED_AT, unsaved);
-    g_autofree char *path = g_strdup_printf("%s/hits/%016" PRIx64 FOLDED_SUFFIX, data,
-                                            (uint64_t)XXH3_64bits(test, strlen(test)));
+    g_autofree char *path =
+        g_strdup_printf("%s/hits/%016" PRIx64 FOLDED_SUFFIX, data, hash_text(test));
     if (file->len > offset)
         return folder_write(path, file->data, file->len, error);
     unlink(path);

@@ -1,5 +1,6 @@
 #include "store/losses.h"
 
+#include "base/hash.h"
 #include "model/hits_layout.h"
 #include "store/codec.h"
 #include "store/folder.h"
@@ -10,14 +11,12 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 static const FileKind loss_kind = {"LOGICOVL", 1, "loss"};
 
 bool losses_save(const char *data, const char *topic, const char *sentence, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s/lost/%016" PRIx64 ".loss", data,
-                                            (uint64_t)XXH3_64bits(topic, strlen(topic)));
+    g_autofree char *path = g_strdup_printf("%s/lost/%016" PRIx64 ".loss", data, hash_text(topic));
     if (!sentence) {
         unlink(path);
         return true;

@@ -1,6 +1,7 @@
 #include "store/project.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "store/folder.h"
 #include "store/root.h"
@@ -89,8 +90,8 @@ static char *cache_outside_project(const Project *project)
 {
     enum { PROJECTS_KEPT = 16 };
     g_autofree char *base = g_build_filename(g_get_user_cache_dir(), "logicov", NULL);
-    char *cache = g_strdup_printf("%s/projects/%016" PRIx64 ".cache", base,
-                                  XXH3_64bits(project->root, strlen(project->root)));
+    char *cache =
+        g_strdup_printf("%s/projects/%016" PRIx64 ".cache", base, hash_text(project->root));
     if (utimes(cache, NULL) == 0)
         return cache;
     g_autoptr(GPtrArray) others = folder_list(base, "projects", ".cache", NULL);

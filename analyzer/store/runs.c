@@ -1,6 +1,7 @@
 #include "store/runs.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "store/builds.h"
 #include "store/codec.h"
 #include "store/folder.h"
@@ -33,7 +34,7 @@ static char *runs_save(const char *data, const StoredRun *run, GError **error)
     sealed_finish(file, &run_kind);
     uint64_t seed =
         run->finished ? (uint64_t)run->status : (uint64_t)g_random_int() << 32 | g_random_int();
-    seed += run->revision ? XXH3_64bits(run->revision, strlen(run->revision)) + run->modified : 0;
+    seed += run->revision ? hash_text(run->revision) + run->modified : 0;
     uint64_t name = XXH3_64bits_withSeed(run->command, strlen(run->command), seed);
     g_autofree char *path = g_strdup_printf("%s/runs/%016" PRIx64 ".run", data, name);
     return folder_write(path, file->data, file->len, error) ? g_steal_pointer(&path) : NULL;
@@ -184,4 +185,14 @@ void run_ticket_clear(RunTicket *ticket)
     if (ticket->lock >= 0)
         close(ticket->lock);
     g_free(ticket->path);
+}
+
+GHashTable *runs_generated(const GArray *runs)
+{
+    GHashTable *generated = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; runs && i < runs->len; i++) {
+        for (char **path = g_array_index(runs, StoredRun, i).generated; *path; path++)
+            g_hash_table_add(generated, *path);
+    }
+    return generated;
 }

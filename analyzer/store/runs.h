@@ -32,3 +32,7 @@ GArray *runs_load(const char *data, GError **error);
 
 /* When a run or a program last wrote to the folder, as folder_file_time gives it. */
 int64_t runs_last_time(const char *data);
+
+/* Returns the set of the paths that `runs` (StoredRun, or NULL) generated. It borrows them, and the
+ * caller frees it. */
+GHashTable *runs_generated(const GArray *runs);

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "store/builds.h"
 #include "store/folder.h"
+#include "store/runs.h"
 
 #include <sys/stat.h>
 
@@ -17,12 +18,8 @@ struct Vanished {
 Vanished *vanished_new(const Project *project, const GArray *runs)
 {
     Vanished *vanished = g_new(Vanished, 1);
-    *vanished = (Vanished){project, g_hash_table_new(g_str_hash, g_str_equal),
+    *vanished = (Vanished){project, runs_generated(runs),
                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-    for (guint i = 0; runs && i < runs->len; i++) {
-        for (char **path = g_array_index(runs, StoredRun, i).generated; *path; path++)
-            g_hash_table_add(vanished->generated, *path);
-    }
     return vanished;
 }
 

@@ -3,9 +3,8 @@
  * edit nearby or a move spoils only some. The first hash that just one twin has decides. */
 #include "coverage/excuses/excuse_context.h"
 
+#include "base/hash.h"
 #include "frontend/tokens/source.h"
-
-#include <xxhash.h>
 
 typedef enum {
     AROUND_BOTH_STATEMENTS,
@@ -109,7 +108,7 @@ static GArray *words_new(Source *source)
             continue;
         word.start = source_span(source, i, i).start;
         g_array_append_val(words, word);
-        word.hash_before = word.hash_before * base + XXH3_64bits(token->text, token->length);
+        word.hash_before = word.hash_before * base + token_hash(token);
         if (token_is(token, ";"))
             word.statement_start = words->len;
     }
@@ -145,9 +144,7 @@ static uint32_t word_at(const GArray *words, Position position)
     uint32_t low = 0;
     for (uint32_t high = words->len - 1; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        Position start = g_array_index(words, Word, middle).start;
-        if (start.line != position.line ? start.line < position.line
-                                        : start.column < position.column)
+        if (position_precedes(g_array_index(words, Word, middle).start, position))
             low = middle + 1;
         else
             high = middle;
@@ -164,20 +161,14 @@ static uint64_t hash_run(const Word *words, uint32_t first, uint32_t end)
     return words[end].hash_before - words[first].hash_before * power;
 }
 
-static uint64_t mix(uint64_t hash, uint64_t number)
-{
-    number = GUINT64_TO_LE(number);
-    return XXH3_64bits_withSeed(&number, sizeof number, hash);
-}
-
 /* The clauses count as well as the tokens, since a macro's body may be edited. */
 static uint64_t hash_predicate(const Predicate *predicate, uint64_t tokens)
 {
-    uint64_t hash = mix(mix(tokens, predicate->kind), predicate->order);
+    uint64_t hash = hash_mix(hash_mix(tokens, predicate->kind), predicate->order);
     for (uint32_t i = 0; i < predicate->formula->clause_count; i++) {
         for (const char *at = predicate->clauses[i].text; *at; at++)
             hash = g_ascii_isspace(*at) ? hash : hash * base + (guchar)*at;
-        hash = mix(hash, i);
+        hash = hash_mix(hash, i);
     }
     return hash;
 }
@@ -238,13 +229,14 @@ static Hashes *hashes_new(const GArray *array, Place place, const PredicateCopy 
         {before, after}, {top, after}, {first, bottom}, {first, after}, {before, end}};
 
     uint64_t own = hash_predicate(copy->predicate, hash_run(words, first, end));
-    uint64_t path = XXH3_64bits(path_of(copy), strlen(path_of(copy)));
+    uint64_t path = hash_text(path_of(copy));
     Hashes *hashes = g_new(Hashes, 1);
     for (Around around = 0; around < AROUND_COUNT; around++) {
-        uint64_t hash = mix(mix(mix(own, around), hash_run(words, runs[around][0], first)),
-                            hash_run(words, end, runs[around][1]));
+        uint64_t hash =
+            hash_mix(hash_mix(hash_mix(own, around), hash_run(words, runs[around][0], first)),
+                     hash_run(words, end, runs[around][1]));
         hashes->anywhere[around] = hash & HASH_MASK;
-        hashes->in_file[around] = mix(hash, path) & HASH_MASK;
+        hashes->in_file[around] = hash_mix(hash, path) & HASH_MASK;
     }
     return hashes;
 }

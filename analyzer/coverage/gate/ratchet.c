@@ -250,10 +250,7 @@ static uint32_t find_uncompiled(const Outline *outline, const ResultFile *file,
 {
     for (guint i = 0; i < outline->pieces->len; i++) {
         const Piece *piece = outline_piece(outline, i);
-        const Directive *opener =
-            piece->branch
-                ? outline_directive(outline, outline_branch(outline, piece->branch)->directive)
-                : NULL;
+        const Directive *opener = piece->branch ? outline_opener(outline, piece->branch) : NULL;
         if (!opener || opener->hash == ~CONDITION_TRUE ||
             !skipped_branch_find(file->skipped, opener->line))
             continue;

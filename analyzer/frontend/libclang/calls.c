@@ -1,5 +1,7 @@
 #include "frontend/libclang/calls.h"
 
+#include "base/text.h"
+
 static const Token *callee_name(const Syntax *syntax, Node *node)
 {
     if (node_kind(node) != CXCursor_CallExpr || !node->child)
@@ -30,10 +32,7 @@ bool call_only_computes(const Syntax *syntax, Node *call)
         "__builtin_clz",      "__builtin_ctz",    "__builtin_ffs",
         "__builtin_popcount", "__builtin_parity", NULL};
     const Token *name = callee_name(syntax, call);
-    for (const char *const *start = starts; name && *start; start++)
-        if (strncmp(name->text, *start, strlen(*start)) == 0)
-            return true;
-    return false;
+    return name && text_starts_with_any(name->text, starts);
 }
 
 typedef struct {

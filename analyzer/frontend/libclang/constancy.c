@@ -1,5 +1,6 @@
 #include "frontend/libclang/constancy.h"
 
+#include "base/text.h"
 #include "frontend/libclang/calls.h"
 #include "frontend/libclang/disputes.h"
 #include "frontend/libclang/quirks.h"
@@ -221,9 +222,8 @@ void constancy_mark_operands(const Syntax *syntax)
 static bool has_flag_like(const Compiled *compiled, const char *const *prefixes)
 {
     for (const char *const *flag = compiled->options->flags; flag && *flag; flag++)
-        for (const char *const *prefix = prefixes; *prefix; prefix++)
-            if (g_str_has_prefix(*flag, *prefix))
-                return true;
+        if (text_starts_with_any(*flag, prefixes))
+            return true;
     return false;
 }
 

@@ -1,12 +1,8 @@
 #include "frontend/tokens/identity.h"
 
-#include <xxhash.h>
+#include "base/hash.h"
 
-static uint64_t mix(uint64_t hash, uint64_t number)
-{
-    number = GUINT64_TO_LE(number);
-    return XXH3_64bits_withSeed(&number, sizeof number, hash);
-}
+#include <xxhash.h>
 
 /* Strings from macros are left out, because __FILE__ and __DATE__ differ between equal builds. */
 static uint64_t hash_code(const Compiled *compiled, uint64_t hash)
@@ -17,7 +13,7 @@ static uint64_t hash_code(const Compiled *compiled, uint64_t hash)
                              code[-1].file == code->file &&
                              code[-1].origin.index + 1 == code->origin.index;
         if (code->origin.expansion == 0 && !continues_run)
-            hash = mix(hash, (uint64_t)i << 32 | code->origin.index);
+            hash = hash_mix(hash, (uint64_t)i << 32 | code->origin.index);
         else if (code->origin.expansion != 0 && code->token.text[0] != '"')
             hash = XXH3_64bits_withSeed(code->token.text, code->token.length, hash);
     }
@@ -31,8 +27,8 @@ static uint64_t hash_meaning(const Predicate *predicate, uint64_t hash)
     gsize size = 0;
     const void *problem = predicate->problem ? g_bytes_get_data(predicate->problem, &size) : "";
     hash = XXH3_64bits_withSeed(problem, size, hash);
-    return mix(hash, (uint64_t)predicate->guard << 2 | (uint64_t)predicate->guard_result << 1 |
-                         (predicate->withheld != NULL));
+    return hash_mix(hash, (uint64_t)predicate->guard << 2 | (uint64_t)predicate->guard_result << 1 |
+                              (predicate->withheld != NULL));
 }
 
 uint64_t identity_of(const Compiled *compiled)
@@ -43,14 +39,16 @@ uint64_t identity_of(const Compiled *compiled)
         const SourceFile *file = &g_array_index(unit->files, SourceFile, i);
         if (!g_path_is_absolute(file->path))
             hash = XXH3_64bits_withSeed(file->path, strlen(file->path), hash);
-        hash = mix(hash, file->hash);
+        hash = hash_mix(hash, file->hash);
     }
     for (guint i = 0; i < unit->predicates->len; i++) {
         const Predicate *predicate = &g_array_index(unit->predicates, Predicate, i);
-        hash = mix(hash, (uint64_t)predicate->span.start.line << 32 | predicate->span.start.column);
-        hash = mix(hash, (uint64_t)formula_hash(predicate->formula) << 32 | predicate->slot_count);
-        hash = mix(hash, predicate->implied_slot);
+        hash = hash_mix(hash,
+                        (uint64_t)predicate->span.start.line << 32 | predicate->span.start.column);
+        hash = hash_mix(hash,
+                        (uint64_t)formula_hash(predicate->formula) << 32 | predicate->slot_count);
+        hash = hash_mix(hash, predicate->implied_slot);
         hash = hash_meaning(predicate, hash);
     }
-    return mix(hash, unit->unmeasured->len);
+    return hash_mix(hash, unit->unmeasured->len);
 }

@@ -58,7 +58,7 @@ static bool run_compiler(const Workshop *workshop, const GPtrArray *arguments, G
     if (process_finish(process))
         return true;
     g_autofree char *messages = process_without_colors(process->err->str);
-    return error_set(error, "%s", g_strchomp(messages));
+    return error_set(error, "%s", messages);
 }
 
 bool workshop_compile(Workshop *workshop, unsigned roles, const char *const *words, GError **error)

@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "instrument/runtimes/runtime_text.h"
 #include "instrument/runtimes/runtimes.h"
 #include "model/hits_layout.h"
@@ -172,7 +173,6 @@ void link_mapped(const Unit *unit, const Sites *sites, const LinkageOptions *opt
     /* Objects of another project or another logicov keep their own runtime. So do those for
      * link-time optimisation, whose groups a linker cannot match with those of finished objects. */
     g_autofree char *family = g_strdup_printf("%d %s %s", from_source, options->lto, options->data);
-    uint64_t tag = XXH3_64bits_withSeed(linux_source, sizeof linux_source,
-                                        XXH3_64bits(family, strlen(family)));
+    uint64_t tag = XXH3_64bits_withSeed(linux_source, sizeof linux_source, hash_text(family));
     runtime_text_rename(linkage, tag);
 }
